@@ -3,7 +3,7 @@ package linter_test
 import (
 	"testing"
 
-	"ah/internal/seeded"
+	"ah/internal/testutil/seeded"
 )
 
 func TestMain(m *testing.M) {

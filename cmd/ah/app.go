@@ -15,7 +15,7 @@ import (
 	"golang.org/x/term"
 
 	aherr "ah/errors"
-	"ah/internal/crash"
+	"ah/internal/infra/crash"
 	"ah/internal/report"
 )
 

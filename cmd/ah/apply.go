@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	aherr "ah/errors"
-	"ah/internal/apply"
-	"ah/internal/check"
+	"ah/internal/feature/apply"
+	"ah/internal/feature/check"
 	"ah/internal/report"
 )
 

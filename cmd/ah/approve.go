@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ah/internal/apply"
-	"ah/internal/check"
-	"ah/internal/conflicts"
+	"ah/internal/feature/apply"
+	"ah/internal/feature/check"
+	"ah/internal/feature/conflicts"
 	"ah/internal/report"
 	"ah/merge"
 )

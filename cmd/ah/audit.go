@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ah/internal/audit"
-	"ah/internal/git"
+	"ah/internal/feature/audit"
+	"ah/internal/infra/git"
 	"ah/internal/report"
 )
 

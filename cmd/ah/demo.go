@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ah/internal/demo"
+	"ah/internal/feature/demo"
 	"ah/internal/report"
 )
 

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	aherr "ah/errors"
-	"ah/internal/git"
-	"ah/internal/hooks"
+	"ah/internal/feature/hooks"
+	"ah/internal/infra/git"
 	"ah/internal/report"
 )
 

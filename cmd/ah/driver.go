@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	aherr "ah/errors"
-	"ah/internal/driver"
+	"ah/internal/feature/driver"
 	"ah/internal/report"
 )
 

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	aherr "ah/errors"
-	"ah/internal/disk"
+	"ah/internal/infra/disk"
 	"ah/internal/report"
 	"ah/internal/report/format"
 	"ah/internal/report/phrase"

@@ -11,7 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"go.yaml.in/yaml/v3"
 
-	"ah/internal/gittest"
+	"ah/internal/testutil/gittest"
 )
 
 // TestGate runs the commands of action.yml, gate/gitlab.yml and

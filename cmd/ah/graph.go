@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	aherr "ah/errors"
+	"ah/internal/feature/specs"
 	"ah/internal/report"
-	"ah/internal/specs"
 )
 
 func (a *app) graphCommand() *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	aherr "ah/errors"
-	"ah/internal/check"
+	"ah/internal/feature/check"
 	"ah/internal/report"
 	"ah/merge"
 )

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ah/internal/feature/specs"
 	"ah/internal/report"
 	"ah/internal/report/format"
-	"ah/internal/specs"
 )
 
 // treeFlags name the specs of one tree.

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra/doc"
 
 	aherr "ah/errors"
-	"ah/internal/disk"
+	"ah/internal/infra/disk"
 	"ah/internal/report"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	aherr "ah/errors"
-	"ah/internal/git"
-	"ah/internal/probe"
+	"ah/internal/feature/probe"
+	"ah/internal/infra/git"
 	"ah/internal/report"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"ah/internal/gittest"
-	"ah/internal/synth"
+	"ah/internal/testutil/gittest"
+	"ah/internal/testutil/synth"
 )
 
 // BenchmarkProbe times whole processes: a probe of 20 branches (190 pairs) over

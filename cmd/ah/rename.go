@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ah/internal/feature/specs"
 	"ah/internal/report"
-	"ah/internal/specs"
 )
 
 func (a *app) renameCommand() *cobra.Command {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	aherr "ah/errors"
+	"ah/internal/feature/resolver"
 	"ah/internal/report"
-	"ah/internal/resolver"
 )
 
 func (a *app) resolveCommand() *cobra.Command {

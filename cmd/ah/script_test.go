@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"ah/internal/gittest"
+	"ah/internal/testutil/gittest"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scenario files")

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ah/internal/git"
+	"ah/internal/feature/trail"
+	"ah/internal/infra/git"
 	"ah/internal/report"
-	"ah/internal/trail"
 )
 
 func (a *app) trailCommand() *cobra.Command {

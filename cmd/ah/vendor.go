@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ah/internal/check"
+	"ah/internal/feature/check"
+	"ah/internal/feature/vendoring"
 	"ah/internal/report"
-	"ah/internal/vendoring"
 )
 
 func (a *app) vendorCommand() *cobra.Command {

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	aherr "ah/errors"
-	"ah/internal/apply"
-	"ah/internal/check"
+	"ah/internal/feature/apply"
+	"ah/internal/feature/check"
 	"ah/internal/report/phrase"
 	"ah/merge"
 )

@@ -1,7 +1,7 @@
 package report
 
 import (
-	"ah/internal/check"
+	"ah/internal/feature/check"
 	"ah/internal/report/phrase"
 	"ah/merge"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"ah/internal/audit"
-	"ah/internal/check"
+	"ah/internal/feature/audit"
+	"ah/internal/feature/check"
 	"ah/merge"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"ah/internal/check"
+	"ah/internal/feature/check"
 	"ah/internal/report/phrase"
 	"ah/merge"
 	"ah/specgraph"

@@ -3,8 +3,8 @@ package report
 import (
 	"cmp"
 
-	"ah/internal/check"
-	"ah/internal/conflicts"
+	"ah/internal/feature/check"
+	"ah/internal/feature/conflicts"
 	"ah/merge"
 	"ah/merge/combine"
 )

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	aherr "ah/errors"
-	"ah/internal/demo"
+	"ah/internal/feature/demo"
 )
 
 // Demo is the outcome of `ah demo`.

@@ -1,9 +1,9 @@
 package report
 
 import (
-	"ah/internal/check"
+	"ah/internal/feature/check"
+	"ah/internal/feature/specs"
 	"ah/internal/report/diagram"
-	"ah/internal/specs"
 )
 
 // Graph is the outcome of `ah graph`. The format "dot" or "mermaid" replaces its

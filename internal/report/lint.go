@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	aherr "ah/errors"
-	"ah/internal/check"
-	"ah/internal/specs"
+	"ah/internal/feature/check"
+	"ah/internal/feature/specs"
 	"ah/linter"
 	"ah/specgraph"
 )

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"ah/internal/check"
-	"ah/internal/probe"
+	"ah/internal/feature/check"
+	"ah/internal/feature/probe"
 	"ah/merge"
 )
 

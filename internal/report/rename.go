@@ -1,8 +1,8 @@
 package report
 
 import (
-	"ah/internal/check"
-	"ah/internal/specs"
+	"ah/internal/feature/check"
+	"ah/internal/feature/specs"
 )
 
 // Renamed is the outcome of `ah rename`.

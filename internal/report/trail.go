@@ -3,8 +3,8 @@ package report
 import (
 	"strings"
 
-	"ah/internal/check"
-	"ah/internal/trail"
+	"ah/internal/feature/check"
+	"ah/internal/feature/trail"
 )
 
 // Trail is the outcome of `ah merge report`.

@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	aherr "ah/errors"
-	"ah/internal/check"
-	"ah/internal/vendoring"
-	"ah/internal/vendoring/manifest"
+	"ah/internal/feature/check"
+	"ah/internal/feature/vendoring"
+	"ah/internal/feature/vendoring/manifest"
 	"ah/merge"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"ah/internal/yamlfile"
+	"ah/internal/infra/yamlfile"
 	"ah/merge/overlap"
 )
 

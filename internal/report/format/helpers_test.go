@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"ah/internal/check"
-	"ah/internal/git"
-	"ah/internal/gittest"
-	"ah/internal/load"
+	"ah/internal/feature/check"
+	"ah/internal/infra/git"
+	"ah/internal/infra/load"
+	"ah/internal/testutil/gittest"
 )
 
 // hostile is what could end a fence, a cell, a script, an attribute or a command.

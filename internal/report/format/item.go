@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"ah/internal/check"
+	"ah/internal/feature/check"
 	"ah/internal/report/phrase"
 	"ah/linter"
 	"ah/merge"

@@ -14,7 +14,7 @@ import (
 	gmhtml "github.com/yuin/goldmark/renderer/html"
 	"pgregory.net/rapid"
 
-	"ah/internal/gittest"
+	"ah/internal/testutil/gittest"
 )
 
 // asGitHub renders Markdown with GitHub's extensions, and lets raw HTML through.

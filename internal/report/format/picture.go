@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"ah/internal/check"
+	"ah/internal/feature/check"
 	"ah/merge"
 	"ah/merge/overlap"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	aherr "ah/errors"
-	"ah/internal/check"
+	"ah/internal/feature/check"
 	"ah/internal/report"
 	"ah/internal/report/phrase"
 	"ah/linter"

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	aherr "ah/errors"
-	"ah/internal/gittest"
+	"ah/internal/testutil/gittest"
 )
 
 // A scan is what GitHub's code scanning reads of a run.

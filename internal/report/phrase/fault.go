@@ -3,7 +3,7 @@ package phrase
 import (
 	"fmt"
 
-	"ah/internal/git"
+	"ah/internal/infra/git"
 	"ah/merge"
 	"ah/merge/overlap"
 )

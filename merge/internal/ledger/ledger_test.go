@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"ah/internal/gittest"
+	"ah/internal/testutil/gittest"
 	"ah/merge/internal/ledger"
 	"ah/specgraph"
 )

@@ -13,7 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"ah/internal/gittest"
+	"ah/internal/testutil/gittest"
 )
 
 func TestSplit(t *testing.T) {

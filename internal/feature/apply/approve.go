@@ -1,0 +1,75 @@
+// Package apply acts on a checked merge: it records a person's approval, and
+// lands the repaired result.
+package apply
+
+import (
+	"context"
+	"strings"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/infra/disk"
+	"ah/internal/infra/git"
+	"ah/merge/approval"
+)
+
+// ValidateReason refuses a reason that says nothing.
+func ValidateReason(reason string) error {
+	if strings.TrimSpace(reason) != "" {
+		return nil
+	}
+	return aherr.New(aherr.Usage, "an approval needs a reason, which is kept for those who come later").
+		Cure("ah merge approve --help", `add --reason "why it is safe"`)
+}
+
+// Approve records the user's approval of every pending review in the work tree,
+// and returns the records' paths. The verdict must be one that an approval can
+// lead on from, and the reason valid.
+func Approve(ctx context.Context, repo *git.Repo, res *check.Result, reason string) ([]string, error) {
+	pending := res.Pending()
+	if len(pending) == 0 {
+		return nil, nil
+	}
+	if err := needWorkTree(repo); err != nil {
+		return nil, err
+	}
+	person, err := repo.Identity(ctx)
+	if err != nil {
+		return nil, err
+	}
+	policy, err := res.Policy()
+	if err != nil {
+		return nil, err
+	}
+	if err := policy.Admit(person.String()); err != nil {
+		refusal := aherr.New(aherr.ApprovalRefused, "your approval would not count: %w", err)
+		refusal.Remediation = res.Failure().Remediation
+		for i, step := range refusal.Remediation {
+			if step.Human {
+				refusal.Remediation[i].Description = "a person's decision: ask somebody who may approve to run this"
+			}
+		}
+		return nil, refusal
+	}
+	var paths []string
+	for _, review := range pending {
+		text, err := review.Record.Sign(person.String(), reason, person.When).Marshal()
+		if err != nil {
+			return nil, err
+		}
+		path := approval.Path(review.Digest)
+		if err := disk.WriteFile(repo.Root(), path, []byte(text), 0o666); err != nil {
+			return nil, err
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}
+
+func needWorkTree(repo *git.Repo) error {
+	if repo.Root() != "" {
+		return nil
+	}
+	return aherr.New(aherr.NoRepository, "this needs a work tree, and the repository is bare").
+		Cure(aherr.Command("git", "clone", repo.GitDir()), "work in a clone")
+}

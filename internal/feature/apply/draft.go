@@ -1,0 +1,186 @@
+package apply
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/infra/git"
+	"ah/merge"
+	"ah/merge/overlap"
+)
+
+// A Draft is a landing that is worked out and not yet made. Its trees are
+// scratch objects, so drafting changes nothing.
+type Draft struct {
+	// Tree is what HEAD will have.
+	Tree git.OID
+	// Trailers go into the last commit. A caller may add to them.
+	Trailers []string
+
+	repo     *git.Repo
+	res      *check.Result
+	head     git.Head
+	headTree git.OID
+	// other is the tip that HEAD is merged with, unless HEAD has it already.
+	other check.Tip
+	// forward says that HEAD has nothing that other lacks.
+	forward  bool
+	combined git.OID // the merged tree, with only its text settled
+	records  []string
+	repairs  int // counting the records
+}
+
+// Prepare drafts the landing of a merge whose verdict allows one.
+func Prepare(ctx context.Context, repo *git.Repo, res *check.Result) (*Draft, error) {
+	steps, err := res.Plan().Steps()
+	if err != nil {
+		return nil, err
+	}
+	if err := needWorkTree(repo); err != nil {
+		return nil, err
+	}
+	m := res.Merge
+	if m.Stage == check.InProgress && res.Request.Result != "" && m.Result.Tree != m.Index {
+		return nil, aherr.New(aherr.Usage, "a merge is in progress, and --result would replace what is staged for it").
+			Cure("git status", "run the command without --result, or first give the merge up with git merge --abort")
+	}
+	d := &Draft{repo: repo, res: res, head: m.Head, Trailers: steps.Trailers, repairs: len(res.Repairs)}
+	if d.headTree, err = repo.ResolveTree(ctx, "HEAD"); err != nil {
+		return nil, err
+	}
+	if d.combined, err = write(ctx, repo, m.Result.Tree, steps.Combined); err != nil {
+		return nil, err
+	}
+	if d.Tree, err = write(ctx, repo, d.combined, slices.Concat(steps.Repairs, steps.Records)); err != nil {
+		return nil, err
+	}
+	for _, record := range steps.Records {
+		d.records = append(d.records, record.Path)
+	}
+	if m.Stage == check.Committed {
+		return d, d.ontoHead(ctx)
+	}
+	return d, d.findOther()
+}
+
+// recallStaged tells the repairs apart from the merge again, if the index holds
+// both just as --no-commit left them. They can then be a commit of their own.
+func (d *Draft) recallStaged(ctx context.Context, checker *check.Checker) error {
+	m := d.res.Merge
+	if m.Stage != check.InProgress || m.Index != d.Tree {
+		return nil
+	}
+	if message, err := d.repo.MergeMessage(ctx); err != nil || !strings.Contains(message, "\nAh-") {
+		return err
+	}
+	plain, err := checker.Propose(m.Tips[overlap.Ours], m.Tips[overlap.Theirs])
+	if err != nil {
+		return err
+	}
+	plain.Head = m.Head
+	res, err := checker.Judge(d.res.Request, plain)
+	if err != nil || res.Verdict != merge.NeedsApply {
+		return err
+	}
+	first, err := Prepare(ctx, d.repo, res)
+	if err == nil && first.Tree == d.Tree {
+		d.combined, d.Trailers, d.repairs, d.records = first.combined, first.Trailers, first.repairs, first.records
+	}
+	return err
+}
+
+// write returns tree with the writes made. A file that moves keeps its mode.
+func write(ctx context.Context, repo *git.Repo, tree git.OID, writes []merge.Write) (git.OID, error) {
+	var changes []git.Change
+	for _, w := range writes {
+		if w.Remove {
+			changes = append(changes, git.Change{Path: w.Path, Delete: true})
+			continue
+		}
+		change := git.Change{Path: w.Path, Text: w.Text}
+		if w.From != "" && w.From != w.Path {
+			was, err := repo.Entry(ctx, tree, w.From)
+			if err != nil {
+				return "", err
+			}
+			if change.Mode = was.Mode; !w.Edited && w.Text == "" {
+				change.ID = was.ID
+			}
+			changes = append(changes, git.Change{Path: w.From, Delete: true})
+		}
+		changes = append(changes, change)
+	}
+	return repo.WriteTree(ctx, tree, changes)
+}
+
+// findOther finds the side that is not checked out.
+func (d *Draft) findOther() error {
+	m := d.res.Merge
+	here := slices.IndexFunc(m.Tips[:], func(tip check.Tip) bool { return tip.Commit == d.head.Commit })
+	if here < 0 {
+		ours := m.Tips[overlap.Ours]
+		refusal := aherr.New(aherr.Usage, "apply merges into the current branch, which is neither %s nor %s", ours.Name, m.Tips[overlap.Theirs].Name)
+		for _, tip := range m.Tips {
+			if tip.Branch() != "" {
+				return refusal.Cure(tip.SwitchCommand(), "go there, bring it up to date, and run the command again")
+			}
+		}
+		return refusal.Cure(ours.SwitchCommand(), "go there, and run the command again")
+	}
+	if side := overlap.Side(here); !m.Contains(side) {
+		d.other, d.forward = m.Tips[side.Other()], m.Contains(side.Other()) && m.Keeper != side && m.Stage == check.Proposed
+		if m.Base == d.other.Commit && d.res.Request.Result == "" && m.Stage == check.Proposed {
+			return aherr.New(aherr.Usage, "--base names %s itself, so the merge would drop all of its changes", d.other.Name).
+				Cure(aherr.Command("git", "merge-base", "HEAD", d.other.Rev()), "see the ancestor that applies without --base")
+		}
+	}
+	return nil
+}
+
+// ontoHead carries the repairs of a committed merge over the commits that have
+// followed it, since history is never rewritten.
+func (d *Draft) ontoHead(ctx context.Context) error {
+	m := d.res.Merge
+	if d.Tree == m.Result.Tree {
+		d.Tree = d.headTree
+		return nil
+	}
+	has, err := d.repo.IsAncestor(ctx, m.Commit, d.head.Commit)
+	if err != nil {
+		return err
+	}
+	if !has {
+		return aherr.New(aherr.Usage, "the current branch does not hold the merge %s, so it cannot take its repairs", check.Short(m.Commit)).
+			Cure(aherr.Command("git", "branch", "--contains", check.Short(m.Commit)), "switch to a branch that does, and run the command again")
+	}
+	if m.Result.Tree == d.headTree {
+		return nil
+	}
+	carried, err := d.repo.Merge(ctx, git.MergeRequest{Base: m.Result.Tree, Ours: d.headTree, Theirs: d.Tree})
+	if err != nil {
+		return err
+	}
+	if len(carried.Conflicts) > 0 {
+		return aherr.New(aherr.MergeAborted, "%s has changed since the merge, where it needs a repair", carried.Conflicts[0].Path).
+			Cure(aherr.Command("ah", "merge", "check", "--commit", check.Short(m.Commit), "--result", "HEAD"), "plan the repairs on the files as they are now")
+	}
+	d.Tree = carried.Tree
+	return nil
+}
+
+// Empty reports whether there is nothing to land.
+func (d *Draft) Empty() bool {
+	return d.other.Commit == "" && d.Tree == d.headTree && d.res.Merge.Stage != check.InProgress
+}
+
+// Diff returns what the landing does beyond git's own merge.
+func (d *Draft) Diff(ctx context.Context) (string, error) {
+	from := d.res.Merge.Result.Tree
+	if d.other.Commit == "" {
+		from = d.headTree
+	}
+	return d.repo.Patch(ctx, from, d.Tree)
+}

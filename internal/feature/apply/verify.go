@@ -1,0 +1,48 @@
+package apply
+
+import (
+	"context"
+	"io"
+	"regexp"
+	"strings"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/infra/shell"
+)
+
+const checkedTrailer = "Ah-Checked-By: "
+
+var byModel = regexp.MustCompile(`(?m)^Ah-Resolved-By: .* \(model\): (.*)$`)
+
+// stagedProposals returns the files that a model resolved for a merge that was
+// staged earlier. The index may have changed since it was verified.
+func (d *Draft) stagedProposals(ctx context.Context) (paths []string, err error) {
+	if d.res.Merge.Stage != check.InProgress {
+		return nil, nil
+	}
+	message, err := d.repo.MergeMessage(ctx)
+	for _, found := range byModel.FindAllStringSubmatch(message, -1) {
+		paths = append(paths, found[1])
+	}
+	return paths, err
+}
+
+// Verify runs a command line at the root of a copy of the drafted tree and, if
+// it passes, records it in a trailer. A failure is an [aherr.VerifyFailed].
+func (d *Draft) Verify(ctx context.Context, line string, output io.Writer) error {
+	dir, err := d.repo.Export(ctx, d.Tree)
+	if err != nil {
+		return err
+	}
+	err = shell.Command{Line: line, Dir: dir, Stdout: output, Stderr: output}.Run(ctx)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	shown := shell.Redact(line)
+	if err != nil {
+		return aherr.New(aherr.VerifyFailed, "the merged tree does not pass `%s`: %w", shown, err)
+	}
+	d.Trailers = append(d.Trailers, checkedTrailer+strings.TrimSpace(shown))
+	return nil
+}

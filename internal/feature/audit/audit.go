@@ -1,0 +1,216 @@
+// Package audit checks the merges of the past, and tells which of their faults
+// are still there.
+package audit
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/infra/config"
+	"ah/internal/infra/git"
+	"ah/internal/infra/load"
+	"ah/merge"
+	"ah/specgraph"
+)
+
+// A Request says what to audit.
+type Request struct {
+	// Range is REV, A..B or A...B, or "" for the default branch.
+	Range string
+	// ConfigFile replaces the settings that each merge had in its day.
+	ConfigFile string
+	NoCache    bool
+	// Progress, if set, is told how many commits have been looked at.
+	Progress func(done, total int)
+}
+
+// A Result is what an audit found.
+type Result struct {
+	// Commits is how many the range holds.
+	Commits int `json:"commits"`
+	// Today is the commit in which each fault was looked for again.
+	Today git.OID `json:"today"`
+	// Merges are newest first.
+	Merges     []Merge  `json:"merges"`
+	ConfigFile string   `json:"config_file,omitempty"`
+	Warnings   []string `json:"-"`
+}
+
+// A Merge is a merge commit that touched specs, or a one-parent commit that
+// brought in a fault.
+type Merge struct {
+	Commit git.OID `json:"commit"`
+	// Result is the commit that was judged: the last repair of Commit, or else Commit.
+	Result  git.OID `json:"result"`
+	Parents int     `json:"parents"`
+	Subject string  `json:"subject"`
+	Date    string  `json:"date"` // the committer's, in RFC 3339
+	// Landed is the commit that brought a merge on a side branch to the main line.
+	Landed git.OID `json:"landed,omitempty"`
+
+	// Verdict goes by Faults alone.
+	Verdict merge.Verdict `json:"verdict"`
+	Code    aherr.Code    `json:"code"`
+	// Reason says why the merge is [check.Unavailable].
+	Reason string  `json:"reason,omitempty"`
+	Faults []Fault `json:"faults"`
+	// InheritedErrors counts the errors that were there before, and are not its own.
+	InheritedErrors int `json:"inherited_errors"`
+
+	cure []aherr.Step
+}
+
+// renewAfter is how many checks share their parses, which bounds the memory.
+const renewAfter = 200
+
+type auditor struct {
+	ctx     context.Context
+	repo    *git.Repo
+	req     Request
+	history *history
+	// config is that of req.ConfigFile, or nil.
+	config *config.Config
+
+	checker *check.Checker
+	checks  int // made with checker
+	today   *state
+}
+
+// Run audits a range. An error means that it could not; a single merge that
+// cannot be checked is listed as [check.Unavailable].
+func Run(ctx context.Context, repo *git.Repo, req Request) (*Result, error) {
+	a := &auditor{ctx: ctx, repo: repo, req: req}
+	a.renew()
+	if req.ConfigFile != "" {
+		given, err := config.Load(req.ConfigFile)
+		if err != nil {
+			return nil, err
+		}
+		a.config = &given
+	}
+	var err error
+	if a.history, err = readHistory(ctx, repo, req.Range); err != nil {
+		return nil, err
+	}
+	commits := a.history.commits
+	res := &Result{Commits: len(commits), Today: a.history.today, Merges: []Merge{}, ConfigFile: req.ConfigFile}
+	for i, commit := range commits {
+		if req.Progress != nil {
+			req.Progress(i, len(commits))
+		}
+		if a.checks++; a.checks > renewAfter || a.checker.Store.Err() != nil {
+			a.renew()
+		}
+		m, listed, err := a.visit(commit)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		if err != nil {
+			failure := aherr.From(err)
+			m.Verdict, m.Code, m.Reason, m.Faults, m.cure = check.Unavailable, failure.Code, failure.Message, []Fault{}, failure.Remediation
+		}
+		if listed || err != nil {
+			res.Merges = append(res.Merges, m)
+		}
+	}
+	res.Warnings, err = a.warnings(res)
+	return res, err
+}
+
+func (a *auditor) renew() {
+	a.repo.ForgetTrees()
+	a.checker, a.checks = check.New(a.ctx, a.repo, load.Options{NoCache: a.req.NoCache}), 0
+}
+
+// visit judges one commit, and says whether it is to be listed.
+func (a *auditor) visit(commit git.Commit) (m Merge, listed bool, err error) {
+	m = Merge{
+		Commit: commit.ID, Result: commit.ID, Parents: len(commit.Parents), Subject: commit.Subject(),
+		Date: commit.Committer.When.Format(time.RFC3339), Landed: a.history.landing[commit.ID],
+	}
+	isMerge := len(commit.Parents) > 1
+	if !isMerge && !a.history.mainline[commit.ID] {
+		return m, false, nil
+	}
+	if repair, err := a.checker.IsRepair(commit); repair || err != nil {
+		return m, false, err
+	}
+	if m.Result, err = a.history.withRepairs(a.checker, commit.ID); err != nil {
+		return m, false, err
+	}
+	if len(commit.Parents) == 0 && m.Result == commit.ID || !isMerge && !a.touches(slices.Concat(commit.Parents, []git.OID{commit.ID, m.Result})...) {
+		return m, false, nil
+	}
+	// A commit into itself stands for the merge that it completes.
+	res, err := a.checker.Check(check.Request{
+		Theirs: m.Result, Into: m.Result, ConfigFile: a.req.ConfigFile, Committed: true, SpecsOnly: true, WarnInherited: true,
+	})
+	if errors.Is(err, check.ErrNoSpecChanged) || err != nil && !aherr.Has(err, aherr.ShallowClone) && !a.touches(append([]git.OID{m.Result}, commit.Parents...)...) {
+		return m, false, nil
+	}
+	if err == nil {
+		err = a.judge(&m, res)
+	}
+	if err != nil || m.Verdict != merge.Merged || !isMerge {
+		return m, m.Verdict != merge.Merged, err
+	}
+	// What the first parent alone did to the specs is not this merge's doing.
+	if listed, err = a.changesSpec(res, commit.Parents[0], m.Result); !listed && err == nil {
+		listed, err = a.changesSpec(res, res.Merge.BaseTree, commit.Parents[1])
+	}
+	return m, listed, err
+}
+
+// changesSpec reports whether a spec differs between two trees. Unlike touches it
+// reads the files, since not all the Markdown in a folder of specs is one.
+func (a *auditor) changesSpec(res *check.Result, from, to git.OID) (bool, error) {
+	set, err := a.checker.Store.Set(res.Config.Layout(), []git.OID{from, to})
+	if err != nil || !set.TouchesSpecs() {
+		return false, err
+	}
+	before, err := set.Graph(from)
+	if err != nil {
+		return false, err
+	}
+	after, err := set.Graph(to)
+	if err != nil {
+		return false, err
+	}
+	isSpec := func(f *specgraph.File) bool {
+		return f != nil && !f.Guest && (f.Doc().Dialect != "" || len(f.Doc().Entries) > 0)
+	}
+	changes := slices.ContainsFunc(before.Changed(after), func(path string) bool { return isSpec(before.File(path)) || isSpec(after.File(path)) })
+	return changes, a.checker.Store.Err()
+}
+
+// touches reports whether a spec or the settings may differ among some trees. It
+// runs no git process and parses nothing, so most commits cost next to nothing.
+func (a *auditor) touches(trees ...git.OID) bool {
+	first, err := a.repo.Entry(a.ctx, trees[0], config.Path)
+	if err != nil {
+		return true
+	}
+	for _, tree := range trees[1:] {
+		if other, err := a.repo.Entry(a.ctx, tree, config.Path); err != nil || other != first {
+			return true
+		}
+	}
+	set, err := a.checker.Store.Set(a.configAt(trees[0]).Layout(), trees)
+	return err != nil || set.TouchesSpecs()
+}
+
+// configAt returns the settings that say where the specs of a tree are.
+func (a *auditor) configAt(tree git.OID) config.Config {
+	if a.config != nil {
+		return *a.config
+	}
+	c, err := check.ConfigAt(a.ctx, a.repo, tree)
+	if err != nil {
+		return config.Default() // the check itself reports it
+	}
+	return c
+}

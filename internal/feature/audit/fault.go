@@ -1,0 +1,124 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/report/phrase"
+	"ah/linter"
+	"ah/merge"
+	"ah/specgraph"
+)
+
+// A Fault is one reason why a merge should not have landed as it did.
+type Fault struct {
+	Kind Kind `json:"kind"`
+	// Rule is the linter's rule for an [Error], and the kind of a [Repair].
+	Rule string `json:"rule,omitempty"`
+	ID   string `json:"id"`
+	// Location is as it was in that merge.
+	specgraph.Location
+	Message string `json:"message"`
+	// Digest names the review that a [Review] lacks.
+	Digest     string `json:"digest,omitempty"`
+	StillThere bool   `json:"still_there"`
+}
+
+// A Kind is a kind of fault.
+type Kind string
+
+// The kinds, gravest first.
+const (
+	Collision Kind = "collision" // both sides defined one id
+	Obstacle  Kind = "obstacle"  // a repair could not be planned
+	Error     Kind = "error"     // a linter rejects the result
+	Review    Kind = "review"    // nobody approved an overlap
+	Repair    Kind = "repair"    // a repair was not made
+)
+
+// A tracked fault can be looked for in another commit. It holds on to its check.
+type tracked struct {
+	Fault
+	verdict merge.Verdict
+	code    aherr.Code
+	isIn    func(*state) (bool, error)
+}
+
+// faultsOf returns the faults of a committed merge, gravest first.
+func faultsOf(res *check.Result) []tracked {
+	var faults []tracked
+	for _, c := range res.Collisions {
+		if c.Within == "" {
+			faults = append(faults, tracked{
+				Fault{Kind: Collision, ID: c.ID, Location: c.Theirs.Location, Message: phrase.Collision(res.Names, c)},
+				merge.Failed, aherr.Collision, func(s *state) (bool, error) { return s.hasCollision(c) },
+			})
+		}
+	}
+	if obstacle := res.Obstacle(); obstacle != nil {
+		faults = append(faults, tracked{
+			Fault{Kind: Obstacle, Message: obstacle.Error()},
+			merge.Failed, aherr.MergeAborted, func(s *state) (bool, error) { return s.hasAny(res.Errors()) },
+		})
+	}
+	for _, f := range res.Errors() {
+		if !followsFromCollision(f.Finding, res.Collisions) {
+			faults = append(faults, tracked{
+				Fault{Kind: Error, Rule: f.Rule, ID: f.ID, Location: f.Location, Message: f.Message},
+				merge.Failed, aherr.Reverification, func(s *state) (bool, error) { return s.hasFinding(f.Finding) },
+			})
+		}
+	}
+	return slices.Concat(faults, unreviewed(res), unrepaired(res))
+}
+
+// followsFromCollision reports whether a finding only tells of a collision again.
+func followsFromCollision(f linter.Finding, collisions []merge.Collision) bool {
+	return slices.Contains(repeatedID, f.Rule) && slices.ContainsFunc(collisions, func(c merge.Collision) bool { return c.ID == f.ID })
+}
+
+func unreviewed(res *check.Result) []tracked {
+	var faults []tracked
+	for _, review := range res.Pending() {
+		fault := Fault{Kind: Review, Digest: review.Digest}
+		var ids, losses []string
+		for _, o := range res.Overlaps {
+			if o.Digest != review.Digest {
+				continue
+			}
+			if o.Why == merge.Lost {
+				losses = append(losses, phrase.Why(res.Names, o))
+			}
+			if ids = append(ids, o.ID); len(ids) == 1 {
+				fault.ID, fault.Location = o.ID, o.At
+			}
+		}
+		fault.Message = "nobody approved the changes that meet at " + phrase.List(slices.Compact(ids), 3)
+		if reasons := slices.Concat(losses[:min(len(losses), 1)], review.Refusals); len(reasons) > 0 {
+			fault.Message += ": " + strings.Join(reasons, "; ")
+		}
+		faults = append(faults, tracked{fault, merge.NeedsReview, aherr.ReviewRequired, func(s *state) (bool, error) {
+			approved, err := res.ApprovedAt(s.commit, review.Digest)
+			return !approved, err
+		}})
+	}
+	return faults
+}
+
+func unrepaired(res *check.Result) []tracked {
+	var faults []tracked
+	renumbers := slices.ContainsFunc(res.Repairs, func(r merge.Repair) bool { return r.Kind == merge.Renumber && !r.Citation })
+	for _, r := range res.Repairs {
+		// A citation is right for as long as its entry keeps the number.
+		if r.Kind == merge.Renumber && r.Citation && renumbers {
+			continue
+		}
+		faults = append(faults, tracked{
+			Fault{Kind: Repair, Rule: string(r.Kind), ID: r.From, Location: r.Location, Message: "not done: " + phrase.Repair(r)},
+			merge.NeedsApply, aherr.ApplyRequired, func(s *state) (bool, error) { return s.lacksRepair(r, res.Merge.Result.Tree) },
+		})
+	}
+	return faults
+}

@@ -1,0 +1,171 @@
+package audit
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/infra/git"
+	"ah/internal/infra/load"
+	"ah/linter"
+	"ah/merge"
+	"ah/specgraph"
+	"ah/specgraph/layout"
+	"ah/specgraph/markdown"
+)
+
+// A state is one commit, in which faults of a merge are looked for.
+type state struct {
+	ctx    context.Context
+	repo   *git.Repo
+	store  *load.Store
+	commit git.OID
+	specs  func() (*linted, error)
+}
+
+// Linted specs are a graph and the marks of its findings.
+type linted struct {
+	layout *layout.Layout
+	graph  *specgraph.Graph
+	marks  map[mark]bool
+	errors int
+}
+
+// A mark is what tells a finding again after lines have moved: its rule, the
+// target of its link, and one of its ids or files, or neither.
+type mark struct{ rule, target, holder string }
+
+// repeatedID are the rules by which a collision shows.
+var repeatedID = []string{"unique_across_repo", "unique_within_file"}
+
+func (a *auditor) stateAt(store *load.Store, commit git.OID) *state {
+	return &state{a.ctx, a.repo, store, commit, sync.OnceValues(func() (*linted, error) {
+		set, err := store.Whole(a.configAt(commit).Layout(), commit)
+		if err != nil {
+			return nil, err
+		}
+		l := &linted{layout: set.Layout, marks: map[mark]bool{}}
+		if l.graph, err = set.Graph(commit); err != nil {
+			return nil, err
+		}
+		for _, f := range set.Lint(l.graph, linter.Options{}) {
+			for _, holder := range append(holders(f), f.Path, "") {
+				l.marks[mark{f.Rule, f.Target, holder}] = true
+			}
+			if f.Severity == specgraph.Error && !f.Loose {
+				l.errors++
+			}
+		}
+		return l, store.Err()
+	})}
+}
+
+// holders returns the ids at fault.
+func holders(f linter.Finding) []string {
+	ids := []string{f.ID}
+	for _, n := range f.Nodes {
+		ids = append(ids, n.ID())
+	}
+	return slices.DeleteFunc(ids, func(id string) bool { return id == "" })
+}
+
+func (l *linted) marked(rule, target string, holders ...string) bool {
+	return slices.ContainsFunc(holders, func(holder string) bool { return l.marks[mark{rule, target, holder}] })
+}
+
+func (s *state) hasCollision(c merge.Collision) (bool, error) {
+	l, err := s.specs()
+	if err != nil {
+		return false, err
+	}
+	return len(l.graph.Lookup(c.ID)) > 1 || slices.ContainsFunc(repeatedID, func(rule string) bool {
+		return l.marked(rule, "", c.ID, c.Ours.ID, c.Theirs.ID)
+	}), nil
+}
+
+// hasAny reports whether one of the findings is there. With none to go by, it
+// cannot tell that anything was mended.
+func (s *state) hasAny(findings []merge.Finding) (bool, error) {
+	for _, f := range findings {
+		if there, err := s.hasFinding(f.Finding); there || err != nil {
+			return there, err
+		}
+	}
+	return len(findings) == 0, nil
+}
+
+func (s *state) hasFinding(f linter.Finding) (bool, error) {
+	l, err := s.specs()
+	if err != nil {
+		return false, err
+	}
+	switch {
+	case l.marked(f.Rule, f.Target, holders(f)...), (f.Target != "" || len(f.Nodes) == 0) && l.marked(f.Rule, f.Target, f.Path):
+		return true, nil
+	case f.Rule == check.RuleInvalidConfig:
+		if _, err = check.ConfigAt(s.ctx, s.repo, s.commit); aherr.Has(err, aherr.BadConfig) {
+			return true, nil
+		}
+		return false, err
+	case f.Rule == merge.RuleHiddenSpec:
+		file, err := s.repo.Entry(s.ctx, s.commit, f.Path)
+		return file.Exists() && len(l.graph.Lookup(f.ID)) == 0, err
+	case f.Rule == "ref_resolves" && len(l.graph.Lookup(f.Target)) == 0:
+		// Only a merge can tell a link that lost its target from a placeholder, or
+		// sees one in a file that is no spec.
+		file, err := s.repo.Entry(s.ctx, s.commit, f.Target)
+		if err != nil || file.Exists() {
+			return false, err
+		}
+		_, stands, err := s.headingAbove(s.commit, f.Location)
+		return stands, err
+	}
+	return false, nil
+}
+
+// lacksRepair reports whether a repair that the tree then needed is still needed.
+func (s *state) lacksRepair(r merge.Repair, then git.OID) (bool, error) {
+	l, err := s.specs()
+	if err != nil {
+		return false, err
+	}
+	heading, stands, err := s.headingAbove(s.commit, r.Location)
+	if err != nil {
+		return false, err
+	}
+	defined := func(id string) bool { return len(l.graph.Lookup(id)) > 0 }
+	switch {
+	case r.Kind == merge.Unrelease:
+		was, _, err := s.headingAbove(then, r.Location)
+		return stands && heading == was, err
+	case r.Citation:
+		undone := defined(r.From) && !defined(r.To)
+		return l.marked("ref_resolves", r.From, "") || stands && !undone, nil
+	default:
+		return l.marked(linter.UniqueNumber.Name, "", r.From) || stands && (!defined(r.From) || l.marked(linter.UniqueNumber.Name, "", r.Path)), nil
+	}
+}
+
+// headingAbove looks for a location's line, wherever it now is in that file of a
+// tree, and returns the nearest second-level heading above it.
+func (s *state) headingAbove(tree git.OID, at specgraph.Location) (heading string, found bool, err error) {
+	file, err := s.repo.Entry(s.ctx, tree, at.Path)
+	if err != nil || !file.Mode.IsRegular() || at.Source == "" {
+		return "", false, err
+	}
+	text, err := s.repo.ReadBlob(s.ctx, file.ID, markdown.MaxBytes)
+	if aherr.Has(err, aherr.LimitExceeded) {
+		return "", false, nil
+	}
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRight(line, "\r\n"); line == at.Source {
+			return heading, true, nil
+		} else if strings.HasPrefix(line, "## ") {
+			heading = line
+		}
+	}
+	return "", false, err
+}

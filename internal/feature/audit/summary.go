@@ -1,0 +1,98 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/infra/load"
+	"ah/merge"
+)
+
+// Open reports whether any of the merge's faults is still there.
+func (m Merge) Open() bool {
+	return slices.ContainsFunc(m.Faults, func(f Fault) bool { return f.StillThere })
+}
+
+// Summary says in a clause what the audit found.
+func (r *Result) Summary() string {
+	var faulty, open, unchecked int
+	for _, m := range r.Merges {
+		switch {
+		case m.Verdict == check.Unavailable:
+			unchecked++
+		case m.Open():
+			open++
+			fallthrough
+		case m.Verdict != merge.Merged:
+			faulty++
+		}
+	}
+	if len(r.Merges) == 0 {
+		return fmt.Sprintf("of %s, none is a merge of specs, and none brought in a fault", check.Count(r.Commits, "commit"))
+	}
+	text := fmt.Sprintf("%d of %s passed", len(r.Merges)-faulty-unchecked, check.Count(len(r.Merges), "merge"))
+	if faulty > 0 {
+		text += fmt.Sprintf("; %d brought in a fault, and %d left one that is still there", faulty, open)
+	}
+	if unchecked > 0 {
+		text += fmt.Sprintf("; %d could not be checked", unchecked)
+	}
+	return text
+}
+
+// Failure returns nil if every merge passed, and otherwise the steps that lead on.
+func (r *Result) Failure() *aherr.Error {
+	newest := slices.IndexFunc(r.Merges, func(m Merge) bool { return m.Verdict != merge.Merged })
+	if newest < 0 {
+		return nil
+	}
+	failure := aherr.New(aherr.AuditFailed, "%s", r.Summary())
+	command := func(words ...string) string {
+		if r.ConfigFile != "" {
+			words = append(words, "--config", r.ConfigFile)
+		}
+		return aherr.Command(append([]string{"ah", "merge"}, words...)...)
+	}
+	if i := slices.IndexFunc(r.Merges, Merge.Open); i >= 0 {
+		words := []string{"check", "--commit", check.Short(r.Merges[i].Commit)}
+		if m := r.Merges[i]; m.Result != m.Commit {
+			words = append(words, "--result", check.Short(m.Result))
+		}
+		failure = failure.Cure(command(words...), "see the newest merge whose fault is still there, and how to mend it")
+	}
+	if i := slices.IndexFunc(r.Merges, func(m Merge) bool { return m.Verdict == check.Unavailable }); i >= 0 {
+		if m := r.Merges[i]; m.Code == aherr.BadConfig {
+			failure = failure.Cure("ah merge audit --config .ah/config.yaml", "judge every merge with today's settings")
+		} else {
+			failure.Remediation = append(failure.Remediation, m.cure...)
+		}
+	}
+	since := r.Merges[newest]
+	return failure.Cure(command("audit", check.Short(cmp.Or(since.Landed, since.Result))+".."), "history stays as it is: from now on, audit what came after")
+}
+
+func (a *auditor) warnings(res *Result) ([]string, error) {
+	warnings, err := check.WarnOfScope(a.ctx, a.repo, "audit", a.req.Range)
+	if err != nil {
+		return nil, err
+	}
+	if a.config != nil {
+		warnings = append(warnings, "the settings come from "+a.req.ConfigFile+", not from each merge's own day")
+	}
+	today, err := a.stateToday()
+	if err != nil {
+		return nil, err
+	}
+	specs, _ := today.specs()
+	if specs.errors > 0 && !slices.ContainsFunc(res.Merges, Merge.Open) {
+		warnings = append(warnings, fmt.Sprintf("the specs have %s today, which no commit in this range is seen to bring; `ah lint --rev %s` lists them",
+			check.Count(specs.errors, "error"), check.Short(res.Today)))
+	}
+	if len(res.Merges) == 0 && !load.HasSpecs(specs.graph) {
+		warnings = append(warnings, load.NoSpecs(specs.layout))
+	}
+	return warnings, nil
+}

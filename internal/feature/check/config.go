@@ -1,0 +1,83 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	aherr "ah/errors"
+	"ah/internal/infra/config"
+	"ah/internal/infra/git"
+	"ah/internal/infra/yamlfile"
+	"ah/linter"
+	"ah/specgraph"
+)
+
+// RuleInvalidConfig is the finding of a merge that leaves the config unusable.
+const RuleInvalidConfig = "invalid_config"
+
+// readConfig takes the settings from the keeper, so that a branch cannot loosen
+// its own gate. The result's can only add folders.
+func (r *run) readConfig() error {
+	m := r.merge
+	kept, keptErr := ConfigAt(r.ctx, r.Repo, m.keeper().Commit)
+	merged, mergedErr := ConfigAt(r.ctx, r.Repo, m.Result.Tree)
+	for _, err := range []error{keptErr, mergedErr} {
+		if err != nil && !aherr.Has(err, aherr.BadConfig) {
+			return err
+		}
+	}
+	open := slices.ContainsFunc(m.Result.Conflicts, func(c git.Conflict) bool { return c.Path == config.Path })
+	if mergedErr == nil {
+		r.moreSpecs = slices.DeleteFunc(merged.Specs, func(dir string) bool { return slices.Contains(kept.Specs, dir) })
+	} else if keptErr == nil && !open {
+		r.faults = append(r.faults, linter.Finding{
+			Rule: RuleInvalidConfig, Severity: specgraph.Error, ID: config.Path, Location: specgraph.Location{Path: config.Path, Line: 1, Column: 1},
+			Message: "the merge leaves the config invalid: " + mergedErr.Error(), Cure: aherr.From(mergedErr).Remediation[0].Description,
+		})
+	}
+	switch {
+	case r.req.ConfigFile != "":
+		var err error
+		r.config, err = config.Load(r.req.ConfigFile)
+		r.moreSpecs = nil
+		r.warnings = append(r.warnings, fmt.Sprintf("the settings come from %s, not from %s", r.req.ConfigFile, m.keeper().Name))
+		return err
+	case keptErr == nil:
+		r.config = kept
+	case mergedErr == nil:
+		r.config = config.Default()
+		r.warnings = append(r.warnings, fmt.Sprintf("the config of %s is invalid and this merge mends it, so it is judged with the defaults: %v", m.keeper().Name, keptErr))
+	default:
+		return fmt.Errorf("on %s, %w", m.keeper().Name, keptErr)
+	}
+	return nil
+}
+
+// ConfigAt returns the settings of a commit or a tree.
+func ConfigAt(ctx context.Context, repo *git.Repo, tree git.OID) (config.Config, error) {
+	text, found, err := readFile(ctx, repo, tree, config.Path, yamlfile.DefaultMaxBytes)
+	switch {
+	case aherr.Has(err, aherr.LimitExceeded) || aherr.Has(err, aherr.FileAccess):
+		return config.Config{}, aherr.New(aherr.BadConfig, "%s: %v", config.Path, err).
+			Cure(editor+config.Path, "make it a regular file that holds the settings alone")
+	case err != nil:
+		return config.Config{}, err
+	case !found:
+		return config.Default(), nil
+	}
+	return config.Parse(config.Path, []byte(text))
+}
+
+// readFile returns the text of a file in a commit or a tree.
+func readFile(ctx context.Context, repo *git.Repo, tree git.OID, path string, maxBytes int64) (text string, found bool, err error) {
+	e, err := repo.Entry(ctx, tree, path)
+	if err != nil || !e.Exists() {
+		return "", false, err
+	}
+	if !e.Mode.IsRegular() {
+		return "", true, aherr.New(aherr.FileAccess, "it is no regular file")
+	}
+	text, err = repo.ReadBlob(ctx, e.ID, maxBytes)
+	return text, true, err
+}

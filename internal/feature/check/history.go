@@ -1,0 +1,206 @@
+package check
+
+import (
+	"iter"
+	"regexp"
+	"slices"
+	"sync"
+
+	aherr "ah/errors"
+	"ah/internal/infra/git"
+	"ah/internal/infra/load"
+	"ah/merge"
+	"ah/merge/overlap"
+	"ah/rename"
+	"ah/specgraph"
+)
+
+// hints returns a side's declared renames: from flags, from the merge's own
+// commits, and from the trailers of the side's commits.
+func (r *run) hints(m *Merge, set *load.Set, s overlap.Side, base, tip *specgraph.Graph, own func() ([]git.Commit, error)) ([]rename.Hint, error) {
+	var hints []rename.Hint
+	for _, hint := range slices.Concat(r.req.Renames, m.declared) {
+		if len(tip.Lookup(hint.To)) > 0 && gave(base, tip, hint.From) {
+			hints, r.usedRenames[hint] = append(hints, hint), true
+		}
+	}
+	if !slices.ContainsFunc(base.Changed(tip), func(path string) bool { return base.File(path) != nil && !base.File(path).Guest }) {
+		return hints, nil
+	}
+	commits, err := own()
+	if err != nil {
+		return nil, err
+	}
+	var chain rename.Chain
+	for _, commit := range slices.Backward(commits) {
+		declared := rename.Trailers(commit.Message)
+		if len(declared) == 0 || len(commit.Parents) == 0 {
+			continue
+		}
+		// The graphs before and after the commit, and what both sides shared then.
+		var graphs [3]*specgraph.Graph
+		shared, err := r.sharedTree(commit.ID, m.Tips[s.Other()].Commit)
+		if err != nil {
+			return nil, err
+		}
+		for i, tree := range []git.OID{commit.Parents[0], commit.Tree, shared} {
+			if graphs[i], err = set.Other(tree); err != nil {
+				return nil, err
+			}
+		}
+		definedBefore := func(id string) bool { return len(graphs[0].Lookup(id)) > 0 }
+		chain.Add(slices.DeleteFunc(declared, func(h rename.Hint) bool {
+			return definedBefore(h.From) && (len(graphs[2].Lookup(chain.Origin(h.From))) == 0 || !gave(graphs[0], graphs[1], h.From) ||
+				squashedMessage.MatchString(commit.Message) && mayBeCure(graphs[0], graphs[1], h))
+		}), definedBefore)
+	}
+	// A later commit may have undone a rename without a word, as a revert does.
+	return append(hints, slices.DeleteFunc(chain.Hints(), func(h rename.Hint) bool {
+		return len(base.Lookup(h.To)) > 0 && !gave(base, tip, h.To) || !gave(base, tip, h.From)
+	})...), nil
+}
+
+// squashedMessage matches how git, and how a forge, lists the commits of a squash.
+var squashedMessage = regexp.MustCompile(`(?m)^[ \t]+Ah-Rename:|^\* `)
+
+// mayBeCure reports whether a trailer that a squash carries may be about another
+// node than the one that had the id before it: the id stays, and the new id has
+// other content. A branch that cured a collision, and later edited the default
+// branch's definition, looks so.
+func mayBeCure(before, after *specgraph.Graph, h rename.Hint) bool {
+	was, young := before.Lookup(h.From), after.Lookup(h.To)
+	return len(after.Lookup(h.From)) > 0 && len(young) > 0 && len(before.Lookup(h.To)) == 0 && !rename.SameFields(was[0], young[0])
+}
+
+// gave reports whether the node that had an id may have given it up: the id is
+// gone, or stands for other content. A node without content always may have.
+func gave(before, after *specgraph.Graph, id string) bool {
+	was, now := before.Lookup(id), after.Lookup(id)
+	if len(was) == 0 || len(now) == 0 {
+		return len(was) > 0
+	}
+	return was[0].File != now[0].File && (len(was[0].Node().Fields) == 0 || !rename.SameFields(was[0], now[0]))
+}
+
+func (r *run) sharedTree(a, b git.OID) (git.OID, error) {
+	bases, err := r.Repo.MergeBases(r.ctx, a, b)
+	if aherr.Has(err, aherr.NoAncestor) {
+		return r.merge.BaseTree, nil
+	}
+	if err != nil {
+		return "", err
+	}
+	return r.Repo.BaseTree(r.ctx, bases)
+}
+
+// maxPast is how many commits to the specs, before the ancestor, are searched for
+// the target of a link that dangles.
+const maxPast = 300
+
+// past yields the specs as they were before each commit that changed them.
+func (r *run) past(set *load.Set, base git.OID) iter.Seq[merge.Past] {
+	return func(yield func(merge.Past) bool) {
+		if base == r.Repo.EmptyTree() {
+			return
+		}
+		if err := r.walkPast(set, base, yield); err != nil {
+			r.Store.Fail(err)
+		}
+	}
+}
+
+func (r *run) walkPast(set *load.Set, base git.OID, yield func(merge.Past) bool) error {
+	folders, err := set.Folders()
+	if err != nil {
+		return err
+	}
+	commits, err := r.Repo.Log(r.ctx, git.LogRequest{Include: []git.OID{base}, FirstParent: true, Paths: folders, Limit: maxPast})
+	if err != nil {
+		return err
+	}
+	for _, commit := range commits {
+		if len(commit.Parents) == 0 {
+			break
+		}
+		if _, err := r.Repo.Commit(r.ctx, commit.Parents[0]); err != nil && r.Repo.IsShallow() {
+			break
+		}
+		past := merge.Past{Hints: rename.Trailers(commit.Message)}
+		if past.Graph, err = set.Other(commit.Parents[0]); err != nil {
+			return err
+		}
+		if len(commit.Parents) > 1 {
+			merged, err := r.Repo.Log(r.ctx, git.LogRequest{Include: commit.Parents[1:], Exclude: commit.Parents[:1], Grep: "Ah-Rename"})
+			if err != nil {
+				return err
+			}
+			for _, inner := range merged {
+				past.Hints = append(past.Hints, rename.Trailers(inner.Message)...)
+			}
+		}
+		after, err := set.Other(commit.Tree)
+		if err != nil {
+			return err
+		}
+		past.Hints = slices.DeleteFunc(past.Hints, func(h rename.Hint) bool { return !gave(past.Graph, after, h.From) })
+		if !yield(past) {
+			break
+		}
+	}
+	return nil
+}
+
+// carried returns what tells whether one commit brought an id to both sides, as
+// a cherry-pick does: its two copies have one author, author date and subject.
+func (r *run) carried(set *load.Set, own [2]func() ([]git.Commit, error)) func(id string) bool {
+	type copies [2][2]*specgraph.Graph // by side: before and after
+	pairs := sync.OnceValue(func() (found []copies) {
+		twins, err := twinCommits(own)
+		for _, twin := range twins {
+			var graphs copies
+			for s, commit := range twin {
+				for i, tree := range []git.OID{commit.Parents[0], commit.Tree} {
+					if err == nil {
+						graphs[s][i], err = set.Other(tree)
+					}
+				}
+			}
+			found = append(found, graphs)
+		}
+		if err != nil {
+			r.Store.Fail(err)
+			return nil
+		}
+		return found
+	})
+	return func(id string) bool {
+		adds := func(g [2]*specgraph.Graph) bool { return len(g[0].Lookup(id)) == 0 && len(g[1].Lookup(id)) > 0 }
+		return slices.ContainsFunc(pairs(), func(c copies) bool { return adds(c[0]) && adds(c[1]) })
+	}
+}
+
+func twinCommits(own [2]func() ([]git.Commit, error)) ([][2]git.Commit, error) {
+	type stamp struct {
+		author, subject string
+		when            int64
+	}
+	ours := map[stamp]git.Commit{}
+	var twins [][2]git.Commit
+	for _, s := range overlap.Sides {
+		commits, err := own[s]()
+		if err != nil {
+			return nil, err
+		}
+		for _, commit := range commits {
+			key := stamp{commit.Author.String(), commit.Subject(), commit.Author.When.Unix()}
+			switch twin, ok := ours[key]; {
+			case len(commit.Parents) != 1:
+			case s == overlap.Ours:
+				ours[key] = commit
+			case ok:
+				twins = append(twins, [2]git.Commit{twin, commit})
+			}
+		}
+	}
+	return twins, nil
+}

@@ -1,0 +1,199 @@
+package check
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	aherr "ah/errors"
+	"ah/internal/infra/config"
+	"ah/internal/infra/git"
+	"ah/internal/infra/load"
+	"ah/linter"
+	"ah/merge"
+	"ah/merge/overlap"
+	"ah/rename"
+	"ah/specgraph"
+)
+
+// ErrNoSpecChanged is the answer to a [Request] with SpecsOnly.
+var ErrNoSpecChanged = errors.New("the merge changes no spec")
+
+// A run gathers the input of one check.
+type run struct {
+	*Checker
+	req   Request
+	merge *Merge
+
+	in          merge.Input
+	config      config.Config
+	moreSpecs   []string
+	faults      []linter.Finding
+	warnings    []string
+	set         *load.Set
+	own         [2]func() ([]git.Commit, error) // the commits that each side alone has
+	usedRenames map[rename.Hint]bool
+}
+
+func (r *run) input() (merge.Input, error) {
+	if err := r.resolve(); err != nil {
+		return merge.Input{}, err
+	}
+	m := r.merge
+	if err := r.findUpdate(m); err != nil {
+		return merge.Input{}, err
+	}
+	if err := r.readConfig(); err != nil {
+		return merge.Input{}, err
+	}
+	if err := cmp.Or(r.warnOfAnotherMerge(), r.warnOfBase()); err != nil {
+		return merge.Input{}, err
+	}
+	r.own = r.ownCommits(m, r.req.Base != "")
+	set, err := r.setOf(m, nil)
+	if err != nil {
+		return merge.Input{}, err
+	}
+	if r.req.SpecsOnly && !set.TouchesSpecs() && len(r.faults) == 0 {
+		return merge.Input{}, ErrNoSpecChanged
+	}
+	earlier, err := r.earlierMerges()
+	if err != nil {
+		return merge.Input{}, err
+	}
+	in, err := r.inputOf(m, set, r.own, earlier)
+	if err != nil {
+		return in.Input, err
+	}
+	r.set = in.set
+	for _, hint := range r.req.Renames {
+		if !r.usedRenames[hint] {
+			return in.Input, aherr.New(aherr.Usage, "--rename %s=%s fits neither side: the first id must be in the ancestor, and the second on the side that renamed it", hint.From, hint.To).
+				Cure(aherr.Command("ah", "graph", "--rev", Short(m.Base)), "list the ancestor's ids")
+		}
+	}
+	in.Settings.WarnInherited = in.Settings.WarnInherited || r.req.WarnInherited
+	in.Relint, in.Faults = r.set.Lint, r.faults
+	in.Carried, in.Approval = r.carried(r.set, r.own), r.decision
+	in.Separated, err = r.separated()
+	return in.Input, err
+}
+
+// resolve puts the resolutions from outside into the merged tree.
+func (r *run) resolve() (err error) {
+	if len(r.req.Resolutions) == 0 {
+		return nil
+	}
+	resolved := *r.merge
+	resolved.Result.Conflicts = slices.DeleteFunc(slices.Clone(resolved.Result.Conflicts), func(open git.Conflict) bool {
+		return slices.ContainsFunc(r.req.Resolutions, func(change git.Change) bool { return change.Path == open.Path })
+	})
+	resolved.Result.Tree, err = r.Repo.WriteTree(r.ctx, resolved.Result.Tree, r.req.Resolutions)
+	r.merge = &resolved
+	return err
+}
+
+// ownCommits returns what lists the commits that each side has and the other lacks.
+func (c *Checker) ownCommits(m *Merge, sinceBase bool) (own [2]func() ([]git.Commit, error)) {
+	for _, s := range overlap.Sides {
+		req := git.LogRequest{Include: []git.OID{m.Tips[s].Commit}, Exclude: []git.OID{m.Tips[s.Other()].Commit}}
+		if sinceBase {
+			req.Exclude = []git.OID{m.Base}
+		} else if len(m.bases) > 0 && !c.Repo.IsShallow() {
+			req.Exclude = m.bases // the same commits, and the same question for any tip that forks there
+		}
+		own[s] = sync.OnceValues(func() ([]git.Commit, error) {
+			if m.contained[s] && !sinceBase {
+				return nil, nil
+			}
+			return remember(c.history, fmt.Sprint("own", req.Include, req.Exclude), func() ([]git.Commit, error) { return c.Repo.Log(c.ctx, req) })
+		})
+	}
+	return own
+}
+
+func (r *run) trees(m *Merge) ([]git.OID, error) {
+	ours, err := r.treeOf(m.Tips[overlap.Ours].Commit)
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := r.treeOf(m.Tips[overlap.Theirs].Commit)
+	trees := []git.OID{m.BaseTree, ours, theirs, m.Result.Tree}
+	if err == nil && m.update != nil {
+		err = r.copyAlone(m, trees)
+	}
+	return trees, err
+}
+
+func (r *run) setOf(m *Merge, also []string) (*load.Set, error) {
+	trees, err := r.trees(m)
+	if err != nil {
+		return nil, err
+	}
+	opts := r.config.Layout()
+	opts.MoreSpecs = r.moreSpecs
+	return r.Store.Set(opts, trees, also...)
+}
+
+// A loadedInput is an input and the set that its graphs come from.
+type loadedInput struct {
+	merge.Input
+	set *load.Set
+}
+
+// inputOf returns what the lifecycle needs of any merge, this one or an earlier.
+func (r *run) inputOf(m *Merge, set *load.Set, own [2]func() ([]git.Commit, error), earlier []*merge.Report) (in loadedInput, err error) {
+	var pending []string // an earlier merge's repairs may lie in files that no longer differ
+	for _, report := range earlier {
+		for _, repair := range report.Repairs {
+			pending = append(pending, repair.Path)
+		}
+	}
+	if len(pending) > 0 {
+		if set, err = r.setOf(m, pending); err != nil {
+			return in, err
+		}
+	}
+	trees, err := r.trees(m)
+	if err != nil {
+		return in, err
+	}
+	in.set, in.Input = set, merge.Input{
+		BaseCommit: m.Base, Reader: set.Layout, LooseSpecs: set.Layout.Loose(), Earlier: earlier,
+		Keeper: m.Keeper, KeeperIsDefault: m.KeeperIsDefault, Settings: settings(r.config),
+		Forkless: m.Base == m.Tips[overlap.Ours].Commit || m.Base == m.Tips[overlap.Theirs].Commit,
+		Squashed: m.Commit == m.incoming().Commit || m.Base == m.keeper().Commit && m.ResultCommit == m.incoming().Commit,
+		Past:     r.past(set, m.Base),
+	}
+	if m.update != nil { // the ancestor is the copy alone, so only the keeper knows the team's old errors
+		in.Forkless, in.KeeperIsDefault = false, true
+	}
+	for i, graph := range []**specgraph.Graph{&in.Base, &in.Tips[0].Graph, &in.Tips[1].Graph, &in.Result} {
+		if *graph, err = set.Graph(trees[i]); err != nil {
+			return in, err
+		}
+	}
+	for _, s := range overlap.Sides {
+		tip := &in.Tips[s]
+		tip.Commit, tip.Name = m.Tips[s].Commit, m.Tips[s].Name
+		if tip.Hints, err = r.hints(m, set, s, in.Base, tip.Graph, own[s]); err != nil {
+			return in, err
+		}
+	}
+	for _, open := range m.Result.Conflicts {
+		textual := open.Kind == git.ConflictContent || open.Kind == git.ConflictAddAdd || open.Kind == git.ConflictModifyDelete
+		in.Conflicts = append(in.Conflicts, merge.TextConflict{Path: open.Path, Kind: string(open.Kind), Textual: textual})
+	}
+	return in, nil
+}
+
+func settings(c config.Config) merge.Settings {
+	return merge.Settings{
+		Weakest:        map[string]overlap.Kind{"dependents": overlap.SharedDependent, "direct": overlap.Direct}[c.Review],
+		AllowIdentical: c.IdenticalIDs == "allow",
+		WarnInherited:  c.InheritedErrors == "warn",
+		SplitAdvice:    c.SplitAdvice,
+	}
+}

@@ -1,0 +1,92 @@
+package check
+
+import (
+	"strings"
+
+	"ah/internal/infra/git"
+	"ah/merge/overlap"
+)
+
+// findKeeper makes the default branch the keeper, whichever side it is.
+func (c *Checker) findKeeper(m *Merge) error {
+	def, err := c.defaultBranch()
+	if err != nil {
+		return err
+	}
+	var ranks [2]int
+	best := onLocal
+	if def.Upstream.Commit != "" {
+		best = onUpstream
+	}
+	for side, tip := range m.Tips {
+		// A branch that has no commit of its own yet is still not the default branch.
+		other := m.Tips[1-side]
+		if tip.Ref != "" && !isCopy(def, tip) && isCopy(def, other) {
+			continue
+		}
+		if ranks[side], err = c.rank(tip.Commit); err != nil {
+			return err
+		}
+		if ranks[side] == best {
+			break
+		}
+	}
+	if ranks[overlap.Theirs] > ranks[overlap.Ours] {
+		m.Keeper = overlap.Theirs
+	}
+	// A local copy that has fallen behind is on its upstream, too.
+	if m.Tips[overlap.Theirs].Ref == def.Upstream.Ref && def.Upstream.Ref != "" && m.Tips[overlap.Ours].Ref == def.Local.Ref {
+		m.Keeper = overlap.Theirs
+	}
+	m.KeeperIsDefault = max(ranks[0], ranks[1]) > 0
+	return nil
+}
+
+// tookIn reports whether a commit merged the default branch into another. Once the
+// default branch has moved forward to it, only its subject still tells.
+func tookIn(commit git.Commit, def git.DefaultBranch) bool {
+	from, into, ok := strings.Cut(commit.Subject(), " into ")
+	return ok && strings.Trim(into, "'") != def.Name &&
+		(from == "Merge branch '"+def.Name+"'" || from == "Merge remote-tracking branch '"+def.Upstream.Name+"'")
+}
+
+func isCopy(def git.DefaultBranch, tip Tip) bool {
+	return tip.Ref != "" && (tip.Ref == def.Local.Ref || tip.Ref == def.Upstream.Ref)
+}
+
+// The ranks of a commit that the default branch has once pointed at.
+const (
+	onLocal    = 1
+	onUpstream = 2
+)
+
+// rank says which copy of the default branch has a commit among its first
+// parents, or 0. Where the two copies disagree, the upstream one wins.
+func (c *Checker) rank(commit git.OID) (int, error) {
+	def, err := c.defaultBranch()
+	if err != nil {
+		return 0, err
+	}
+	for i, tip := range []git.OID{def.Upstream.Commit, def.Local.Commit} {
+		if tip == "" || i > 0 && tip == def.Upstream.Commit {
+			continue
+		}
+		on, err := remember(c.history, "on "+commit+tip, func() (bool, error) { return c.onFirstParents(commit, tip) })
+		if on || err != nil {
+			return onUpstream - i, err
+		}
+	}
+	return 0, nil
+}
+
+func (c *Checker) onFirstParents(commit, tip git.OID) (bool, error) {
+	if commit == tip {
+		return true, nil
+	}
+	since, err := c.Repo.Log(c.ctx, git.LogRequest{Include: []git.OID{tip}, Exclude: []git.OID{commit}, FirstParent: true})
+	if err != nil || len(since) == 0 {
+		return false, err
+	}
+	oldest := since[len(since)-1]
+	return len(oldest.Parents) > 0 && oldest.Parents[0] == commit, nil
+}

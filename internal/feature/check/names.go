@@ -1,0 +1,142 @@
+package check
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	aherr "ah/errors"
+	"ah/internal/infra/git"
+	"ah/merge/overlap"
+)
+
+// Short returns the start of a commit id, as a report shows it.
+func Short(id git.OID) string { return id[:min(len(id), 10)] }
+
+// tip resolves a revision that the user gave.
+func (s selection) tip(rev string) (Tip, error) {
+	id, err := s.Repo.Resolve(s.ctx, rev)
+	if err != nil {
+		return Tip{}, err
+	}
+	if rev == "HEAD" {
+		if s.head.Branch == "" {
+			return Tip{Commit: id, Name: rev}, nil
+		}
+		return Tip{id, s.head.Branch, localRefs + s.head.Branch}, nil
+	}
+	if rev == id {
+		return Tip{Commit: id, Name: Short(id)}, nil
+	}
+	ref, err := s.Repo.RefName(s.ctx, rev)
+	if err == nil && ref != "" {
+		err = s.refuseShadow(rev, ref, id)
+	}
+	return Tip{id, rev, ref}, err
+}
+
+// refuseShadow refuses a name that git takes for a tag or a local branch, and a
+// person for the default branch or a remote's. Whoever can push a tag called
+// origin/main could otherwise choose what CI compares with.
+func (s selection) refuseShadow(rev, ref string, id git.OID) error {
+	def, err := s.defaultBranch()
+	meant := remoteRefs + rev
+	if rev == def.Name {
+		meant = localRefs + rev
+	} else if !strings.Contains(rev, "/") {
+		return err
+	}
+	if err != nil || ref == meant || ref == rev {
+		return err
+	}
+	if hidden, _ := s.Repo.Resolve(s.ctx, meant); hidden == "" || hidden == id {
+		return nil
+	}
+	return aherr.New(aherr.UnknownRevision, "%s is ambiguous: git takes it for %s, and not for %s", rev, ref, meant).
+		Cure(aherr.Command("git", "show-ref", "--", rev), "see both; then give the full name, or delete the one that is there by mistake")
+}
+
+const (
+	localRefs  = "refs/heads/"
+	remoteRefs = "refs/remotes/"
+)
+
+// named returns a commit under the name of a branch that points at it, if one does.
+func (s selection) named(id git.OID) Tip {
+	def, _ := s.defaultBranch() // a name is a nicety
+	local, _ := s.Repo.Branches(s.ctx, "")
+	remote, _ := s.Repo.Branches(s.ctx, "origin")
+	for _, branches := range [][]git.Branch{{def.Upstream, def.Local}, local, remote} {
+		for _, b := range branches {
+			if b.Commit == id && b.Ref != localRefs+s.head.Branch {
+				return Tip{id, b.Name, b.Ref}
+			}
+		}
+	}
+	return Tip{Commit: id, Name: Short(id)}
+}
+
+var mergeSubject = regexp.MustCompile(`^Merge (?:(?:remote-tracking )?branch '(.+?)'|pull request #\d+ from (\S+))(?:.* into '?([^' ]+))?`)
+
+// nameParents calls the sides of a committed merge what they were called then.
+func (s selection) nameParents(m *Merge, commit git.Commit) {
+	names := [2]string{}
+	if found := mergeSubject.FindStringSubmatch(commit.Subject()); found != nil && len(commit.Parents) == 2 {
+		names = [2]string{found[3], cmp.Or(found[1], found[2])}
+	}
+	if def, _ := s.defaultBranch(); m.KeeperIsDefault {
+		names[m.Keeper] = cmp.Or(names[m.Keeper], def.Name)
+	}
+	for _, side := range overlap.Sides {
+		if names[side] == "" || side != m.Keeper && names[side] == names[m.Keeper] {
+			names[side] = Short(m.Tips[side].Commit)
+		}
+		m.Tips[side].Name = names[side]
+	}
+}
+
+// Branch returns the name that `git switch` takes for the tip, or "".
+func (t Tip) Branch() string {
+	if rest, ok := strings.CutPrefix(t.Ref, remoteRefs); ok {
+		_, name, _ := strings.Cut(rest, "/")
+		return name
+	}
+	name, _ := strings.CutPrefix(t.Ref, localRefs)
+	if name == t.Ref {
+		return ""
+	}
+	return name
+}
+
+// SwitchCommand returns the command that checks the tip out.
+func (t Tip) SwitchCommand() string {
+	switch branch := t.Branch(); {
+	case branch == "":
+		return aherr.Command("git", "switch", "--detach", t.Rev())
+	case strings.HasPrefix(branch, "-"):
+		return aherr.Command("git", "switch", "--", branch)
+	default:
+		return aherr.Command("git", "switch", branch)
+	}
+}
+
+// Remote returns the remote that the tip is a branch of, or "".
+func (t Tip) Remote() string {
+	rest, ok := strings.CutPrefix(t.Ref, remoteRefs)
+	if !ok {
+		return ""
+	}
+	remote, _, _ := strings.Cut(rest, "/")
+	return remote
+}
+
+// Rev returns a revision that names the tip on a command line.
+func (t Tip) Rev() string {
+	switch {
+	case t.Ref == "":
+		return Short(t.Commit)
+	case strings.HasPrefix(t.Name, "-"):
+		return t.Ref
+	}
+	return t.Name
+}

@@ -1,0 +1,311 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	aherr "ah/errors"
+	"ah/internal/infra/git"
+	"ah/merge/overlap"
+)
+
+// Select works out which merge a request means, and makes git's merge of it if
+// there is none yet.
+func (c *Checker) Select(req Request) (*Merge, error) {
+	if req.Commit != "" && (req.Theirs != "" || req.Into != "") {
+		return nil, aherr.New(aherr.Usage, "--commit names a whole merge, so it goes with neither THEIRS nor --into").
+			Cure(aherr.Command("ah", "merge", "check", "--commit", req.Commit), "check that commit")
+	}
+	// These ask git ahead of need. The answers are kept, and a failure comes again.
+	var ahead sync.WaitGroup
+	defer ahead.Wait()
+	ahead.Go(func() { _, _ = c.defaultBranch() })
+	head, err := c.Repo.Head(c.ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := selection{c, req, head}
+	m, err := s.merge()
+	if err != nil {
+		return nil, err
+	}
+	m.Head = head
+	if req.Result != "" {
+		return s.withResult(m)
+	}
+	if m.Result.Tree == "" {
+		for _, own := range c.ownCommits(m, req.Base != "") {
+			ahead.Go(func() { _, _ = own() })
+		}
+		m.Result, err = s.textMerge(m)
+	}
+	return m, err
+}
+
+type selection struct {
+	*Checker
+	req  Request
+	head git.Head
+}
+
+// withResult puts the tree that --result names in place of the merged one.
+func (s selection) withResult(m *Merge) (*Merge, error) {
+	tree, err := s.Repo.ResolveTree(s.ctx, s.req.Result)
+	if err != nil {
+		return nil, err
+	}
+	commit, _ := s.Repo.Resolve(s.ctx, s.req.Result) // it may be a bare tree
+	switch {
+	case commit == "":
+	case m.Stage == Committed:
+		// Apply's repairs belong to the merge, with the renames that they record.
+		last, err := s.beforeRepairs(commit)
+		if err == nil && last.ID == m.Commit {
+			m, err = s.committed(m.Commit, commit)
+		}
+		if err != nil {
+			return nil, err
+		}
+	case m.Stage == Proposed:
+		if m.rewritten, err = s.holdsInPlaceOfTips(m, commit); m.rewritten {
+			m.Stage, m.Commit = Committed, commit
+		}
+	}
+	m.Head, m.Result, m.ResultCommit = s.head, git.MergeResult{Tree: tree}, commit
+	return m, err
+}
+
+// holdsInPlaceOfTips reports whether HEAD has gone on from the tips to a commit,
+// as a rebase or a squash does, so that no merge is left to make.
+func (s selection) holdsInPlaceOfTips(m *Merge, commit git.OID) (bool, error) {
+	if s.head.Commit == "" || slices.ContainsFunc(m.Tips[:], func(tip Tip) bool { return tip.Commit == s.head.Commit }) {
+		return false, nil
+	}
+	return s.Repo.IsAncestor(s.ctx, commit, s.head.Commit)
+}
+
+func (s selection) merge() (*Merge, error) {
+	if s.req.Commit != "" {
+		id, err := s.Repo.Resolve(s.ctx, s.req.Commit)
+		if err != nil {
+			return nil, err
+		}
+		return s.committed(id, id)
+	}
+	open, err := s.mergeHead()
+	if err != nil {
+		return nil, err
+	}
+	if s.req.Theirs == "" && s.req.Into == "" {
+		return s.implied(open)
+	}
+	ours, err := s.tip(cmp.Or(s.req.Into, "HEAD"))
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := s.tip(cmp.Or(s.req.Theirs, "HEAD"))
+	if err != nil {
+		return nil, err
+	}
+	// Naming the merge that is in progress means its index, as naming none does.
+	if open != "" && ours.Commit == s.head.Commit && theirs.Commit == open {
+		return s.inProgress(ours, theirs)
+	}
+	if open != "" && theirs.Commit == s.head.Commit && ours.Commit == open {
+		return s.inProgress(theirs, ours)
+	}
+	return s.proposed(ours, theirs)
+}
+
+// mergeHead returns the commit that is being merged, or "".
+func (s selection) mergeHead() (git.OID, error) {
+	heads, err := s.Repo.MergeHeads(s.ctx)
+	if err != nil || len(heads) == 0 {
+		return "", err
+	}
+	// A post-merge hook still sees the MERGE_HEAD of the merge that it follows.
+	if done, err := s.Repo.IsAncestor(s.ctx, heads[0], s.head.Commit); done || err != nil {
+		return "", err
+	}
+	if len(heads) > 1 {
+		return "", octopus("the merge in progress", len(heads)+1).Cure("git merge --abort", "then merge the branches one at a time")
+	}
+	return heads[0], nil
+}
+
+func octopus(what string, parents int) *aherr.Error {
+	return aherr.New(aherr.Octopus, "%s is an octopus merge of %d parents, and ah checks merges of two", what, parents)
+}
+
+// implied finds the merge that a call without arguments means.
+func (s selection) implied(open git.OID) (*Merge, error) {
+	head, err := s.tip("HEAD")
+	if err != nil {
+		return nil, err
+	}
+	if open != "" {
+		return s.inProgress(head, s.named(open))
+	}
+	if err := s.refuseStoppedRebase(); err != nil {
+		return nil, err
+	}
+	def, err := s.defaultBranch()
+	if err != nil {
+		return nil, err
+	}
+	last, err := s.beforeRepairs(head.Commit)
+	if err != nil {
+		return nil, err
+	}
+	if len(last.Parents) > 1 {
+		rank, err := s.rank(last.Parents[0])
+		if err != nil {
+			return nil, err
+		}
+		if rank > 0 || def.Name == "" {
+			return s.committed(last.ID, head.Commit)
+		}
+	}
+	if def.Name == "" {
+		return nil, aherr.New(aherr.Usage, "no merge is in progress, and there is no default branch to check against: neither origin/HEAD, main nor master").
+			Cure("ah merge check --into BRANCH", "name the branch that this one will be merged into")
+	}
+	// A local copy that is ahead of its upstream agrees with it, and says more.
+	target := def.Tip()
+	if def.Local.Commit != "" && def.Local.Commit != target.Commit && s.head.Branch != def.Name {
+		ahead, err := s.Repo.IsAncestor(s.ctx, target.Commit, def.Local.Commit)
+		if err != nil {
+			return nil, err
+		}
+		if ahead {
+			target = def.Local
+		}
+	}
+	return s.proposed(Tip{target.Commit, target.Name, target.Ref}, head)
+}
+
+func (s selection) inProgress(ours, theirs Tip) (*Merge, error) {
+	m, err := s.between(ours, theirs)
+	if err != nil {
+		return nil, err
+	}
+	m.Stage = InProgress
+	m.Result, err = s.Repo.IndexTree(s.ctx)
+	m.Index = m.Result.Tree
+	return m, err
+}
+
+func (s selection) proposed(ours, theirs Tip) (*Merge, error) {
+	if ours.Commit == theirs.Commit && s.req.Base == "" {
+		last, err := s.beforeRepairs(ours.Commit)
+		if err != nil {
+			return nil, err
+		}
+		return s.committed(last.ID, ours.Commit)
+	}
+	m, err := s.between(ours, theirs)
+	if err != nil || !m.Contains(overlap.Ours) || m.Keeper == overlap.Theirs || s.req.Base != "" {
+		// A branch that holds the default branch is judged as it stands, with each
+		// merge that brought that in.
+		return m, err
+	}
+	commit, result, err := s.bringer(ours.Commit, theirs.Commit)
+	if err != nil || commit == "" {
+		return m, err
+	}
+	if m, err = s.committed(commit, result); err == nil && m.Tips[overlap.Theirs].Commit == theirs.Commit {
+		m.Tips[overlap.Theirs] = theirs
+	}
+	return m, err
+}
+
+// committed returns the merge that a commit made, with the tree of result, which
+// is that commit or a repair of it.
+func (s selection) committed(id, result git.OID) (*Merge, error) {
+	commit, err := s.Repo.Commit(s.ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	sides := commit.Parents
+	switch len(sides) {
+	case 0:
+		sides = []git.OID{id, id}
+	case 1: // a squash, whose repairs are part of it as a rebased branch's are
+		sides = []git.OID{sides[0], result}
+	case 2:
+	default:
+		e := octopus(Short(id), len(sides))
+		for _, parent := range sides[1:] {
+			e = e.Cure(aherr.Command("ah", "merge", "check", Short(parent), "--into", Short(sides[0])), "check each of its branches by itself")
+		}
+		return nil, e
+	}
+	for _, parent := range commit.Parents {
+		if _, err := s.Repo.Commit(s.ctx, parent); err != nil && s.Repo.IsShallow() {
+			return nil, aherr.New(aherr.ShallowClone, "this shallow clone lacks the parents of %s", Short(id)).Cure("git fetch --unshallow", "fetch the whole history")
+		}
+	}
+	m, err := s.between(Tip{Commit: sides[0]}, Tip{Commit: sides[1]})
+	if err != nil {
+		return nil, err
+	}
+	if len(commit.Parents) < 2 {
+		m.Keeper = overlap.Ours
+	} else if def, _ := s.defaultBranch(); m.KeeperIsDefault && tookIn(commit, def) {
+		m.Keeper = overlap.Theirs
+	}
+	s.nameParents(m, commit)
+	m.Stage, m.Commit, m.ResultCommit = Committed, id, result
+	if m.declared, err = s.declaredFrom(id, result); err != nil {
+		return nil, err
+	}
+	m.Result.Tree, err = s.treeOf(result)
+	return m, err
+}
+
+// between finds the ancestor of two tips, and which of them is the keeper.
+func (s selection) between(ours, theirs Tip) (*Merge, error) {
+	m := &Merge{Tips: [2]Tip{ours, theirs}}
+	bases, err := s.Repo.MergeBases(s.ctx, ours.Commit, theirs.Commit)
+	if err != nil && (s.req.Base == "" || !aherr.Has(err, aherr.NoAncestor)) {
+		return nil, err
+	}
+	m.bases = bases
+	for side, tip := range m.Tips {
+		m.contained[side] = slices.Contains(bases, tip.Commit)
+	}
+	if s.req.Base != "" {
+		base, err := s.Repo.Resolve(s.ctx, s.req.Base)
+		if err != nil {
+			return nil, err
+		}
+		bases = []git.OID{base}
+	}
+	m.Base = bases[0]
+	if m.BaseTree, err = s.Repo.BaseTree(s.ctx, bases); err != nil {
+		return nil, err
+	}
+	return m, s.findKeeper(m)
+}
+
+func (s selection) textMerge(m *Merge) (git.MergeResult, error) {
+	req := git.MergeRequest{Ours: m.Tips[overlap.Ours].Commit, Theirs: m.Tips[overlap.Theirs].Commit}
+	if s.req.Base != "" {
+		req.Base = m.Base
+	}
+	for _, side := range overlap.Sides {
+		// Git would not merge at all. An ancestor that was named only tells what each side did.
+		if m.Contains(side) {
+			tree, err := s.treeOf(m.Tips[side].Commit)
+			m.ResultCommit = m.Tips[side].Commit
+			return git.MergeResult{Tree: tree}, err
+		}
+	}
+	return s.Repo.Merge(s.ctx, req)
+}
+
+func (c *Checker) treeOf(id git.OID) (git.OID, error) {
+	commit, err := c.Repo.Commit(c.ctx, id)
+	return commit.Tree, err
+}

@@ -1,0 +1,63 @@
+package conflicts
+
+import (
+	"context"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"ah/internal/feature/check"
+	"ah/internal/feature/resolver"
+	"ah/internal/infra/git"
+	"ah/merge/overlap"
+)
+
+// stagedByHand returns the conflicts of a merge in progress that a person has
+// settled in the index, each with that answer. They serve only for reuse, so what
+// cannot be read is left out.
+func (s *Settlement) stagedByHand(ctx context.Context) (files []*file) {
+	repo, m := s.checker.Repo, s.bare.Merge
+	if m.Stage != check.InProgress {
+		return nil
+	}
+	// What apply staged may be a model's, or hold repairs that suit this merge alone.
+	if message, err := repo.MergeMessage(ctx); err != nil || strings.Contains(message, "\nAh-") {
+		return nil
+	}
+	plain, err := repo.Merge(ctx, git.MergeRequest{Ours: m.Tips[overlap.Ours].Commit, Theirs: m.Tips[overlap.Theirs].Commit})
+	if err != nil {
+		return nil
+	}
+	for _, c := range plain.Conflicts {
+		if slices.ContainsFunc(m.Result.Conflicts, func(open git.Conflict) bool { return open.Path == c.Path }) {
+			continue
+		}
+		if f, err := s.staged(ctx, c); err == nil {
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+// staged returns a conflict with what the index has for it, if that is a valid answer.
+func (s *Settlement) staged(ctx context.Context, c git.Conflict) (*file, error) {
+	repo, f := s.checker.Repo, &file{}
+	f.Path = c.Path
+	if err := f.readSides(ctx, repo, c); err != nil {
+		return nil, err
+	}
+	entry, err := repo.Entry(ctx, s.bare.Merge.Index, c.Path)
+	if err != nil {
+		return nil, err
+	}
+	side, err := readSide(ctx, repo, entry)
+	if err != nil {
+		return nil, err
+	}
+	if side == nil { // it may only have moved, and a deletion would then lose it
+		return nil, fs.ErrNotExist
+	}
+	r := resolver.Resolution{Path: c.Path, Action: resolver.Write, Mode: side.Mode, Content: side.Content, Origin: resolver.ByPerson}
+	f.Answer = &resolver.Answer{Resolution: r}
+	return f, resolver.Validate([]resolver.File{f.File}, []resolver.Resolution{r}, resolver.DefaultMaxFileBytes)
+}

@@ -1,0 +1,126 @@
+package conflicts
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/feature/resolver"
+	"ah/internal/infra/git"
+	"ah/merge"
+)
+
+// maxFileBytes bounds each file of a package.
+const maxFileBytes = 64 << 20
+
+// A file is a conflict that combining left open.
+type file struct {
+	resolver.Case
+	hunks []merge.Hunk
+	// marked is its text with markers around what is open, or "" if markers
+	// cannot show the conflict.
+	marked string
+}
+
+// load reads the sides of each conflict, once. Only a merge that is still to be
+// made can take answers.
+func (s *Settlement) load(ctx context.Context) error {
+	m := s.bare.Merge
+	if s.files != nil || m.Stage != check.Proposed && m.Stage != check.InProgress {
+		return nil
+	}
+	gits := map[string]git.Conflict{}
+	for _, c := range m.Result.Conflicts {
+		gits[c.Path] = c
+	}
+	for _, open := range s.bare.Conflicts {
+		f, err := s.loadFile(ctx, open, gits[cmp.Or(open.From, open.Path)])
+		if err != nil {
+			return err
+		}
+		s.files = append(s.files, f)
+	}
+	return nil
+}
+
+func (s *Settlement) loadFile(ctx context.Context, open merge.Conflict, c git.Conflict) (f *file, err error) {
+	repo := s.checker.Repo
+	f = &file{hunks: open.Hunks, marked: open.Text}
+	f.Path, f.Kind = open.Path, open.Kind
+	if c.Path != "" && c.Path != open.Path { // one side moved it, which git took for a deletion
+		f.Aliases, f.Kind = []string{c.Path}, string(git.ConflictContent)
+		for side, entry := range []*git.Entry{&c.Ours, &c.Theirs} {
+			if entry.Exists() {
+				continue
+			}
+			if *entry, err = repo.Entry(ctx, s.bare.Merge.Tips[side].Commit, open.Path); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if err = f.readSides(ctx, repo, c); err == nil && f.marked == "" {
+		f.marked, err = s.gitsMarkers(ctx, f)
+	}
+	return f, err
+}
+
+func (f *file) readSides(ctx context.Context, repo *git.Repo, c git.Conflict) (err error) {
+	for side, entry := range map[**resolver.Side]git.Entry{&f.Base: c.Base, &f.Ours: c.Ours, &f.Theirs: c.Theirs} {
+		if *side, err = readSide(ctx, repo, entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readSide leaves out the content of a submodule, and of a file that is too large.
+func readSide(ctx context.Context, repo *git.Repo, entry git.Entry) (*resolver.Side, error) {
+	if !entry.Exists() {
+		return nil, nil
+	}
+	side := &resolver.Side{OID: entry.ID, Mode: entry.Mode.String()}
+	if entry.Mode == git.ModeSubmodule {
+		return side, nil
+	}
+	text, err := repo.ReadBlob(ctx, entry.ID, maxFileBytes)
+	if aherr.Has(err, aherr.LimitExceeded) {
+		return side, nil
+	}
+	side.Content = []byte(text)
+	return side, err
+}
+
+func (s *Settlement) gitsMarkers(ctx context.Context, f *file) (string, error) {
+	binary := slices.ContainsFunc(f.Sides(), func(side *resolver.Side) bool { return resolver.IsBinary(string(side.Content)) })
+	if binary || !f.settleable() || f.Ours == nil || f.Theirs == nil {
+		return "", nil
+	}
+	text, conflicts, err := git.MergeText(ctx, git.TextMergeRequest{
+		Base: string(cmp.Or(f.Base, &resolver.Side{}).Content), Ours: string(f.Ours.Content), Theirs: string(f.Theirs.Content),
+		OursLabel: s.bare.Names.Ours, TheirsLabel: s.bare.Names.Theirs,
+	})
+	if conflicts == 0 {
+		text = "" // or a package that nobody had touched would pass for an answer
+	}
+	return text, err
+}
+
+// settleable reports whether writing or deleting one regular file ends the
+// conflict. The others are about several paths at once, and need git's merge.
+func (f *file) settleable() bool {
+	kinds := []git.ConflictKind{git.ConflictContent, git.ConflictAddAdd, git.ConflictModifyDelete, git.ConflictBinary, git.ConflictMode}
+	return slices.Contains(kinds, git.ConflictKind(f.Kind)) && len(f.Sides()) > 0 && !slices.ContainsFunc(f.Sides(), func(side *resolver.Side) bool {
+		return side.Content == nil || side.Mode != git.ModeFile.String() && side.Mode != git.ModeExecutable.String()
+	})
+}
+
+// offered returns the answer that a package starts from: the one in use, or else
+// a proposal that only lacks verifying.
+func (f *file) offered() *resolver.Answer {
+	if f.Answer == nil && f.Proposal != nil && f.Proposal.Hold == "" {
+		return f.Proposal
+	}
+	return f.Answer
+}

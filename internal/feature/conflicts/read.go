@@ -1,0 +1,168 @@
+package conflicts
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/feature/resolver"
+	"ah/internal/infra/disk"
+)
+
+// editor is the resolver of a result that was written in the package.
+const editor = "conflict package"
+
+// takeBack gives each conflict the answer that the package in dir has for it. A
+// package with any fault is refused whole.
+func (s *Settlement) takeBack(dir string) error {
+	m, err := readManifest(dir)
+	if err == nil {
+		err = s.sameTips(m)
+	}
+	if err != nil {
+		return s.unusable(dir, err)
+	}
+	if s.bare.Merge.Stage == check.Committed {
+		s.bare.Warnings = append(s.bare.Warnings, fmt.Sprintf("the merge is already committed, so the package in %s is not used", dir))
+		return nil
+	}
+	var asked []resolver.File
+	var answers []resolver.Resolution
+	for _, it := range m.Files {
+		if it.Result == nil {
+			continue
+		}
+		i := slices.IndexFunc(s.files, func(f *file) bool { return f.Path == it.Path && f.settleable() && it.sameSides(f.File) })
+		if i < 0 {
+			return s.unusable(dir, fmt.Errorf("this merge has no such conflict in %q", it.Path))
+		}
+		f := s.files[i]
+		if err := s.take(dir, it, f); errors.Is(err, fs.ErrNotExist) {
+			return unsettled(dir, it.Result.File, fmt.Errorf(`%s: write %s, or set its action to "delete" in %s`, it.Path, it.Result.File, manifestName))
+		} else if err != nil {
+			return s.unusable(dir, err)
+		}
+		if f.Answer.Hold != "" {
+			return unsettled(dir, it.Result.File, fmt.Errorf("%s: it is the proposal that its resolver put on hold: %s", it.Path, f.Answer.Hold))
+		}
+		if err := resolver.Validate([]resolver.File{f.File}, []resolver.Resolution{f.Answer.Resolution}, maxFileBytes); err != nil {
+			return unsettled(dir, it.Result.File, err)
+		}
+		asked, answers = append(asked, f.File), append(answers, f.Answer.Resolution)
+	}
+	if err := resolver.Validate(asked, answers, maxFileBytes); err != nil {
+		return s.unusable(dir, err)
+	}
+	return nil
+}
+
+// take reads an item's result, and works out whose it is.
+func (s *Settlement) take(dir string, it item, f *file) (err error) {
+	a := &resolver.Answer{Resolution: resolver.Resolution{Path: it.Path, Action: it.Result.Action, Origin: resolver.ByModel}, Resolver: editor}
+	if a.Action == resolver.Write {
+		a.Mode = it.Result.Mode
+		if a.Content, err = readPart(dir, it.Result.File); err != nil {
+			return err
+		}
+	}
+	now := s.identify(a)
+	is := func(was *Answer) bool { return was != nil && was.Action == now.Action && was.OID == now.OID }
+	// Taking one side whole is no model's work, though a model may have done it too.
+	chosen := it.Result.EditedBy == resolver.ByPerson && (a.Action == resolver.Delete ||
+		slices.ContainsFunc(f.Sides(), func(side *resolver.Side) bool { return side.OID == now.OID }))
+	switch p := it.Proposal; {
+	case p != nil && is(&p.Answer) && !chosen:
+		a.Resolver, a.Hold, a.Explanation = cmp.Or(p.Resolver, editor), resolver.Hold(p.Hold), p.Explanation
+	case is(it.Answer) && (it.Answer.Origin == resolver.ByRule || it.Answer.Origin == resolver.ByPerson):
+		a.Resolver, a.Origin = cmp.Or(it.Answer.Resolver, editor), it.Answer.Origin
+	case it.Result.EditedBy == resolver.ByPerson:
+		a.Origin = resolver.ByPerson
+	}
+	if f.Answer = a; a.Origin == resolver.ByModel {
+		f.Proposal = a
+	}
+	return nil
+}
+
+func readManifest(dir string) (*manifest, error) {
+	data, err := readPart(dir, manifestName)
+	if err != nil {
+		return nil, err
+	}
+	m := &manifest{}
+	err = json.Unmarshal(data, m)
+	if m.Version != manifestVersion && (err == nil || m.Version != 0) {
+		return nil, fmt.Errorf("%s has version %d, and this ah reads version %d", manifestName, m.Version, manifestVersion)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", manifestName, err)
+	}
+	for _, it := range m.Files {
+		for _, name := range it.names() {
+			if !fs.ValidPath(name) {
+				return nil, fmt.Errorf("the path %q leaves its folder", name)
+			}
+			if info, err := os.Lstat(filepath.Join(dir, name)); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+				return nil, fmt.Errorf("%s is a symbolic link", name)
+			}
+		}
+	}
+	return m, nil
+}
+
+// names returns every path that an item holds.
+func (it item) names() []string {
+	names := []string{it.Path}
+	for _, s := range []*side{it.Base, it.Ours, it.Theirs} {
+		names = append(names, cmp.Or(s, &side{}).File)
+	}
+	names = append(names, cmp.Or(it.Result, &result{}).File, cmp.Or(it.Proposal, &Proposal{}).File)
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+// readPart reads a regular file of a package, and follows no link.
+func readPart(dir, name string) ([]byte, error) {
+	if info, err := os.Lstat(filepath.Join(dir, name)); err == nil && info.Size() > maxFileBytes {
+		return nil, fmt.Errorf("%s has %d bytes, over the limit of %d", name, info.Size(), maxFileBytes)
+	}
+	return disk.ReadFile(dir, name)
+}
+
+// samePair allows for the sides to be swapped: a package that a check of a pull
+// request wrote comes back in a merge into the branch.
+func samePair(a, b, c, d string) bool { return a == c && b == d || a == d && b == c }
+
+func (s *Settlement) sameTips(m *manifest) error {
+	if samePair(m.Ours, m.Theirs, s.bare.Ours, s.bare.Theirs) {
+		return nil
+	}
+	return fmt.Errorf("the tips have moved: it is for the merge of %.7s and %.7s, and this is that of %.7s and %.7s", m.Ours, m.Theirs, s.bare.Ours, s.bare.Theirs)
+}
+
+func (it item) sameSides(f resolver.File) bool {
+	was := func(s *side) string { return cmp.Or(s, &side{}).OID }
+	is := func(s *resolver.Side) string { return cmp.Or(s, &resolver.Side{}).OID }
+	return was(it.Base) == is(f.Base) && samePair(was(it.Ours), was(it.Theirs), is(f.Ours), is(f.Theirs))
+}
+
+// unusable is the error for a package that cannot be mended by editing a result.
+func (s *Settlement) unusable(dir string, cause error) error {
+	return aherr.New(aherr.BadPackage, "the package in %s is refused: %s", dir, cause.Error()).
+		Cure(s.bare.Command("check", "--conflicts-dir", filepath.Clean(dir)+"-new"), "write a new package, and carry your work over to it")
+}
+
+func unsettled(dir, name string, cause error) error {
+	refusal := aherr.New(aherr.TextualConflict, "the package in %s is refused: %w", dir, cause)
+	refusal.Remediation = []aherr.Step{{
+		Command:     "${EDITOR:-vi} " + aherr.Command(check.InPackage(dir, cmp.Or(name, manifestName))),
+		Description: "settle the conflict, and run the command again", Human: true,
+	}}
+	return refusal
+}

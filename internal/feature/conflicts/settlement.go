@@ -1,0 +1,196 @@
+// Package conflicts settles from outside what combining leaves open: with the
+// clone's resolvers, or with a package that a person or an agent fills in.
+// Whatever settles a conflict, the whole lifecycle then judges the result.
+package conflicts
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"ah/internal/feature/check"
+	"ah/internal/feature/resolver"
+	"ah/internal/infra/git"
+	"ah/merge"
+)
+
+// Options name the packages of one call, by their folders.
+type Options struct {
+	// Resolution is taken back, and Dir is written.
+	Resolution, Dir string
+}
+
+// A Settlement is a checked merge, and what became of its conflicts.
+type Settlement struct {
+	// Result is the merge with every answer in it.
+	Result *check.Result
+
+	checker *check.Checker
+	opts    Options
+	// bare is the merge with no answer in it.
+	bare  *check.Result
+	files []*file
+	// byHand are the conflicts that a person had settled before the call.
+	byHand []*file
+	// news says that a resolver gave something that no package has yet.
+	news    bool
+	written string
+}
+
+// Check judges a merge, with the resolution that opts names, if any. It runs no
+// resolver, and writes nothing.
+func Check(ctx context.Context, checker *check.Checker, req check.Request, opts Options) (*Settlement, error) {
+	res, err := checker.Check(implied(ctx, checker.Repo, req, opts.Resolution))
+	if err != nil {
+		return nil, err
+	}
+	s := &Settlement{Result: res, checker: checker, opts: opts, bare: res}
+	if opts.Resolution == "" {
+		return s, nil
+	}
+	if err := s.load(ctx); err != nil {
+		return nil, err
+	}
+	if err := s.takeBack(opts.Resolution); err != nil {
+		return nil, err
+	}
+	return s, s.judge()
+}
+
+// Ask takes what is still open down the clone's list of resolvers. It comes
+// before a landing, after which the index no longer shows what a person settled.
+func (s *Settlement) Ask(ctx context.Context) error {
+	s.byHand = s.stagedByHand(ctx)
+	if s.Result.Verdict != merge.Conflicted {
+		return nil
+	}
+	chain, err := resolver.LoadChain(s.checker.Repo.CommonDir())
+	if err != nil {
+		return err
+	}
+	if err := s.load(ctx); err != nil {
+		return err
+	}
+	cases, err := s.openCases(ctx)
+	if err != nil {
+		return err
+	}
+	ours := s.bare.Merge.Tips[0]
+	chain.Branch, chain.Commit, chain.Reader, chain.Verified = ours.Branch(), ours.Commit, s.bare.Reader, s.bare.Request.Verify != ""
+	if err := chain.Resolve(ctx, cases); err != nil {
+		return err
+	}
+	if s.news = slices.ContainsFunc(cases, func(c *resolver.Case) bool { return c.Answer != nil || c.Proposal != nil }); !s.news {
+		return nil
+	}
+	return s.judge()
+}
+
+// openCases returns the conflicts that have no answer, and could take one.
+func (s *Settlement) openCases(ctx context.Context) ([]*resolver.Case, error) {
+	var cases []*resolver.Case
+	var paths []string
+	for _, f := range s.files {
+		if f.Answer == nil && f.settleable() {
+			cases, paths = append(cases, &f.Case), append(paths, f.Path)
+		}
+	}
+	if len(cases) == 0 {
+		return nil, nil
+	}
+	generated, err := s.checker.Repo.Attribute(ctx, "linguist-generated", paths)
+	for _, c := range cases {
+		c.Generated = generated[c.Path] == "set" || generated[c.Path] == "true"
+	}
+	return cases, err
+}
+
+// judge runs the lifecycle again, with the answers in the merged tree.
+func (s *Settlement) judge() error {
+	req := s.bare.Request
+	req.Resolutions = slices.Clone(req.Resolutions)
+	for _, f := range s.files {
+		req.Resolutions = append(req.Resolutions, f.changes()...)
+	}
+	if len(req.Resolutions) == len(s.bare.Request.Resolutions) {
+		return nil
+	}
+	res, err := s.checker.Judge(req, s.bare.Merge)
+	if err != nil {
+		return err
+	}
+	s.Result = res
+	s.guideTo(s.opts.Resolution)
+	return nil
+}
+
+// guideTo makes the commands that the result suggests take the package in dir.
+func (s *Settlement) guideTo(dir string) {
+	p := check.Package{Dir: dir, Results: map[string]string{}}
+	for _, f := range s.files {
+		if f.settleable() {
+			p.Results[f.Path] = resultName(f.Path)
+		}
+		p.Proposed = p.Proposed || f.offered() != nil && f.offered().Origin == resolver.ByModel
+	}
+	s.Result.Request.Package = p
+}
+
+// Proposed returns the paths that a model's answer settles.
+func (s *Settlement) Proposed() (paths []string) {
+	for _, f := range s.files {
+		if f.Answer != nil && f.Answer.Origin == resolver.ByModel {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
+// Trailers record who settled each conflict, combining included.
+func (s *Settlement) Trailers() (trailers []string) {
+	add := func(who, origin, path string) {
+		trailers = append(trailers, fmt.Sprintf("Ah-Resolved-By: %s (%s): %s", who, origin, path))
+	}
+	for _, repair := range s.Result.Repairs {
+		if repair.Kind == merge.Combine {
+			add(resolver.Name, resolver.ByRule, repair.Path)
+		}
+	}
+	for _, f := range s.files {
+		if f.Answer != nil {
+			add(f.Answer.Resolver, f.Answer.Origin, f.Path)
+		}
+	}
+	return trailers
+}
+
+// Remember stores the answers for reuse, once they have landed. A failure cannot
+// undo that, so it is a warning.
+func (s *Settlement) Remember() {
+	for _, f := range slices.Concat(s.byHand, s.files) {
+		if f.Answer == nil {
+			continue
+		}
+		if err := resolver.Remember(s.checker.Repo.CommonDir(), f.File, f.Answer.Resolution); err != nil {
+			s.Result.Warnings = append(s.Result.Warnings, fmt.Sprintf("the resolution of %s is not stored for reuse: %v", f.Path, err))
+		}
+	}
+}
+
+// changes returns what puts a file's answer, if it has one, into the merged tree.
+func (f *file) changes() (changes []git.Change) {
+	if f.Answer == nil {
+		return nil
+	}
+	for _, alias := range f.Aliases {
+		changes = append(changes, git.Change{Path: alias, Delete: true})
+	}
+	change := git.Change{Path: f.Path, Delete: true}
+	if f.Answer.Action == resolver.Write {
+		change = git.Change{Path: f.Path, Mode: git.ModeFile, Text: string(f.Answer.Content)}
+		if f.Answer.Mode == git.ModeExecutable.String() {
+			change.Mode = git.ModeExecutable
+		}
+	}
+	return append(changes, change)
+}

@@ -1,0 +1,142 @@
+package conflicts
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/infra/disk"
+)
+
+const (
+	// sealName holds the digest of a package as it was written, which tells
+	// whether anybody has worked on it since.
+	sealName = ".digest"
+	// defaultDir holds the packages for which no folder was named, below the git directory.
+	defaultDir = "ah/conflicts"
+	// keptFor is how long a package stays there, unless somebody has worked on it.
+	keptFor = 30 * 24 * time.Hour
+)
+
+var errInUse = errors.New("it holds other files, or a package that was edited")
+
+// HandOn writes the package of a merge that is not landing, and points the
+// result's remediation at it. With no folder named, it writes one only for what
+// resolvers answered, since a person must be able to approve exactly that.
+func (s *Settlement) HandOn(ctx context.Context) error {
+	if !s.news && (s.opts.Dir == "" || s.opts.Resolution != "" && filepath.Clean(s.opts.Dir) == filepath.Clean(s.opts.Resolution)) {
+		return nil
+	}
+	if err := s.load(ctx); err != nil || len(s.files) == 0 {
+		return err
+	}
+	files, err := s.pack()
+	if err != nil {
+		return err
+	}
+	dir := s.opts.Dir
+	if dir == "" {
+		dir, err = s.writeAnywhere(ctx, files)
+	} else {
+		err = files.write(ctx, dir)
+	}
+	if err != nil {
+		return aherr.New(aherr.FileAccess, "cannot write the conflict package to %s: %w", dir, err).
+			Cure(aherr.Command("ls", "-la", "--", dir), "give --conflicts-dir a new folder, or take this one back with --resolution")
+	}
+	s.written = dir
+	s.guideTo(dir)
+	return nil
+}
+
+func (s *Settlement) writeAnywhere(ctx context.Context, files contents) (dir string, err error) {
+	home := filepath.Join(s.checker.Repo.CommonDir(), defaultDir)
+	prune(home, time.Now().Add(-keptFor))
+	first := filepath.Join(home, check.Short(s.bare.Ours)+"-"+check.Short(s.bare.Theirs))
+	if here, err := os.Getwd(); err == nil {
+		if rel, err := filepath.Rel(here, first); err == nil && len(rel) < len(first) {
+			first = rel
+		}
+	}
+	dir = first
+	for n := 2; ; n++ {
+		if err := files.write(ctx, dir); !errors.Is(err, errInUse) {
+			return dir, err
+		}
+		dir = fmt.Sprintf("%s-%d", first, n)
+	}
+}
+
+// prune removes the packages in a folder that were written before some time, and
+// that nobody has touched. Whatever it cannot read or remove stays.
+func prune(home string, before time.Time) {
+	entries, _ := os.ReadDir(home)
+	for _, entry := range entries {
+		dir := filepath.Join(home, entry.Name())
+		if seal, err := os.Lstat(filepath.Join(dir, sealName)); err != nil || !entry.IsDir() || !seal.ModTime().Before(before) {
+			continue
+		}
+		if _, err := readUntouched(dir); err == nil {
+			_ = os.RemoveAll(dir)
+		}
+	}
+}
+
+// write puts the package into a folder that is new or empty, or that holds a
+// package which nobody has touched.
+func (c contents) write(ctx context.Context, dir string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	old, err := readUntouched(dir)
+	if err != nil {
+		return err
+	}
+	changes := []disk.Change{disk.Create(sealName, c.digest(), 0o666)}
+	for name, data := range old {
+		changes = append(changes, disk.Remove(name, data))
+	}
+	for name, data := range c {
+		changes = append(changes, disk.Create(name, data, 0o666))
+	}
+	return disk.Apply(ctx, dir, changes)
+}
+
+func readUntouched(dir string) (contents, error) {
+	if entries, err := os.ReadDir(dir); err != nil || len(entries) == 0 {
+		return nil, err
+	}
+	seal, err := disk.ReadFile(dir, sealName)
+	if err != nil {
+		return nil, errInUse
+	}
+	found := contents{}
+	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && name != sealName {
+			found[name], err = readPart(dir, name)
+		}
+		return err
+	})
+	if err != nil || !slices.Equal(seal, found.digest()) {
+		return nil, errInUse
+	}
+	found[sealName] = seal
+	return found, nil
+}
+
+func (c contents) digest() []byte {
+	var list []byte
+	for _, name := range slices.Sorted(maps.Keys(c)) {
+		list = fmt.Appendf(list, "%x %q\n", sha256.Sum256(c[name]), name)
+	}
+	return fmt.Appendf(nil, "%x\n", sha256.Sum256(list))
+}

@@ -1,0 +1,117 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	aherr "ah/errors"
+	"ah/internal/infra/config"
+	"ah/internal/infra/git"
+)
+
+// A Problem is one thing that keeps ah from working in a clone.
+type Problem struct {
+	// Check is "setup", "binary", "path", "config" or "history".
+	Check   string     `json:"check"`
+	Message string     `json:"message"`
+	Cure    aherr.Step `json:"cure"`
+}
+
+// A Diagnosis is what is wrong with a clone.
+type Diagnosis struct {
+	Problems []Problem `json:"problems"`
+	Warnings []string  `json:"-"`
+}
+
+// Diagnose examines a clone for the ah at the absolute path binary. It changes nothing.
+func Diagnose(ctx context.Context, repo *git.Repo, binary string) (*Diagnosis, error) {
+	d := &Diagnosis{Problems: []Problem{}}
+	ah := d.checkPath(binary)
+	if err := d.checkSetup(ctx, repo, binary, ah); err != nil {
+		return nil, err
+	}
+	if repo.Root() != "" {
+		if _, err := config.Load(filepath.Join(repo.Root(), config.Path)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			d.addError("config", aherr.From(err))
+		}
+	}
+	if repo.IsShallow() {
+		d.add("history", "git fetch --unshallow", "fetch the whole history",
+			"the clone is shallow, so the common ancestor of two branches may be missing")
+	}
+	return d, nil
+}
+
+// Cures returns the steps that cure every problem, each once.
+func (d *Diagnosis) Cures() []aherr.Step {
+	var steps []aherr.Step
+	for _, problem := range d.Problems {
+		if !slices.Contains(steps, problem.Cure) {
+			steps = append(steps, problem.Cure)
+		}
+	}
+	return steps
+}
+
+func (d *Diagnosis) add(check, cure, why, format string, args ...any) {
+	d.Problems = append(d.Problems, Problem{check, fmt.Sprintf(format, args...), aherr.Step{Command: cure, Description: why}})
+}
+
+func (d *Diagnosis) addError(check string, err *aherr.Error) {
+	d.Problems = append(d.Problems, Problem{check, err.Message, err.Remediation[0]})
+}
+
+// checkPath returns the word that runs this ah in the user's shell.
+func (d *Diagnosis) checkPath(binary string) string {
+	found, err := exec.LookPath("ah")
+	if err != nil && !errors.Is(err, exec.ErrDot) {
+		d.Warnings = append(d.Warnings, "no ah is on PATH, so the commands that it prints will not run as they stand")
+		return binary
+	}
+	what := tellApart(binary, found)
+	if what == "" {
+		return "ah"
+	}
+	d.add("path", "export PATH="+aherr.Command(filepath.Dir(binary))+`:"$PATH"`, "put this ah first, in your shell's profile too",
+		"the ah on PATH, %s, is %s; this one is %s", found, what, binary)
+	return binary
+}
+
+func (d *Diagnosis) checkSetup(ctx context.Context, repo *git.Repo, binary, ah string) error {
+	install, why := aherr.Command(ah, "merge", "install"), "set up what is missing or stale"
+	recorded, isSet, err := repo.LocalConfig(ctx, binaryKey)
+	if err != nil {
+		return err
+	}
+	if isSet {
+		if _, err := os.Stat(recorded); err != nil {
+			d.add("binary", install, why, "the hooks and the merge driver run %s, which is gone", recorded)
+		} else if _, err := exec.LookPath(recorded); err != nil {
+			d.add("binary", install, why, "the hooks and the merge driver run %s, which is not executable", recorded)
+		} else if what := tellApart(binary, recorded); what != "" {
+			d.add("binary", install, why, "the hooks and the merge driver run %s, which is %s", recorded, what)
+		}
+		binary = recorded // so that the settings are not each reported for the same fault
+	}
+	plan, err := planInstall(ctx, repo, binary)
+	if err != nil {
+		return err
+	}
+	for _, obstacle := range plan.obstacles {
+		d.addError("setup", obstacle)
+	}
+	for _, step := range plan.Steps {
+		d.add("setup", install, why, "%s: %s", step.Subject, step.Reason)
+	}
+	if plan.dormant != nil {
+		d.addError("setup", plan.dormant)
+	}
+	d.Warnings = append(d.Warnings, plan.Warnings...)
+	return nil
+}

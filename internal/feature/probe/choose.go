@@ -1,0 +1,121 @@
+package probe
+
+import (
+	"slices"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/infra/git"
+)
+
+// chosenPairs returns each pair of the branches that the request means, in order.
+func (p *prober) chosenPairs() ([][2]check.Tip, error) {
+	tips, err := p.chosen()
+	var pairs [][2]check.Tip
+	for i, a := range tips {
+		for _, b := range tips[i+1:] {
+			pairs = append(pairs, [2]check.Tip{a, b})
+		}
+	}
+	return pairs, err
+}
+
+func (p *prober) chosen() ([]check.Tip, error) {
+	branches, err := p.repo.Branches(p.ctx, p.req.Remote)
+	if err != nil {
+		return nil, err
+	}
+	if p.req.Remote != "" && len(branches) == 0 {
+		return nil, aherr.New(aherr.UnknownRevision, "this clone knows no branch of a remote named %s", p.req.Remote).
+			Cure("git remote", "see which remotes there are").
+			Cure(aherr.Command("git", "fetch", "--", p.req.Remote), "if it is one of them, fetch its branches")
+	}
+	tips, err := p.named(branches)
+	if err != nil || len(tips) > 1 {
+		return tips, err
+	}
+	def, err := p.repo.DefaultBranch(p.ctx)
+	if err != nil {
+		return nil, err
+	}
+	target, err := p.target(def, branches)
+	if err != nil {
+		return nil, err
+	}
+	if target.Commit == "" || len(tips) == 1 && tips[0].Ref == target.Ref {
+		return nil, aherr.New(aherr.Usage, "there is no default branch to probe against, or it is the only one named").
+			Cure("ah merge probe BRANCH BRANCH", "name at least two branches")
+	}
+	if len(tips) == 0 {
+		for _, b := range branches {
+			if b.Ref != target.Ref && p.wouldChange(target, b) {
+				tips = append(tips, tipOf(b))
+			}
+		}
+	}
+	return append([]check.Tip{tipOf(target)}, tips...), nil
+}
+
+func tipOf(b git.Branch) check.Tip { return check.Tip{Commit: b.Commit, Name: b.Name, Ref: b.Ref} }
+
+// named resolves the branches that the user gave.
+func (p *prober) named(branches []git.Branch) ([]check.Tip, error) {
+	var tips []check.Tip
+	for _, name := range p.req.Branches {
+		if remote := p.req.Remote + "/" + name; slices.ContainsFunc(branches, func(b git.Branch) bool { return b.Name == remote }) {
+			name = remote
+		}
+		if slices.ContainsFunc(tips, func(tip check.Tip) bool { return tip.Name == name }) {
+			return nil, aherr.New(aherr.Usage, "%s is named twice", name).Cure("git branch", "see the branches, and name each once")
+		}
+		tip, err := p.resolve(name)
+		if err != nil {
+			return nil, err
+		}
+		tips = append(tips, tip)
+	}
+	return tips, nil
+}
+
+// resolve keeps the name as it was given, since git's merge does.
+func (p *prober) resolve(name string) (check.Tip, error) {
+	tip, err := p.namer.Tip(name)
+	tip.Name = name
+	return tip, err
+}
+
+// target returns the copy of the default branch that the others are to join: the
+// remote's if one was asked for, else the local one unless it lacks upstream work.
+func (p *prober) target(def git.DefaultBranch, branches []git.Branch) (git.Branch, error) {
+	if p.req.Remote != "" {
+		if i := slices.IndexFunc(branches, func(b git.Branch) bool { return b.Name == p.req.Remote+"/"+def.Name }); i >= 0 {
+			return branches[i], nil
+		}
+	}
+	if def.Local.Commit == "" {
+		return def.Upstream, nil
+	}
+	if current, err := p.repo.IsAncestor(p.ctx, def.Tip().Commit, def.Local.Commit); !current || err != nil {
+		return def.Upstream, err
+	}
+	return def.Local, nil
+}
+
+// wouldChange reports whether merging a branch would change the target, which it
+// would not after a squash. One of which that cannot be told stays in, so that its
+// pairs say why.
+func (p *prober) wouldChange(target, b git.Branch) bool {
+	// No limit applies yet, or a short one would bring back every branch long merged.
+	bases, err := p.repo.MergeBases(p.ctx, target.Commit, b.Commit)
+	if err != nil || slices.Contains(bases, b.Commit) {
+		return err != nil
+	}
+	ctx, stop := p.pairContext()
+	defer stop()
+	before, err := p.repo.Commit(ctx, target.Commit)
+	if err != nil {
+		return true
+	}
+	after, err := p.repo.Merge(ctx, git.MergeRequest{Ours: target.Commit, Theirs: b.Commit})
+	return err != nil || after.Tree != before.Tree || len(after.Conflicts) > 0
+}

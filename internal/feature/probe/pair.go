@@ -1,0 +1,129 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"ah/internal/feature/check"
+	"ah/internal/infra/crash"
+	"ah/internal/infra/git"
+	"ah/internal/infra/load"
+)
+
+// A prober checks pairs with one checker, so that each spec is parsed once.
+type prober struct {
+	// ctx ends with the command, and budget when its time is used up too.
+	ctx, budget context.Context
+	repo        *git.Repo
+	req         Request
+	// namer resolves names, which no budget limits.
+	namer *check.Checker
+
+	mu     sync.Mutex
+	shared *check.Checker
+}
+
+func newProber(ctx context.Context, repo *git.Repo, req Request) (*prober, context.CancelFunc) {
+	budget, stop := req.Budget.start(ctx)
+	return &prober{ctx: ctx, budget: budget, repo: repo, req: req, namer: check.New(ctx, repo, load.Options{})}, stop
+}
+
+// checker returns the shared checker, or a new one once a failure has spoilt its store.
+func (p *prober) checker() *check.Checker {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.shared == nil || p.shared.Store.Err() != nil {
+		p.shared = check.New(p.budget, p.repo, load.Options{NoCache: p.req.NoCache})
+	}
+	return p.shared
+}
+
+func (p *prober) probeAll(pairs [][2]check.Tip) []Pair {
+	results := make([]Pair, len(pairs))
+	var group errgroup.Group
+	var done atomic.Int64
+	group.SetLimit(runtime.GOMAXPROCS(0) + 1) // one more keeps the cores busy while a pair waits for git to start
+	for i, tips := range pairs {
+		group.Go(func() error {
+			results[i] = p.probe(i, tips[0], tips[1])
+			if p.req.Progress != nil {
+				p.req.Progress(int(done.Add(1)), len(pairs))
+			}
+			return nil
+		})
+		if i == 0 {
+			_ = group.Wait() // the first pair parses what all of them share
+		}
+	}
+	_ = group.Wait() // a pair's failure is its own result
+	return results
+}
+
+// pairContext returns the context of the work on one pair. Its cause is the reason
+// why the pair is unavailable.
+func (p *prober) pairContext() (context.Context, context.CancelFunc) {
+	if p.req.Timeout == 0 {
+		return context.WithCancel(p.budget)
+	}
+	return context.WithTimeoutCause(p.budget, p.req.Timeout, fmt.Errorf("timed out: it took longer than the --timeout of %s", p.req.Timeout))
+}
+
+// probe returns the nth pair, from 0.
+func (p *prober) probe(n int, a, b check.Tip) Pair {
+	pair := Pair{A: a.Name, B: b.Name, ACommit: a.Commit, BCommit: b.Commit, Textual: TextUnavailable, ConflictedPaths: []string{}}
+	ctx, stop := p.pairContext()
+	defer stop()
+	err := errors.Join(ctx.Err(), p.req.Budget.allows(n))
+	if err == nil {
+		checker := p.checker()
+		fill := crash.Guard(func() error { return p.fill(ctx, &pair, checker, a, b) })
+		err = fill()
+		if err != nil && ctx.Err() == nil && checker.Store.Err() != nil {
+			// The failure may be another pair's. Nothing can spoil a checker of its own.
+			checker = check.New(ctx, p.repo, load.Options{NoCache: p.req.NoCache})
+			err = fill()
+		}
+	}
+	if err != nil {
+		if ctx.Err() != nil {
+			err = context.Cause(ctx)
+		}
+		pair.Verdict, pair.Reason = check.Unavailable, err.Error()
+	}
+	return pair
+}
+
+// fill merges the text, and then the specs.
+func (p *prober) fill(ctx context.Context, pair *Pair, checker *check.Checker, a, b check.Tip) error {
+	checker = checker.WithContext(ctx)
+	m, err := checker.Propose(a, b)
+	if err != nil {
+		return err
+	}
+	// Where one branch holds the other, the check is of the merge that brought it
+	// in. And the markers of a conflict hold the branches' names.
+	text := m.Result
+	if m.Stage != check.Proposed || len(text.Conflicts) > 0 {
+		if text, err = p.repo.MergeNamed(ctx, git.Branch{Name: a.Name, Commit: a.Commit}, git.Branch{Name: b.Name, Commit: b.Commit}); err != nil {
+			return err
+		}
+	}
+	pair.Textual, pair.Tree = TextClean, text.Tree
+	for _, c := range text.Conflicts {
+		if pair.Textual = TextConflicted; !slices.Contains(pair.ConflictedPaths, c.Path) {
+			pair.ConflictedPaths = append(pair.ConflictedPaths, c.Path)
+		}
+	}
+	res, err := checker.Judge(check.Request{Into: a.Name, Theirs: b.Name, ConfigFile: p.req.ConfigFile, Committed: true}, m)
+	if err == nil {
+		pair.Verdict, pair.Reason, pair.warnings = res.Verdict, res.Summary(), res.Warnings
+	}
+	return err
+}

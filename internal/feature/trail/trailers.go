@@ -1,0 +1,46 @@
+package trail
+
+import (
+	"strings"
+
+	"ah/internal/infra/git"
+	"ah/rename"
+)
+
+// trailerKinds are by key, in lower case.
+var trailerKinds = map[string]Kind{
+	"ah-approved-by": Landing,
+	"ah-rename":      Rename,
+	"ah-replayed":    Replay,
+	"ah-renumbered":  Renumber,
+	"ah-resolved-by": Resolution,
+	"ah-checked-by":  Verification,
+}
+
+// readTrailers returns each distinct trailer of a commit. They count on any line,
+// since a squash moves them and indents or bullets them.
+func readTrailers(commit git.Commit) []Entry {
+	var entries []Entry
+	seen := map[string]bool{}
+	for line := range strings.Lines(commit.Message) {
+		line = strings.TrimSpace(strings.TrimLeft(line, " \t*->"))
+		key, value, _ := strings.Cut(line, ":")
+		kind, ok := trailerKinds[strings.ToLower(key)]
+		if !ok || seen[line] {
+			continue
+		}
+		e := entryOf(commit, kind)
+		e.Detail = strings.TrimSpace(value)
+		if kind == Rename || kind == Replay || kind == Renumber {
+			// All three spell their ids as a rename does.
+			if hints := rename.Trailers("Ah-Rename:" + value); len(hints) == 1 {
+				e.From, e.To, e.Detail = hints[0].From, hints[0].To, ""
+				e.IDs = []string{e.From, e.To}
+			} else {
+				e.Kind, e.Detail = Damaged, "the trailer does not read as OLD -> NEW: "+line
+			}
+		}
+		seen[line], entries = true, append(entries, e)
+	}
+	return entries
+}

@@ -1,0 +1,57 @@
+package vendoring
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"ah/internal/infra/git"
+)
+
+// keepLocal returns the changes that put the local state back wherever git left
+// upstream's in its place, and the conflicts as they then stand. Git does so for
+// an edit of a file that was deleted here, and for a clash of file types, where it
+// moves a side to PATH~ours or PATH~theirs.
+func keepLocal(ctx context.Context, repo *git.Repo, found []git.Conflict, base, ours, theirs git.OID) ([]git.Conflict, []git.Change, error) {
+	conflicts := slices.Clone(found)
+	var changes []git.Change
+	for _, c := range found {
+		if c.Base.Exists() && c.Theirs.Exists() && !c.Ours.Exists() && !isMovedAside(c) {
+			changes = append(changes, git.Change{Path: c.Path, Delete: true})
+		}
+		if !isMovedAside(c) {
+			continue
+		}
+		clash := git.Conflict{Path: c.Path[:strings.LastIndex(c.Path, "~")], Kind: c.Kind, Message: c.Message}
+		var errs [3]error
+		clash.Base, errs[0] = repo.Entry(ctx, base, clash.Path)
+		clash.Ours, errs[1] = repo.Entry(ctx, ours, clash.Path)
+		clash.Theirs, errs[2] = repo.Entry(ctx, theirs, clash.Path)
+		if err := cmp.Or(errs[:]...); err != nil {
+			return nil, nil, err
+		}
+		if !clash.Ours.Exists() || clash.Ours.Mode == git.ModeTree {
+			continue // a local folder has stayed where it was
+		}
+		// An index holds no folder. The base goes too, or this would pass for a deletion.
+		if clash.Theirs.Mode == git.ModeTree {
+			clash.Base, clash.Theirs = git.Entry{}, git.Entry{}
+		} else if clash.Base.Mode == git.ModeTree {
+			clash.Base = git.Entry{}
+		}
+		changes = append(changes,
+			git.Change{Path: c.Path, Delete: true}, git.Change{Path: clash.Path, Delete: true},
+			git.Change{Path: clash.Path, Mode: clash.Ours.Mode, ID: clash.Ours.ID})
+		conflicts = append(slices.DeleteFunc(conflicts, func(other git.Conflict) bool {
+			return other.Path == c.Path || strings.HasPrefix(other.Path+"/", clash.Path+"/")
+		}), clash)
+	}
+	slices.SortFunc(conflicts, func(a, b git.Conflict) int { return cmp.Compare(a.Path, b.Path) })
+	return conflicts, changes, nil
+}
+
+func isMovedAside(c git.Conflict) bool {
+	return (c.Kind == git.ConflictMode || c.Kind == git.ConflictDirectory) &&
+		(strings.HasSuffix(c.Path, "~ours") || strings.HasSuffix(c.Path, "~theirs"))
+}

@@ -1,0 +1,110 @@
+package vendoring
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/feature/vendoring/manifest"
+	"ah/internal/infra/git"
+	"ah/rename"
+)
+
+// A version is a copy, pinned to a commit of upstream that is at hand.
+type version struct {
+	manifest.Copy
+	warnings []string
+}
+
+// fetch returns the newest version of a copy. The URL is apart from the copy's
+// own because it may hold credentials.
+func fetch(ctx context.Context, repo *git.Repo, url string, c manifest.Copy) (version, error) {
+	commit, err := repo.Fetch(ctx, url, c.Ref)
+	if aherr.Has(err, aherr.UnknownRevision) && len(c.Ref) >= 4 && !git.IsID(c.Ref) && strings.Trim(c.Ref, "0123456789abcdef") == "" {
+		err = fmt.Errorf("%w; a commit can be fetched only by its full id", err)
+	}
+	if err != nil {
+		return version{}, err
+	}
+	return versionAt(ctx, repo, c, commit)
+}
+
+// versionAt returns the copy as a commit of upstream has it, less any submodules:
+// without the .gitmodules of upstream's root they would break `git submodule`.
+func versionAt(ctx context.Context, repo *git.Repo, c manifest.Copy, commit git.OID) (version, error) {
+	folder, err := subfolder(ctx, repo, c, commit)
+	if err != nil {
+		return version{}, err
+	}
+	files, err := repo.Walk(ctx, folder, "", nil)
+	if err != nil {
+		return version{}, err
+	}
+	v := version{Copy: c}
+	var submodules []git.Change
+	for _, f := range files {
+		at := c.Destination + "/" + f.Path
+		switch {
+		case slices.ContainsFunc(strings.Split(f.Path, "/"), manifest.IsReserved):
+			return version{}, refuse("upstream has the path %q, which no work tree can safely hold", f.Path).
+				Cure(aherr.Command("git", "ls-remote", "--", c.URL), "take a ref or a subfolder that is free of it")
+		case f.Mode == git.ModeSubmodule:
+			submodules = append(submodules, git.Change{Path: f.Path, Delete: true})
+			v.warnings = append(v.warnings, fmt.Sprintf("%s is left out: upstream has a submodule there", at))
+		case path.Base(f.Path) == ".gitattributes":
+			if had, _ := repo.Entry(ctx, c.Tree, f.Path); had.ID != f.ID { // only a warning hangs on it
+				v.warnings = append(v.warnings, fmt.Sprintf("%s comes from upstream, and sets how git checks out and merges the files beside it", at))
+			}
+		}
+	}
+	v.Commit = commit
+	v.Tree, err = repo.WriteTree(ctx, folder, submodules)
+	return v, err
+}
+
+// subfolder returns the tree that a copy takes from a commit. Git keeps no empty
+// folder, so one that was there before counts as empty if the whole commit is.
+func subfolder(ctx context.Context, repo *git.Repo, c manifest.Copy, commit git.OID) (git.OID, error) {
+	root, err := repo.Entry(ctx, commit, "")
+	if err != nil || root.ID == repo.EmptyTree() && c.Commit != "" {
+		return root.ID, err
+	}
+	e, err := repo.Entry(ctx, commit, c.Subfolder)
+	if err != nil || e.Mode == git.ModeTree {
+		return e.ID, err
+	}
+	refusal := refuse("%s has no folder %s at %s (%s)", c.URL, c.Subfolder, cmp.Or(c.Ref, "HEAD"), check.Short(commit))
+	if c.Commit == "" {
+		return "", refusal.Cure("ah vendor add --help", "after #, give the folder's path from upstream's root")
+	}
+	return "", refusal.Cure("${EDITOR:-vi} "+manifest.Path, "if upstream moved it, set the copy's subfolder, and commit")
+}
+
+// renameTrailers returns the renames that upstream declared between two of its
+// commits. If its history no longer leads from one to the other there are none,
+// and the check infers what it can.
+func renameTrailers(ctx context.Context, repo *git.Repo, from git.OID, to version) []string {
+	if linear, _ := repo.IsAncestor(ctx, from, to.Commit); !linear { // it fails if from is gone
+		return nil
+	}
+	req := git.LogRequest{Include: []git.OID{to.Commit}, Exclude: []git.OID{from}, Grep: "Ah-Rename", FullHistory: true}
+	if to.Subfolder != "" {
+		req.Paths = []string{to.Subfolder}
+	}
+	commits, _ := repo.Log(ctx, req) // it fails where a shallow upstream ends
+	var chain rename.Chain
+	for _, commit := range slices.Backward(commits) {
+		// The check drops those whose old id the copy never had.
+		chain.Add(rename.Trailers(commit.Message), func(string) bool { return true })
+	}
+	var trailers []string
+	for _, hint := range chain.Hints() {
+		trailers = append(trailers, hint.Trailer())
+	}
+	return trailers
+}

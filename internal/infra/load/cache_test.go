@@ -1,0 +1,167 @@
+package load_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"ah/internal/feature/check"
+	"ah/internal/infra/git"
+	"ah/internal/infra/load"
+	"ah/internal/testutil/gittest"
+)
+
+// files are the few paths that generated trees use, so that links often meet
+// their targets, lose them, and are taken over by others.
+var (
+	specIDs = []string{"a", "b", "c", "a.x", "d"}
+	records = []string{"0001-one", "0002-two", "0002-too", "0003-three"}
+)
+
+func drawFile(t *rapid.T) git.Change {
+	pick := func(from ...string) string { return rapid.SampledFrom(from).Draw(t, "word") }
+	var change git.Change
+	switch pick("spec", "spec", "spec", "record", "guide") {
+	case "spec":
+		id := pick(specIDs...)
+		link := func() string { return "[[" + pick(specIDs...) + pick("", ".x", ".y") + "]]" }
+		change.Path = "specs/" + pick("", "", "", "old/") + strings.ReplaceAll(id, ".", "-") + ".md"
+		change.Text = fmt.Sprintf("---\nid: %s\nkind: intent\nstatement: Work.\n---\n\n## Constraints\n\n| id | kind | expr | traces_to | supersedes |\n|---|---|---|---|---|\n", id)
+		for _, row := range []string{"x", "y"}[:rapid.IntRange(1, 2).Draw(t, "rows")] {
+			change.Text += fmt.Sprintf("| %s | invariant | %s | [[%s]] | %s |\n", row, pick("1", "2", link()), id, pick("", "", "", link()))
+		}
+	case "record":
+		change.Path = "doc/adr/" + pick(records...) + ".md"
+		change.Text = fmt.Sprintf("# Choice\n\n## Status\n\nAccepted\n\n## %s\n\nSee [it](%s.md#%s), [the guide](../../guide.md#why) and ADR-000%s.\n",
+			pick("Why", "How"), pick(records...), pick("why", "how"), pick("1", "2", "3"))
+	default:
+		change.Path, change.Text = "guide.md", "# "+pick("Why", "How")+"\n\nSee ADR-000"+pick("1", "2")+".\n"
+	}
+	change.Delete = pick("", "", "", "delete") != ""
+	return change
+}
+
+func judge(t *rapid.T, checker *check.Checker, base, ours, theirs, result git.OID) string {
+	m := &check.Merge{
+		Tips: [2]check.Tip{{Commit: ours, Name: "main"}, {Commit: theirs, Name: "feature"}}, KeeperIsDefault: true,
+		Base: base, BaseTree: base, Result: git.MergeResult{Tree: result},
+	}
+	res, err := checker.Judge(check.Request{}, m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := json.MarshalIndent(res, "", " ")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func open(t *testing.T, dir string) *git.Repo {
+	repo, err := git.Open(t.Context(), dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = repo.Close() })
+	return repo
+}
+
+// TestEveryPathGivesTheSameReport checks generated merges three ways: cold, from
+// the cache that an earlier merge left on disk, and with a checker that has seen
+// all the earlier ones.
+func TestEveryPathGivesTheSameReport(t *testing.T) {
+	r := gittest.New(t)
+	start := r.Commit("Start", gittest.Files{"specs/README.md": "# Specs\n", "doc/adr/0009-nine.md": "# 9. Nine\n\n## Status\n\nAccepted\n"})
+	ctx, repo := t.Context(), open(t, r.Dir)
+	veteran := check.New(ctx, repo, load.Options{NoCache: true})
+	rapid.Check(t, func(t *rapid.T) {
+		edit := func(tree git.OID, changes []git.Change) git.OID {
+			edited, err := repo.WriteTree(ctx, tree, changes)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return edited
+		}
+		commit := func(parent git.OID, changes []git.Change) git.OID {
+			id, err := repo.CommitTree(ctx, git.CommitRequest{Tree: edit(parent, changes), Parents: []git.OID{parent}, Message: "Work"})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return id
+		}
+		some := func(most int) []git.Change { return rapid.SliceOfN(rapid.Custom(drawFile), 1, most).Draw(t, "changes") }
+		base := commit(start, rapid.SliceOfN(rapid.Custom(drawFile), 8, 16).Draw(t, "base"))
+		ours := commit(base, some(2))
+		// The cache is left by a merge that has much in common with the next.
+		if err := os.RemoveAll(r.Path(".git/ah")); err != nil {
+			t.Fatal(err)
+		}
+		judge(t, check.New(ctx, repo, load.Options{}), base, base, base, edit(base, some(2)))
+		changes := some(2)
+		theirs, result := commit(base, changes), edit(ours, changes)
+		cold := judge(t, check.New(ctx, repo, load.Options{NoCache: true}), base, ours, theirs, result)
+		for name, checker := range map[string]*check.Checker{"cached": check.New(ctx, repo, load.Options{}), "incremental": veteran} {
+			if got := judge(t, checker, base, ours, theirs, result); got != cold {
+				t.Fatalf("the %s report is\n%s\nand the cold one\n%s", name, got, cold)
+			}
+		}
+	})
+}
+
+func TestTheCacheSparesParsingAndIsNeverNeeded(t *testing.T) {
+	r := gittest.New(t)
+	base := gittest.Files{}
+	for n := range 20 {
+		base[fmt.Sprintf("specs/s%d.md", n)] = fmt.Sprintf("---\nid: s%d\nkind: intent\nstatement: After [[s0]].\n---\n", n)
+	}
+	base["specs/s7.md"] = strings.Replace(base["specs/s7.md"], "s0", "s0.gone", 1)
+	r.Diverge(base, gittest.Files{"specs/s1.md": base["specs/s1.md"] + "\nOurs.\n"}, gittest.Files{"specs/s2.md": base["specs/s2.md"] + "\nTheirs.\n"})
+	repo := open(t, r.Dir)
+	run := func(noCache bool) (parsed int) {
+		t.Helper()
+		opts := load.Options{NoCache: noCache, Progress: func(int, int) { parsed++ }}
+		res, err := check.New(t.Context(), repo, opts).Check(check.Request{Theirs: "feature"})
+		if err != nil || len(res.Errors()) != 1 || res.Errors()[0].Path != "specs/s7.md" {
+			t.Fatalf("the old error was not found: %v", err)
+		}
+		return parsed
+	}
+	if parsed := run(true); parsed != 22 {
+		t.Errorf("a cold check parsed %d blobs, and there are 22", parsed)
+	}
+	if _, err := os.Stat(r.Path(".git/ah")); err == nil {
+		t.Error("a check without the cache wrote one")
+	}
+	run(false)
+	if parsed := run(false); parsed != 2 {
+		t.Errorf("a warm check parsed %d blobs up front, want the 2 that the cache lacks", parsed)
+	}
+	names, _ := filepath.Glob(r.Path(".git/ah/cache/*"))
+	whole, err := os.ReadFile(names[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, damaged := range map[string]string{
+		"empty":         "",
+		"truncated":     string(whole[:len(whole)/2]),
+		"altered":       strings.Replace(string(whole), "specs/s7.md", "specs/s6.md", 1),
+		"of a stranger": "ah cache 2" + string(whole[10:]),
+	} {
+		if err := os.WriteFile(names[0], []byte(damaged), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if first, second := run(false), run(false); first != 22 || second != 2 {
+			t.Errorf("with a cache that is %s, two checks parsed %d and %d blobs", name, first, second)
+		}
+	}
+	if err := errors.Join(os.RemoveAll(r.Path(".git/ah")), os.WriteFile(r.Path(".git/ah"), nil, 0o444)); err != nil {
+		t.Fatal(err)
+	}
+	run(false) // where no cache can be written
+}

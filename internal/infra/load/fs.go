@@ -1,0 +1,107 @@
+package load
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"strings"
+	"time"
+
+	"ah/internal/infra/git"
+	"ah/specgraph/markdown"
+)
+
+// A listing is a tree of files as an [fs.FS], for a layout to be detected in.
+type listing struct {
+	entry func(name string) (git.Entry, error) // the zero Entry if there is none
+	list  func(dir string) ([]git.Entry, error)
+	read  func(git.File) (string, error)
+}
+
+func (s *Store) treeFS(tree git.OID) listing {
+	entry := func(name string) (git.Entry, error) { return s.repo.Entry(s.ctx, tree, name) }
+	return listing{
+		entry: entry,
+		list: func(dir string) ([]git.Entry, error) {
+			e, err := entry(dir)
+			if err != nil {
+				return nil, err
+			}
+			return s.repo.Tree(s.ctx, e.ID)
+		},
+		read: func(f git.File) (string, error) { return s.repo.ReadBlob(s.ctx, f.ID, markdown.MaxBytes) },
+	}
+}
+
+func (l listing) Stat(name string) (fs.FileInfo, error) {
+	e, err := l.entry(name)
+	if err == nil && !e.Exists() {
+		err = &fs.PathError{Op: "stat", Path: name, Err: fs.ErrNotExist}
+	}
+	return info{&e}, err
+}
+
+func (l listing) ReadDir(name string) ([]fs.DirEntry, error) {
+	stat, err := l.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !stat.IsDir() {
+		return nil, &fs.PathError{Op: "readdir", Path: name, Err: fs.ErrNotExist}
+	}
+	entries, err := l.list(name)
+	out := make([]fs.DirEntry, len(entries))
+	for i := range entries {
+		out[i] = info{&entries[i]}
+	}
+	return out, err
+}
+
+// Open opens a file. One that is no regular file, or is too large, reads as empty.
+func (l listing) Open(name string) (fs.File, error) {
+	stat, err := l.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	e, text := stat.(info), ""
+	if e.entry.Mode.IsRegular() {
+		text, err = l.read(git.File{Path: name, Entry: *e.entry})
+		if _, tooLarge := errors.AsType[*git.TooLargeError](err); err != nil && !tooLarge {
+			return nil, err
+		}
+	}
+	return openFile{strings.NewReader(text), e}, nil
+}
+
+type openFile struct {
+	io.Reader
+	info info
+}
+
+func (f openFile) Stat() (fs.FileInfo, error) { return f.info, nil }
+func (f openFile) Close() error               { return nil }
+
+// info is a tree entry as an [fs.FileInfo] and an [fs.DirEntry].
+type info struct{ entry *git.Entry }
+
+func (i info) Name() string               { return path.Base(i.entry.Name) }
+func (i info) Size() int64                { return 0 }
+func (i info) ModTime() time.Time         { return time.Time{} }
+func (i info) Sys() any                   { return nil }
+func (i info) IsDir() bool                { return i.entry.Mode == git.ModeTree }
+func (i info) Type() fs.FileMode          { return i.Mode().Type() }
+func (i info) Info() (fs.FileInfo, error) { return i, nil }
+
+func (i info) Mode() fs.FileMode {
+	switch i.entry.Mode {
+	case git.ModeTree:
+		return fs.ModeDir
+	case git.ModeSymlink:
+		return fs.ModeSymlink
+	case git.ModeSubmodule:
+		return fs.ModeIrregular
+	default:
+		return 0
+	}
+}

@@ -1,0 +1,230 @@
+package load
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"ah/internal/infra/git"
+	"ah/specgraph"
+	"ah/specgraph/layout"
+)
+
+// A Set is some trees that are read alike, so that their graphs can be compared.
+// Each graph holds the tree's specs, and every other file that differs among the
+// trees. All derive from the first tree's, at the cost of what differs.
+type Set struct {
+	Layout *layout.Layout
+
+	store  *Store
+	anchor git.OID
+	guests map[string]bool
+	first  func() (*specgraph.Graph, error)
+
+	mu       sync.Mutex
+	graphs   map[git.OID]*specgraph.Graph
+	warnings map[string]bool
+}
+
+// Set finds the layout of the trees. The paths in also count as differing.
+func (s *Store) Set(opts layout.Options, trees []git.OID, also ...string) (*Set, error) {
+	near := map[string]bool{}
+	for _, path := range also {
+		near[path] = true
+	}
+	for _, tree := range trees[1:] {
+		diff, err := s.repo.Diff(s.ctx, trees[0], tree)
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range diff {
+			near[d.Path] = true
+		}
+	}
+	return s.newSet(opts, trees, near, append([]string{}, slices.Sorted(maps.Keys(near))...))
+}
+
+// Whole returns the set of one tree, every folder of which is searched for specs.
+func (s *Store) Whole(opts layout.Options, tree git.OID) (*Set, error) {
+	return s.newSet(opts, []git.OID{tree}, nil, nil)
+}
+
+func (s *Store) newSet(opts layout.Options, trees []git.OID, guests map[string]bool, near []string) (*Set, error) {
+	var systems []fs.FS
+	for i, tree := range trees {
+		if !slices.Contains(trees[:i], tree) {
+			systems = append(systems, s.treeFS(tree))
+		}
+	}
+	l, err := layout.Detect(opts, systems, near)
+	if err != nil {
+		return nil, err
+	}
+	set := &Set{Layout: l, store: s, anchor: trees[0], guests: guests, graphs: map[git.OID]*specgraph.Graph{}, warnings: map[string]bool{}}
+	set.first = sync.OnceValues(set.loadAnchor)
+	return set, nil
+}
+
+// TouchesSpecs reports whether any file that differs among the trees is a spec,
+// or holds numbered entries. It parses none.
+func (t *Set) TouchesSpecs() bool {
+	for path := range t.guests {
+		if t.Layout.Class(path) == layout.Spec {
+			return true
+		}
+	}
+	return false
+}
+
+// Graph returns the graph of a tree, which need not be one of the set's own.
+func (t *Set) Graph(tree git.OID) (*specgraph.Graph, error) {
+	t.mu.Lock()
+	g := t.graphs[tree]
+	t.mu.Unlock()
+	if g != nil {
+		return g, nil
+	}
+	g, err := t.Other(tree)
+	if err == nil {
+		t.mu.Lock()
+		t.graphs[tree] = g
+		t.mu.Unlock()
+	}
+	return g, err
+}
+
+// Other is Graph for a tree that is only consulted, and takes no part in the merge.
+func (t *Set) Other(tree git.OID) (*specgraph.Graph, error) {
+	first, err := t.first()
+	if err != nil {
+		return nil, err
+	}
+	diff, err := t.store.repo.Diff(t.store.ctx, t.anchor, tree)
+	if err != nil {
+		return nil, err
+	}
+	var entries []git.File
+	var remove []string
+	for _, d := range diff {
+		if first.File(d.Path) != nil {
+			remove = append(remove, d.Path)
+		}
+		if e := (git.File{Path: d.Path, Entry: d.New}); d.New.Exists() && t.holds(e) {
+			entries = append(entries, e)
+		}
+	}
+	if err := checkCount(len(entries)); err != nil {
+		return nil, err
+	}
+	put, err := t.store.files(t.Layout, entries)
+	if err != nil {
+		return nil, err
+	}
+	return first.With(put, remove), nil
+}
+
+// holds reports whether the graphs have a place for a file.
+func (t *Set) holds(e git.File) bool {
+	class := t.Layout.Class(e.Path)
+	if warning := unseen(t.Layout, e.Path, e.Mode); warning != "" {
+		t.mu.Lock()
+		t.warnings[warning] = true
+		t.mu.Unlock()
+	}
+	return class == layout.Spec || class == layout.Guest && t.guests[e.Path]
+}
+
+// unseen returns a warning if an entry may stand for specs that are not read.
+func unseen(l *layout.Layout, path string, mode git.Mode) string {
+	switch {
+	case mode == git.ModeSymlink && l.Class(path) == layout.Spec && strings.Contains(path, "/"):
+		return fmt.Sprintf("%s is a symbolic link, which is not followed", path)
+	case mode == git.ModeSubmodule && l.Class(path) != layout.Ignored && l.Enter(path):
+		return fmt.Sprintf("%s is a submodule, and any specs in it are not checked", path)
+	}
+	return ""
+}
+
+// Warnings name what lies in the spec folders and was not read.
+func (t *Set) Warnings() []string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.store.mu.Lock()
+	defer t.store.mu.Unlock()
+	warnings := slices.Collect(maps.Keys(t.warnings))
+	for _, path := range t.store.missing {
+		if t.guests[path] {
+			warnings = append(warnings, path+" is missing from the repository's objects, so no citation in it was followed")
+		}
+	}
+	slices.Sort(warnings)
+	return slices.Compact(warnings)
+}
+
+func (t *Set) loadAnchor() (*specgraph.Graph, error) {
+	ctx, repo := t.store.ctx, t.store.repo
+	entries, err := repo.Walk(ctx, t.anchor, "", func(f git.File) bool {
+		return f.Mode == git.ModeTree && !t.Layout.Enter(f.Path) || f.Mode != git.ModeTree && !t.holds(f)
+	})
+	if err != nil {
+		return nil, err
+	}
+	outside := map[string]bool{}
+	maps.Copy(outside, t.guests)
+	for _, path := range t.Layout.Extras() {
+		outside[path] = true
+	}
+	for _, e := range entries {
+		delete(outside, e.Path)
+	}
+	for path := range outside {
+		e, err := repo.Entry(ctx, t.anchor, path)
+		if err != nil {
+			return nil, err
+		}
+		if f := (git.File{Path: path, Entry: e}); e.Exists() && e.Mode != git.ModeTree && t.holds(f) {
+			entries = append(entries, f)
+		}
+	}
+	if err := checkCount(len(entries)); err != nil {
+		return nil, err
+	}
+	files, err := t.store.files(t.Layout, entries)
+	if err != nil {
+		return nil, err
+	}
+	return t.store.graph(t.Layout, files), nil
+}
+
+// HasSpecs reports whether any file of a graph is a spec.
+func HasSpecs(g *specgraph.Graph) bool {
+	return slices.ContainsFunc(g.Files(), func(f *specgraph.File) bool {
+		// A file that is no spec provides its own path, and at most its numbers besides.
+		plain := !slices.ContainsFunc(f.Keys().Provides, func(key string) bool { return key != f.Path })
+		return !f.Guest && !plain && f.Doc().Dialect != ""
+	})
+}
+
+// NoSpecs returns the warning for a tree in which a layout finds none.
+func NoSpecs(l *layout.Layout) string {
+	return "found no specs in " + l.Describe() + "; if they are elsewhere, set specs in .ah/config.yaml"
+}
+
+// Folders returns the top-level files and folders that hold the first tree's specs.
+func (t *Set) Folders() ([]string, error) {
+	g, err := t.first()
+	if err != nil {
+		return nil, err
+	}
+	var tops []string
+	for _, f := range g.Files() {
+		if top, _, _ := strings.Cut(f.Path, "/"); !f.Guest {
+			tops = append(tops, top)
+		}
+	}
+	slices.Sort(tops)
+	return slices.Compact(tops), nil
+}

@@ -1,0 +1,244 @@
+// Package load turns git trees, and folders on disk, into graphs. It parses each
+// distinct blob once, and only if something needs it.
+package load
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	aherr "ah/errors"
+	"ah/internal/infra/crash"
+	"ah/internal/infra/git"
+	"ah/specgraph"
+	"ah/specgraph/layout"
+	"ah/specgraph/markdown"
+)
+
+// MaxFiles is the most files that the spec folders of one tree may hold.
+const MaxFiles = 500_000
+
+// A Store reads one repository's files, and shares them among all the graphs
+// that it makes. It is safe for concurrent use.
+type Store struct {
+	ctx  context.Context // for the files that are loaded later, on demand
+	repo *git.Repo
+	opts Options
+
+	mu      sync.Mutex
+	shelves map[string]*shelf // by the layout's fingerprint
+	missing []string          // the paths of the guests whose blobs the repository lacks
+	err     error
+}
+
+// Options are how a [Store] works, and never what it finds.
+type Options struct {
+	// NoCache keeps the store from reading or writing the cache on disk.
+	NoCache bool
+	// Progress, if set, is told how many of a batch of files have been read. It
+	// is called concurrently.
+	Progress func(done, total int)
+}
+
+// A shelf holds the files that one layout has read.
+type shelf struct {
+	files    map[fileKey]*specgraph.File
+	baseline *baseline // the last graph that was linted, if any
+	saved    *baseline // the one on disk
+
+	whole *specgraph.Graph // the last graph that derives from no other
+}
+
+type fileKey struct {
+	path, version string
+	guest         bool
+}
+
+// NewStore returns a store that works for as long as ctx and repo do.
+func NewStore(ctx context.Context, repo *git.Repo, opts Options) *Store {
+	return &Store{ctx: ctx, repo: repo, opts: opts, shelves: map[string]*shelf{}}
+}
+
+// Err returns the first failure to load a file on demand. After one, whatever was
+// computed from the store's graphs must be thrown away.
+func (s *Store) Err() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.err
+}
+
+// Fail records a failure for [Store.Err].
+func (s *Store) Fail(err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.err == nil {
+		s.err = err
+	}
+}
+
+func (s *Store) shelf(l *layout.Layout) *shelf {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	sh := s.shelves[l.Fingerprint()]
+	if sh == nil {
+		sh = &shelf{}
+		if !s.opts.NoCache {
+			sh.saved = readCache(s.repo.CommonDir(), l.Fingerprint())
+			sh.baseline = sh.saved
+		}
+		s.shelves[l.Fingerprint()] = sh
+	}
+	return sh
+}
+
+// files returns the file of each entry. It parses the specs whose keys are not
+// known yet, and leaves the rest until they are needed.
+func (s *Store) files(l *layout.Layout, entries []git.File) ([]*specgraph.File, error) {
+	sh := s.shelf(l)
+	files := make([]*specgraph.File, len(entries))
+	var unread []int
+	// Guests are opened one or two at a time, or else all in turn.
+	var guests []git.OID
+	var opened atomic.Int32
+	s.mu.Lock()
+	if sh.files == nil {
+		sh.files = make(map[fileKey]*specgraph.File, len(entries))
+	}
+	for i, e := range entries {
+		key := keyOf(l, e)
+		if files[i] = sh.files[key]; files[i] != nil {
+			continue
+		}
+		read := func() *specgraph.Document {
+			if key.guest && opened.Add(1) == fewGuests {
+				_ = s.repo.Prefetch(s.ctx, guests) // reading each one reports its own failure
+			}
+			return s.read(l, e, key.guest)
+		}
+		if key.guest {
+			if e.Mode.IsRegular() {
+				guests = append(guests, e.ID)
+			}
+			files[i] = specgraph.GuestFile(e.Path, key.version, read)
+			files[i].Fixed = e.Mode == git.ModeSubmodule
+		} else if known, ok := sh.saved.lookup(e.Path); ok && known.version == key.version {
+			files[i] = specgraph.LazyFile(e.Path, key.version, known.keys, read)
+		} else {
+			unread = append(unread, i)
+			continue
+		}
+		sh.files[key] = files[i]
+	}
+	s.mu.Unlock()
+	if err := s.parse(l, entries, unread, files); err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, i := range unread {
+		sh.files[fileKey{path: files[i].Path, version: files[i].Version}] = files[i]
+	}
+	return files, nil
+}
+
+// fewGuests is how many guests a partial clone fetches singly before it fetches the rest at once.
+const fewGuests = 4
+
+// keyOf says how an entry is read. A symlink or a submodule is a guest without
+// text, wherever it is.
+func keyOf(l *layout.Layout, e git.File) fileKey {
+	if !e.Mode.IsRegular() {
+		return fileKey{e.Path, e.Mode.String() + " " + e.ID, true}
+	}
+	return fileKey{e.Path, e.ID, l.Class(e.Path) != layout.Spec}
+}
+
+func (s *Store) read(l *layout.Layout, e git.File, guest bool) *specgraph.Document {
+	if !e.Mode.IsRegular() {
+		return blank(e.Path)
+	}
+	text, err := s.repo.ReadBlob(s.ctx, e.ID, markdown.MaxBytes)
+	if guest && errors.Is(err, git.ErrMissing) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.missing = append(s.missing, e.Path)
+		return blank(e.Path)
+	}
+	doc, err := document(l, e.Path, guest, text, err)
+	if err != nil {
+		s.Fail(err)
+		return blank(e.Path)
+	}
+	return doc
+}
+
+// minBatch is the fewest blobs that are worth a git process of their own.
+const minBatch = 48
+
+// parse reads some of the entries into files, on every core.
+func (s *Store) parse(l *layout.Layout, entries []git.File, which []int, files []*specgraph.File) error {
+	group, ctx := errgroup.WithContext(s.ctx)
+	var done atomic.Int64
+	size := max(len(which)/runtime.GOMAXPROCS(0)+1, minBatch)
+	for start := 0; start < len(which); start += size {
+		batch := which[start:min(start+size, len(which))]
+		group.Go(crash.Guard(func() error {
+			ids := make([]git.OID, len(batch))
+			for n, i := range batch {
+				ids[n] = entries[i].ID
+			}
+			var failed error
+			err := s.repo.ReadBlobs(ctx, ids, markdown.MaxBytes, func(n int, text string, err error) {
+				e := entries[batch[n]]
+				if doc, err := document(l, e.Path, false, text, err); err == nil {
+					files[batch[n]] = specgraph.NewFile(doc, e.ID)
+				} else if failed == nil {
+					failed = err
+				}
+				if s.opts.Progress != nil {
+					s.opts.Progress(int(done.Add(1)), len(which))
+				}
+			})
+			if err != nil {
+				return err
+			}
+			return failed
+		}))
+	}
+	return group.Wait()
+}
+
+// document returns the document of a file, given the outcome of reading it.
+func document(l *layout.Layout, path string, guest bool, text string, err error) (*specgraph.Document, error) {
+	tooLarge, ok := errors.AsType[*git.TooLargeError](err)
+	switch {
+	case err == nil:
+		return l.Read(path, text), nil
+	case !ok:
+		return nil, fmt.Errorf("read %s: %w", path, err)
+	case guest:
+		return blank(path), nil
+	}
+	doc := &specgraph.Document{Path: path, Problems: []specgraph.Problem{{
+		Rule: specgraph.LimitExceeded, Severity: specgraph.Error,
+		Message: fmt.Sprintf("the file has %d bytes, and the limit is %d MiB", tooLarge.Size, markdown.MaxBytes>>20),
+		Cure:    "split it or, if it is no spec, list it under exclude in .ah/config.yaml",
+	}}}
+	return doc.Seal(), nil
+}
+
+// blank returns the document of a file whose text is not read.
+func blank(path string) *specgraph.Document { return (&specgraph.Document{Path: path}).Seal() }
+
+func checkCount(n int) error {
+	if n <= MaxFiles {
+		return nil
+	}
+	return aherr.New(aherr.LimitExceeded, "the spec folders hold %d files, and the limit is %d", n, MaxFiles).
+		Cure("${EDITOR:-vi} .ah/config.yaml", "narrow specs, or list what is no spec under exclude")
+}

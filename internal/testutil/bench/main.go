@@ -1,0 +1,173 @@
+// Command bench measures `ah merge check` on large repositories that it builds,
+// against the floor for any tool that reads one: every blob once, through git.
+//
+//	go run ./internal/testutil/bench [-specs 10000] [-runs 5] [-scale]
+//
+// It exits 1 if a figure misses its bound.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"time"
+
+	"ah/internal/testutil/synth"
+)
+
+func main() {
+	b := &bench{}
+	flag.IntVar(&b.specs, "specs", 10_000, "the number of specs")
+	flag.IntVar(&b.runs, "runs", 5, "the fewest runs of each command, whose median counts")
+	flag.BoolVar(&b.scale, "scale", false, "also measure ten times as many specs")
+	flag.StringVar(&b.given, "repo", "", "measure a cold check of the branch feature in this `repository`, and nothing else")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := b.main(ctx)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(2)
+	}
+	if b.missed {
+		os.Exit(1)
+	}
+}
+
+type bench struct {
+	specs, runs int
+	scale       bool
+	given       string
+
+	dir, binary string
+	missed      bool
+}
+
+func (b *bench) main(ctx context.Context) (err error) {
+	if b.dir, err = os.MkdirTemp("", "ah-bench-"); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(b.dir) }()
+	b.binary = filepath.Join(b.dir, "ah")
+	if out, err := exec.CommandContext(ctx, "go", "build", "-o", b.binary, "ah/cmd/ah").CombinedOutput(); err != nil {
+		return fmt.Errorf("go build: %w: %s", err, out)
+	}
+	if b.given != "" {
+		_, err := b.cold(ctx, b.given)
+		return err
+	}
+	for _, records := range []bool{false, true} {
+		fmt.Printf("%d %s\n", b.specs, map[bool]string{false: "specodelic specs", true: "decision records"}[records])
+		if err := b.dialect(ctx, records); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// row prints a figure, and notes if it is above its bound.
+func (b *bench) row(what, measured string, figure, bound float64, unit string) {
+	verdict := fmt.Sprintf("at most %g", bound)
+	if figure > bound {
+		verdict, b.missed = verdict+"  MISSED", true
+	} else if math.IsInf(bound, 1) {
+		verdict = "no bound"
+	}
+	fmt.Printf("  %-36s %9s %8.2f %-12s %s\n", what, measured, figure, unit, verdict)
+}
+
+func (b *bench) ratio(what string, took, yardstick time.Duration, bound float64, of string) {
+	b.row(what, took.Round(time.Millisecond).String(), float64(took)/float64(yardstick), bound, "x "+of)
+}
+
+func (b *bench) build(ctx context.Context, opts synth.Options) (*synth.Repo, error) {
+	dir, err := os.MkdirTemp(b.dir, "repo")
+	if err != nil {
+		return nil, err
+	}
+	return synth.Build(ctx, dir, opts)
+}
+
+func (b *bench) cold(ctx context.Context, dir string) (sample, error) {
+	floor, cold, err := b.pair(ctx, dir, func() error { return forget(dir) })
+	if err == nil {
+		fmt.Printf("  %-36s %9s\n", "floor", floor.took.Round(time.Millisecond))
+		b.ratio("cold", cold.took, floor.took, 2.5, "floor")
+		if cold.peak > 0 {
+			b.row("peak memory, cold", "", float64(cold.peak)/1e6, 500, "MB")
+		}
+	}
+	return cold, err
+}
+
+// forget removes the cache, which a fresh clone does not have.
+func forget(dir string) error { return os.RemoveAll(filepath.Join(dir, ".git", "ah", "cache")) }
+
+func (b *bench) dialect(ctx context.Context, records bool) error {
+	repo, err := b.build(ctx, synth.Options{Specs: b.specs, Records: records, History: 200})
+	if err != nil {
+		return err
+	}
+	cold, err := b.cold(ctx, repo.Dir)
+	if err != nil {
+		return err
+	}
+	floor, warm, err := b.pair(ctx, repo.Dir, func() error { return repo.Advance(ctx) })
+	if err != nil {
+		return err
+	}
+	b.ratio("warm", warm.took, floor.took, 0.5, "floor")
+
+	var small sample
+	type variant struct {
+		what  string
+		opts  synth.Options
+		bound float64
+	}
+	variants := []variant{
+		{"100 specs, cold", synth.Options{Specs: 100}, 5},
+		{"100 specs, after 20,000 commits", synth.Options{Specs: 100, History: 20_000}, 1.5},
+		{"100 specs, among 100,000 other files", synth.Options{Specs: 100, Others: 100_000}, 1.5},
+	}
+	if records {
+		// With no specs folder, any file might be a specodelic spec, so all are listed.
+		variants[2].bound = math.Inf(1)
+		variants = append(variants, variant{"the same, with dialects: [adr]", synth.Options{Specs: 100, Others: 100_000, Config: "dialects: [adr]\n"}, 1.5})
+	}
+	for i, c := range variants {
+		c.opts.Records = records
+		floor, check, err := b.measure(ctx, c.opts)
+		if err != nil {
+			return err
+		}
+		if i == 0 {
+			small = check
+			b.ratio(c.what, check.took, floor.took, c.bound, "its floor")
+		} else {
+			b.ratio(c.what, check.took, small.took, c.bound, "100 specs")
+		}
+	}
+	if !b.scale {
+		return nil
+	}
+	_, large, err := b.measure(ctx, synth.Options{Specs: 10 * b.specs, Records: records, History: 200})
+	if err == nil {
+		b.ratio(fmt.Sprintf("%d specs, cold", 10*b.specs), large.took, cold.took, 12, "cold")
+	}
+	return err
+}
+
+// measure times a cold check of a new repository.
+func (b *bench) measure(ctx context.Context, opts synth.Options) (floor, check sample, err error) {
+	repo, err := b.build(ctx, opts)
+	if err != nil {
+		return floor, check, err
+	}
+	defer func() { _ = os.RemoveAll(repo.Dir) }()
+	return b.pair(ctx, repo.Dir, func() error { return forget(repo.Dir) })
+}
