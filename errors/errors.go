@@ -1,5 +1,5 @@
 // Package errors defines how ah fails: a stable label, a message that names
-// the cause, the steps that cure it, and an exit code.
+// the cause, the steps that fix it, and an exit code.
 //
 // It shares its name with the standard library's package, so it is imported as
 // aherr throughout.
@@ -27,12 +27,17 @@ func New(code Code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: err.Error(), cause: errors.Unwrap(err)}
 }
 
-// Cure appends a step to the remediation and returns e. Build a command that
+// Hint appends a step to the remediation and returns e. Build a command that
 // holds a user's text with [Command].
-func (e *Error) Cure(command, description string) *Error {
+func (e *Error) Hint(command, description string) *Error {
 	e.Remediation = append(e.Remediation, Step{Command: command, Description: description})
 	return e
 }
+
+// Cure appends a step to the remediation and returns e.
+//
+// Deprecated: Use [Error.Hint].
+func (e *Error) Cure(command, description string) *Error { return e.Hint(command, description) }
 
 func (e *Error) Error() string { return e.Message }
 
@@ -51,13 +56,13 @@ func From(err error) *Error {
 	out := &Error{Code: Unexpected, Message: err.Error(), cause: err}
 	if errors.Is(err, context.Canceled) {
 		out.Code, out.Message = Interrupted, "interrupted"
-		return out.Cure("git status", "see where things stand, then run the command again")
+		return out.Hint("git status", "see where things stand, then run the command again")
 	}
 	if e, ok := errors.AsType[*Error](err); ok {
 		out.Code, out.Remediation = e.Code, e.Remediation
 	}
 	if len(out.Remediation) == 0 {
-		return out.Cure("git status", "make sure that git can use the repository, then run the command again")
+		return out.Hint("git status", "make sure that git can use the repository, then run the command again")
 	}
 	return out
 }

@@ -20,7 +20,7 @@ func TestCommandSurvivesAShell(t *testing.T) {
 }
 
 func TestFromAlwaysGivesALabelAndACure(t *testing.T) {
-	typed := aherr.New(aherr.Collision, "both minted x").Cure("ah rename x y", "rename one")
+	typed := aherr.New(aherr.Collision, "both minted x").Hint("ah rename x y", "rename one")
 	for _, c := range []struct {
 		err     error
 		code    aherr.Code

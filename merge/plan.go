@@ -58,11 +58,11 @@ func (r *Report) Plan() *Plan {
 func (p *Plan) Steps() (Steps, error) {
 	if p == nil || p.check == nil || !p.check.fork.Recorded() {
 		return Steps{}, aherr.New(aherr.MergeAborted, "nothing may be applied before a check has recorded both sides' radii").
-			Cure("ah merge check", "check the merge first")
+			Hint("ah merge check", "check the merge first")
 	}
 	if verdict := p.check.report.Verdict; verdict != Merged && verdict != NeedsApply {
 		return Steps{}, aherr.New(aherr.MergeAborted, "nothing may be applied to a merge whose verdict is %q", verdict).
-			Cure("ah merge check", "see what is in the way")
+			Hint("ah merge check", "see what is in the way")
 	}
 	return p.check.report.Preview(), nil
 }

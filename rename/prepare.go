@@ -22,25 +22,25 @@ func Prepare(g *specgraph.Graph, reader specgraph.Reader, from, to string) (*Res
 	}
 	switch {
 	case len(nodes) == 0:
-		return nil, refuse("no spec defines %s", from).Cure("ah graph", "list the ids")
+		return nil, refuse("no spec defines %s", from).Hint("ah graph", "list the ids")
 	case len(nodes) > 1:
 		a, b := nodes[0].Location(), nodes[1].Location()
 		return nil, refuse("it is defined at both %s:%d and %s:%d, so its links could mean either", a.Path, a.Line, b.Path, b.Line).
-			Cure("ah lint", "rename one of the two by hand, or on the branch that added it, then check the links")
+			Hint("ah lint", "rename one of the two by hand, or on the branch that added it, then check the links")
 	case from == to:
 		return &Result{Graph: g}, nil
 	case nodes[0].Node().Type.Namer == nil:
-		return nil, refuse("a %s has no id of its own to change", nodes[0].Node().Type.Kind).Cure("ah graph", "list the ids")
+		return nil, refuse("a %s has no id of its own to change", nodes[0].Node().Type.Kind).Hint("ah graph", "list the ids")
 	}
 	again := aherr.Command("ah", "rename", from, "NEW_ID")
 	if taken := g.Lookup(to); len(taken) > 0 {
 		at := taken[0].Location()
-		return nil, refuse("%s is already defined at %s:%d", to, at.Path, at.Line).Cure(again, "choose an id that is free")
+		return nil, refuse("%s is already defined at %s:%d", to, at.Path, at.Line).Hint(again, "choose an id that is free")
 	}
 	node := nodes[0]
 	move, err := node.Node().Type.Namer.Rename(g, node, to)
 	if err != nil {
-		return nil, refuse("%w", err).Cure(again, "choose another id")
+		return nil, refuse("%w", err).Hint(again, "choose another id")
 	}
 	if e := node.Entry(); e != nil && len(g.Holders(e.Sequence, e.Number)) == 1 && len(move.Companions) > 0 {
 		paths := maps.Clone(move.Companions)
@@ -49,13 +49,13 @@ func Prepare(g *specgraph.Graph, reader specgraph.Reader, from, to string) (*Res
 	}
 	res, err := Rewrite(g, reader, Request{Moves: []Move{{node, move}}, Meanings: Meanings(g, g.Files())})
 	if err != nil {
-		return nil, refuse("%w", err).Cure(again, "choose another id")
+		return nil, refuse("%w", err).Hint(again, "choose another id")
 	}
 	if got := res.After(node).ID(); got != to {
-		return nil, refuse("the new id would be read as %s", got).Cure(again, "choose another id")
+		return nil, refuse("the new id would be read as %s", got).Hint(again, "choose another id")
 	}
 	if f := newError(g, res); f != nil {
-		return nil, refuse("it would bring an error at %s:%d: %s", f.Path, f.Line, f.Message).Cure(again, "choose another id")
+		return nil, refuse("it would bring an error at %s:%d: %s", f.Path, f.Line, f.Message).Hint(again, "choose another id")
 	}
 	return res, nil
 }

@@ -69,7 +69,7 @@ func (f *mergeFlags) request(args []string) (check.Request, error) {
 		from, to, _ := strings.Cut(pair, "=")
 		if from == "" || to == "" || from == to {
 			return req, aherr.New(aherr.Usage, "--rename takes two different ids as OLD=NEW, not %q", pair).
-				Cure("ah merge check --help", "see how the command is called")
+				Hint("ah merge check --help", "see how the command is called")
 		}
 		req.Renames = append(req.Renames, rename.Hint{From: from, To: to, Evidence: rename.ByFlag})
 	}

@@ -23,7 +23,7 @@ func (a *app) manCommand() *cobra.Command {
 	}
 	cmd.Run = a.run(func(_ context.Context, args []string) (report.Outcome, error) {
 		if err := os.MkdirAll(args[0], 0o777); err != nil {
-			return report.Outcome{}, aherr.New(aherr.FileAccess, "%w", err).Cure("ah man man1", "name a folder that can be written")
+			return report.Outcome{}, aherr.New(aherr.FileAccess, "%w", err).Hint("ah man man1", "name a folder that can be written")
 		}
 		return report.Outcome{}, writeManPages(cmd.Root(), args[0])
 	})

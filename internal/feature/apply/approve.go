@@ -19,7 +19,7 @@ func ValidateReason(reason string) error {
 		return nil
 	}
 	return aherr.New(aherr.Usage, "an approval needs a reason, which is kept for those who come later").
-		Cure("ah merge approve --help", `add --reason "why it is safe"`)
+		Hint("ah merge approve --help", `add --reason "why it is safe"`)
 }
 
 // Approve records the user's approval of every pending review in the work tree,
@@ -71,5 +71,5 @@ func needWorkTree(repo *git.Repo) error {
 		return nil
 	}
 	return aherr.New(aherr.NoRepository, "this needs a work tree, and the repository is bare").
-		Cure(aherr.Command("git", "clone", repo.GitDir()), "work in a clone")
+		Hint(aherr.Command("git", "clone", repo.GitDir()), "work in a clone")
 }

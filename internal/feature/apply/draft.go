@@ -45,7 +45,7 @@ func Prepare(ctx context.Context, repo *git.Repo, res *check.Result) (*Draft, er
 	m := res.Merge
 	if m.Stage == check.InProgress && res.Request.Result != "" && m.Result.Tree != m.Index {
 		return nil, aherr.New(aherr.Usage, "a merge is in progress, and --result would replace what is staged for it").
-			Cure("git status", "run the command without --result, or first give the merge up with git merge --abort")
+			Hint("git status", "run the command without --result, or first give the merge up with git merge --abort")
 	}
 	d := &Draft{repo: repo, res: res, head: m.Head, Trailers: steps.Trailers, repairs: len(res.Repairs)}
 	if d.headTree, err = repo.ResolveTree(ctx, "HEAD"); err != nil {
@@ -125,16 +125,16 @@ func (d *Draft) findOther() error {
 		refusal := aherr.New(aherr.Usage, "apply merges into the current branch, which is neither %s nor %s", ours.Name, m.Tips[overlap.Theirs].Name)
 		for _, tip := range m.Tips {
 			if tip.Branch() != "" {
-				return refusal.Cure(tip.SwitchCommand(), "go there, bring it up to date, and run the command again")
+				return refusal.Hint(tip.SwitchCommand(), "go there, bring it up to date, and run the command again")
 			}
 		}
-		return refusal.Cure(ours.SwitchCommand(), "go there, and run the command again")
+		return refusal.Hint(ours.SwitchCommand(), "go there, and run the command again")
 	}
 	if side := overlap.Side(here); !m.Contains(side) {
 		d.other, d.forward = m.Tips[side.Other()], m.Contains(side.Other()) && m.Keeper != side && m.Stage == check.Proposed
 		if m.Base == d.other.Commit && d.res.Request.Result == "" && m.Stage == check.Proposed {
 			return aherr.New(aherr.Usage, "--base names %s itself, so the merge would drop all of its changes", d.other.Name).
-				Cure(aherr.Command("git", "merge-base", "HEAD", d.other.Rev()), "see the ancestor that applies without --base")
+				Hint(aherr.Command("git", "merge-base", "HEAD", d.other.Rev()), "see the ancestor that applies without --base")
 		}
 	}
 	return nil
@@ -154,7 +154,7 @@ func (d *Draft) ontoHead(ctx context.Context) error {
 	}
 	if !has {
 		return aherr.New(aherr.Usage, "the current branch does not hold the merge %s, so it cannot take its repairs", check.Short(m.Commit)).
-			Cure(aherr.Command("git", "branch", "--contains", check.Short(m.Commit)), "switch to a branch that does, and run the command again")
+			Hint(aherr.Command("git", "branch", "--contains", check.Short(m.Commit)), "switch to a branch that does, and run the command again")
 	}
 	if m.Result.Tree == d.headTree {
 		return nil
@@ -165,7 +165,7 @@ func (d *Draft) ontoHead(ctx context.Context) error {
 	}
 	if len(carried.Conflicts) > 0 {
 		return aherr.New(aherr.MergeAborted, "%s has changed since the merge, where it needs a repair", carried.Conflicts[0].Path).
-			Cure(aherr.Command("ah", "merge", "check", "--commit", check.Short(m.Commit), "--result", "HEAD"), "plan the repairs on the files as they are now")
+			Hint(aherr.Command("ah", "merge", "check", "--commit", check.Short(m.Commit), "--result", "HEAD"), "plan the repairs on the files as they are now")
 	}
 	d.Tree = carried.Tree
 	return nil

@@ -116,7 +116,7 @@ func (d *Draft) checkSignature(commit git.OID) error {
 		}
 		if refusal != nil {
 			return aherr.New(aherr.MergeAborted, "%w", refusal).
-				Cure("git config gpg.format ssh && git config user.signingKey KEY", "as the approver, sign with a listed key, and run the command again")
+				Hint("git config gpg.format ssh && git config user.signingKey KEY", "as the approver, sign with a listed key, and run the command again")
 		}
 	}
 	return nil

@@ -61,17 +61,17 @@ func (r *Result) Failure() *aherr.Error {
 		if m := r.Merges[i]; m.Result != m.Commit {
 			words = append(words, "--result", check.Short(m.Result))
 		}
-		failure = failure.Cure(command(words...), "see the newest merge whose fault is still there, and how to mend it")
+		failure = failure.Hint(command(words...), "see the newest merge whose fault is still there, and how to mend it")
 	}
 	if i := slices.IndexFunc(r.Merges, func(m Merge) bool { return m.Verdict == check.Unavailable }); i >= 0 {
 		if m := r.Merges[i]; m.Code == aherr.BadConfig {
-			failure = failure.Cure("ah merge audit --config .ah/config.yaml", "judge every merge with today's settings")
+			failure = failure.Hint("ah merge audit --config .ah/config.yaml", "judge every merge with today's settings")
 		} else {
 			failure.Remediation = append(failure.Remediation, m.cure...)
 		}
 	}
 	since := r.Merges[newest]
-	return failure.Cure(command("audit", check.Short(cmp.Or(since.Landed, since.Result))+".."), "history stays as it is: from now on, audit what came after")
+	return failure.Hint(command("audit", check.Short(cmp.Or(since.Landed, since.Result))+".."), "history stays as it is: from now on, audit what came after")
 }
 
 func (a *auditor) warnings(res *Result) ([]string, error) {

@@ -55,7 +55,7 @@ func (s selection) refuseStoppedRebase() error {
 		return err
 	}
 	return aherr.New(aherr.Usage, "a rebase has stopped at a conflict in %s, so there is no result to judge yet", index.Conflicts[0].Path).
-		Cure("git status", "settle it, finish the rebase, and run the command again")
+		Hint("git status", "settle it, finish the rebase, and run the command again")
 }
 
 // warnOfAnotherMerge keeps a verdict from seeming to be about a merge that the

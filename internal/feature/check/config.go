@@ -60,7 +60,7 @@ func ConfigAt(ctx context.Context, repo *git.Repo, tree git.OID) (config.Config,
 	switch {
 	case aherr.Has(err, aherr.LimitExceeded) || aherr.Has(err, aherr.FileAccess):
 		return config.Config{}, aherr.New(aherr.BadConfig, "%s: %v", config.Path, err).
-			Cure(editor+config.Path, "make it a regular file that holds the settings alone")
+			Hint(editor+config.Path, "make it a regular file that holds the settings alone")
 	case err != nil:
 		return config.Config{}, err
 	case !found:

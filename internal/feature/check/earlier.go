@@ -36,7 +36,7 @@ func (r *run) earlierMerges() ([]*merge.Report, error) {
 		}
 		if len(commit.Parents) > 2 {
 			return nil, octopus(Short(commit.ID), len(commit.Parents)).
-				Cure(aherr.Command("git", "rebase", outer.keeper().Rev()), "on that branch, replay its commits without the merge")
+				Hint(aherr.Command("git", "rebase", outer.keeper().Rev()), "on that branch, replay its commits without the merge")
 		}
 		report, err := r.recall(commit, kept, commits, earlier)
 		if err != nil {

@@ -34,7 +34,7 @@ func (c *Checker) AfterHook(h Hook) (*Result, error) {
 
 func (c *Checker) selectAfter(h Hook) (Request, *Merge, error) {
 	if !slices.Contains([]string{"post-merge", "post-commit", "post-rewrite"}, h.Name) {
-		return Request{}, nil, aherr.New(aherr.Usage, "ah has no hook %q", h.Name).Cure("ah merge install", "bring the hooks up to date")
+		return Request{}, nil, aherr.New(aherr.Usage, "ah has no hook %q", h.Name).Hint("ah merge install", "bring the hooks up to date")
 	}
 	head, err := c.Repo.Head(c.ctx)
 	if err != nil || head.Commit == "" {
@@ -95,7 +95,7 @@ func (c *Checker) afterSquash(head git.Head, heads []git.OID) (Request, *Merge, 
 		return Request{}, nil, nil
 	}
 	if len(heads) > 1 {
-		return Request{}, nil, octopus("the squash", len(heads)+1).Cure("git reset --merge", "then squash the branches one at a time")
+		return Request{}, nil, octopus("the squash", len(heads)+1).Hint("git reset --merge", "then squash the branches one at a time")
 	}
 	s := selection{Checker: c, head: head}
 	ours, err := s.tip("HEAD")
@@ -115,7 +115,7 @@ func (c *Checker) afterSquash(head git.Head, heads []git.OID) (Request, *Merge, 
 func (c *Checker) rebaseOf(ids []git.OID) (git.Rebase, error) {
 	if len(ids) < 2 {
 		return git.Rebase{}, aherr.New(aherr.GitFailed, "git has left no record of where the rebase began").
-			Cure("ah merge check", "lint the rebased branch")
+			Hint("ah merge check", "lint the rebased branch")
 	}
 	onto, err := c.Repo.Resolve(c.ctx, ids[1]+"^")
 	if err != nil {

@@ -71,7 +71,7 @@ func (r *run) input() (merge.Input, error) {
 	for _, hint := range r.req.Renames {
 		if !r.usedRenames[hint] {
 			return in.Input, aherr.New(aherr.Usage, "--rename %s=%s fits neither side: the first id must be in the ancestor, and the second on the side that renamed it", hint.From, hint.To).
-				Cure(aherr.Command("ah", "graph", "--rev", Short(m.Base)), "list the ancestor's ids")
+				Hint(aherr.Command("ah", "graph", "--rev", Short(m.Base)), "list the ancestor's ids")
 		}
 	}
 	in.Settings.WarnInherited = in.Settings.WarnInherited || r.req.WarnInherited

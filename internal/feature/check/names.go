@@ -53,7 +53,7 @@ func (s selection) refuseShadow(rev, ref string, id git.OID) error {
 		return nil
 	}
 	return aherr.New(aherr.UnknownRevision, "%s is ambiguous: git takes it for %s, and not for %s", rev, ref, meant).
-		Cure(aherr.Command("git", "show-ref", "--", rev), "see both; then give the full name, or delete the one that is there by mistake")
+		Hint(aherr.Command("git", "show-ref", "--", rev), "see both; then give the full name, or delete the one that is there by mistake")
 }
 
 const (

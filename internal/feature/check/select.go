@@ -15,7 +15,7 @@ import (
 func (c *Checker) Select(req Request) (*Merge, error) {
 	if req.Commit != "" && (req.Theirs != "" || req.Into != "") {
 		return nil, aherr.New(aherr.Usage, "--commit names a whole merge, so it goes with neither THEIRS nor --into").
-			Cure(aherr.Command("ah", "merge", "check", "--commit", req.Commit), "check that commit")
+			Hint(aherr.Command("ah", "merge", "check", "--commit", req.Commit), "check that commit")
 	}
 	// These ask git ahead of need. The answers are kept, and a failure comes again.
 	var ahead sync.WaitGroup
@@ -129,7 +129,7 @@ func (s selection) mergeHead() (git.OID, error) {
 		return "", err
 	}
 	if len(heads) > 1 {
-		return "", octopus("the merge in progress", len(heads)+1).Cure("git merge --abort", "then merge the branches one at a time")
+		return "", octopus("the merge in progress", len(heads)+1).Hint("git merge --abort", "then merge the branches one at a time")
 	}
 	return heads[0], nil
 }
@@ -169,7 +169,7 @@ func (s selection) implied(open git.OID) (*Merge, error) {
 	}
 	if def.Name == "" {
 		return nil, aherr.New(aherr.Usage, "no merge is in progress, and there is no default branch to check against: neither origin/HEAD, main nor master").
-			Cure("ah merge check --into BRANCH", "name the branch that this one will be merged into")
+			Hint("ah merge check --into BRANCH", "name the branch that this one will be merged into")
 	}
 	// A local copy that is ahead of its upstream agrees with it, and says more.
 	target := def.Tip()
@@ -237,13 +237,13 @@ func (s selection) committed(id, result git.OID) (*Merge, error) {
 	default:
 		e := octopus(Short(id), len(sides))
 		for _, parent := range sides[1:] {
-			e = e.Cure(aherr.Command("ah", "merge", "check", Short(parent), "--into", Short(sides[0])), "check each of its branches by itself")
+			e = e.Hint(aherr.Command("ah", "merge", "check", Short(parent), "--into", Short(sides[0])), "check each of its branches by itself")
 		}
 		return nil, e
 	}
 	for _, parent := range commit.Parents {
 		if _, err := s.Repo.Commit(s.ctx, parent); err != nil && s.Repo.IsShallow() {
-			return nil, aherr.New(aherr.ShallowClone, "this shallow clone lacks the parents of %s", Short(id)).Cure("git fetch --unshallow", "fetch the whole history")
+			return nil, aherr.New(aherr.ShallowClone, "this shallow clone lacks the parents of %s", Short(id)).Hint("git fetch --unshallow", "fetch the whole history")
 		}
 	}
 	m, err := s.between(Tip{Commit: sides[0]}, Tip{Commit: sides[1]})

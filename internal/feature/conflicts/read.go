@@ -155,7 +155,7 @@ func (it item) sameSides(f resolver.File) bool {
 // unusable is the error for a package that cannot be mended by editing a result.
 func (s *Settlement) unusable(dir string, cause error) error {
 	return aherr.New(aherr.BadPackage, "the package in %s is refused: %s", dir, cause.Error()).
-		Cure(s.bare.Command("check", "--conflicts-dir", filepath.Clean(dir)+"-new"), "write a new package, and carry your work over to it")
+		Hint(s.bare.Command("check", "--conflicts-dir", filepath.Clean(dir)+"-new"), "write a new package, and carry your work over to it")
 }
 
 func unsettled(dir, name string, cause error) error {

@@ -51,7 +51,7 @@ func (s *Settlement) HandOn(ctx context.Context) error {
 	}
 	if err != nil {
 		return aherr.New(aherr.FileAccess, "cannot write the conflict package to %s: %w", dir, err).
-			Cure(aherr.Command("ls", "-la", "--", dir), "give --conflicts-dir a new folder, or take this one back with --resolution")
+			Hint(aherr.Command("ls", "-la", "--", dir), "give --conflicts-dir a new folder, or take this one back with --resolution")
 	}
 	s.written = dir
 	s.guideTo(dir)

@@ -54,7 +54,7 @@ type Tour struct {
 func Run(ctx context.Context, dialect, dir string) (_ *Tour, err error) {
 	if !slices.Contains(Dialects, dialect) {
 		return nil, aherr.New(aherr.Usage, "--dialect takes one of %s, not %q", strings.Join(Dialects, ", "), dialect).
-			Cure("ah demo --help", "see how the command is called")
+			Hint("ah demo --help", "see how the command is called")
 	}
 	dir, undo, err := claim(dir)
 	if err != nil {

@@ -27,11 +27,11 @@ func claim(dir string) (_ string, undo func(), err error) {
 	}
 	if err != nil {
 		return "", nil, aherr.New(aherr.FileAccess, "cannot make the demo's repository: %w", err).
-			Cure("ah demo ah-demo", "name a new folder where you may write")
+			Hint("ah demo ah-demo", "name a new folder where you may write")
 	}
 	if len(entries) > 0 {
 		return "", nil, aherr.New(aherr.Usage, "%s is not empty, and the demo needs a folder of its own", dir).
-			Cure("ah demo", "let it use a temporary folder")
+			Hint("ah demo", "let it use a temporary folder")
 	}
 	return dir, func() { // the error that led here matters more than any of these
 		entries, _ := os.ReadDir(dir)

@@ -39,13 +39,13 @@ func Run(ctx context.Context, req Request) error {
 		data, err := os.ReadFile(*name)
 		if err != nil {
 			return aherr.New(aherr.FileAccess, "cannot read a side of %s: %w", req.Path, err).
-				Cure("ah merge driver --help", "see how git calls the driver")
+				Hint("ah merge driver --help", "see how git calls the driver")
 		}
 		*into = string(data)
 	}
 	if resolver.IsBinary(text.Base) || resolver.IsBinary(text.Ours) || resolver.IsBinary(text.Theirs) {
 		return aherr.New(aherr.TextualConflict, "%s is binary, so our side is left in place", req.Path).
-			Cure(aherr.Command("git", "checkout", "--theirs", "--", req.Path), "take the other side instead")
+			Hint(aherr.Command("git", "checkout", "--theirs", "--", req.Path), "take the other side instead")
 	}
 	merged, conflicts, err := git.MergeText(ctx, text)
 	if err != nil {
@@ -60,7 +60,7 @@ func Run(ctx context.Context, req Request) error {
 	}
 	if left != nil {
 		return aherr.New(aherr.TextualConflict, "%s is left with conflict markers: %v", req.Path, left).
-			Cure("ah merge check", "see what is open, and how to go on")
+			Hint("ah merge check", "see what is open, and how to go on")
 	}
 	return nil
 }

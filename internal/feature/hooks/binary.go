@@ -24,7 +24,7 @@ func Binary() (string, error) {
 	}
 	if goRun.MatchString(filepath.ToSlash(binary)) {
 		return "", aherr.New(aherr.Usage, "this ah was made by `go run`, and %s will not last", binary).
-			Cure("go install ./cmd/ah", "install ah, and run the command with that one")
+			Hint("go install ./cmd/ah", "install ah, and run the command with that one")
 	}
 	if called, err := exec.LookPath(os.Args[0]); err == nil {
 		if called, err := filepath.Abs(called); err == nil && sameFile(called, binary) {

@@ -88,7 +88,7 @@ func (f *folder) install() {
 	f.enrol()
 	if f.husky && !f.exists(f.in("_/"+allHooks[0].name)) {
 		f.dormant = aherr.New(aherr.SetupIncomplete, "git runs no hooks here, as husky has not generated %s", f.show(f.in("_"))).
-			Cure("npx husky", "generate husky's hooks")
+			Hint("npx husky", "generate husky's hooks")
 	}
 }
 

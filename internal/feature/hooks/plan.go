@@ -144,7 +144,7 @@ func (p *Plan) configure(action string, s setting, reason string) {
 }
 
 func (p *Plan) obstruct(cure, why, format string, args ...any) {
-	p.obstacles = append(p.obstacles, aherr.New(aherr.SetupIncomplete, format, args...).Cure(cure, why))
+	p.obstacles = append(p.obstacles, aherr.New(aherr.SetupIncomplete, format, args...).Hint(cure, why))
 }
 
 // inWorkTree reports whether git could track the file at an absolute path.

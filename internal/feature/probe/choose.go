@@ -27,8 +27,8 @@ func (p *prober) chosen() ([]check.Tip, error) {
 	}
 	if p.req.Remote != "" && len(branches) == 0 {
 		return nil, aherr.New(aherr.UnknownRevision, "this clone knows no branch of a remote named %s", p.req.Remote).
-			Cure("git remote", "see which remotes there are").
-			Cure(aherr.Command("git", "fetch", "--", p.req.Remote), "if it is one of them, fetch its branches")
+			Hint("git remote", "see which remotes there are").
+			Hint(aherr.Command("git", "fetch", "--", p.req.Remote), "if it is one of them, fetch its branches")
 	}
 	tips, err := p.named(branches)
 	if err != nil || len(tips) > 1 {
@@ -44,7 +44,7 @@ func (p *prober) chosen() ([]check.Tip, error) {
 	}
 	if target.Commit == "" || len(tips) == 1 && tips[0].Ref == target.Ref {
 		return nil, aherr.New(aherr.Usage, "there is no default branch to probe against, or it is the only one named").
-			Cure("ah merge probe BRANCH BRANCH", "name at least two branches")
+			Hint("ah merge probe BRANCH BRANCH", "name at least two branches")
 	}
 	if len(tips) == 0 {
 		for _, b := range branches {
@@ -66,7 +66,7 @@ func (p *prober) named(branches []git.Branch) ([]check.Tip, error) {
 			name = remote
 		}
 		if slices.ContainsFunc(tips, func(tip check.Tip) bool { return tip.Name == name }) {
-			return nil, aherr.New(aherr.Usage, "%s is named twice", name).Cure("git branch", "see the branches, and name each once")
+			return nil, aherr.New(aherr.Usage, "%s is named twice", name).Hint("git branch", "see the branches, and name each once")
 		}
 		tip, err := p.resolve(name)
 		if err != nil {

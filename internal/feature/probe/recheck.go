@@ -83,7 +83,7 @@ func compare(saved, now *Result) *Recheck {
 func readSaved(file string) (*Result, error) {
 	text, err := os.ReadFile(file)
 	if err != nil {
-		return nil, aherr.New(aherr.FileAccess, "cannot read the saved probe: %w", err).Cure(saveCommand, "save one")
+		return nil, aherr.New(aherr.FileAccess, "cannot read the saved probe: %w", err).Hint(saveCommand, "save one")
 	}
 	var envelope struct {
 		Result
@@ -97,7 +97,7 @@ func readSaved(file string) (*Result, error) {
 		err = saved.validate()
 	}
 	if err != nil {
-		return nil, aherr.New(aherr.Usage, "%s is no saved probe: %w", file, err).Cure(saveCommand, "save one")
+		return nil, aherr.New(aherr.Usage, "%s is no saved probe: %w", file, err).Hint(saveCommand, "save one")
 	}
 	return saved, nil
 }

@@ -66,10 +66,10 @@ func (r *Result) Failure() *aherr.Error {
 	}
 	failure := aherr.New(aherr.ProbeFailed, "%s", r.Summary())
 	if checked >= 0 {
-		failure = failure.Cure(r.checkCommand(r.Pairs[checked]), "see in full what keeps a pair apart")
+		failure = failure.Hint(r.checkCommand(r.Pairs[checked]), "see in full what keeps a pair apart")
 	}
 	if unchecked >= 0 {
-		failure = failure.Cure(r.checkCommand(r.Pairs[unchecked]), "check by itself a pair that could not be probed")
+		failure = failure.Hint(r.checkCommand(r.Pairs[unchecked]), "check by itself a pair that could not be probed")
 	}
 	return failure
 }
@@ -78,15 +78,15 @@ func (r *Result) recheckFailure() *aherr.Error {
 	failure := aherr.New(aherr.ProbeFailed, "%s", r.RecheckSummary())
 	if r.Recheck.Status == ConfigChanged {
 		failure.Code = aherr.ProbeConfigChanged
-		failure = failure.Cure("git config --show-origin --get-regexp '^(merge|diff)[.]'", "compare these settings, and each .gitattributes, with those of the saved run")
+		failure = failure.Hint("git config --show-origin --get-regexp '^(merge|diff)[.]'", "compare these settings, and each .gitattributes, with those of the saved run")
 	} else {
 		pair := r.Pairs[slices.IndexFunc(r.Recheck.Pairs, func(p Rechecked) bool { return p.Status == r.Recheck.Status })]
 		if r.Recheck.Status == TreeDiffers {
 			failure.Code = aherr.ProbeTreeDiffers
 		}
-		failure = failure.Cure(r.checkCommand(pair), "see that pair in full")
+		failure = failure.Hint(r.checkCommand(pair), "see that pair in full")
 	}
-	return failure.Cure(aherr.Command(append([]string{"ah", "merge", "probe", "--json", "--"}, r.Branches...)...), "probe the branches as they are now")
+	return failure.Hint(aherr.Command(append([]string{"ah", "merge", "probe", "--json", "--"}, r.Branches...)...), "probe the branches as they are now")
 }
 
 func (r *Result) checkCommand(pair Pair) string {

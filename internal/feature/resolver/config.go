@@ -58,7 +58,7 @@ func loadSettings(commonDir string) (settings, error) {
 	name := filepath.Join(commonDir, filepath.FromSlash(config.ClonePath))
 	data, err := readBounded(name, yamlfile.DefaultMaxBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return s, aherr.New(aherr.BadConfig, "cannot read %s: %w", name, err).Cure(aherr.Command("ls", "-l", name), "make it a file that can be read")
+		return s, aherr.New(aherr.BadConfig, "cannot read %s: %w", name, err).Hint(aherr.Command("ls", "-l", name), "make it a file that can be read")
 	}
 	file, err := yamlfile.Decode(name, data, &s, yamlfile.Options{Version: configVersion})
 	if err != nil {

@@ -41,7 +41,7 @@ func Listen(ctx context.Context, addr string, hasToken bool) (net.Listener, erro
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
 	if err != nil {
-		return nil, aherr.New(aherr.Usage, "cannot listen: %w", err).Cure("ah merge resolve --listen 0", "listen on a free loopback port")
+		return nil, aherr.New(aherr.Usage, "cannot listen: %w", err).Hint("ah merge resolve --listen 0", "listen on a free loopback port")
 	}
 	return listener, nil
 }
@@ -53,14 +53,14 @@ func address(addr string, hasToken bool) (string, error) {
 	host, port, err := net.SplitHostPort(addr)
 	if err != nil || port == "" {
 		return "", aherr.New(aherr.Usage, "--listen takes PORT or HOST:PORT, not %q", addr).
-			Cure("ah merge resolve --listen 0", "listen on a free loopback port")
+			Hint("ah merge resolve --listen 0", "listen on a free loopback port")
 	}
 	if host == "" || host == "localhost" {
 		host = "127.0.0.1"
 	}
 	if !isLoopback(host) && !hasToken {
 		return "", aherr.New(aherr.Usage, "%s is no loopback address, so it needs a token", host).
-			Cure(aherr.Command("ah", "merge", "resolve", "--listen", addr, "--token-file", "FILE"), "name a file that holds the bearer token")
+			Hint(aherr.Command("ah", "merge", "resolve", "--listen", addr, "--token-file", "FILE"), "name a file that holds the bearer token")
 	}
 	return net.JoinHostPort(host, port), nil
 }
@@ -76,7 +76,7 @@ func ReadToken(file string) (string, error) {
 	}
 	if err != nil {
 		return "", aherr.New(aherr.Usage, "cannot take a token from %s: %w", file, err).
-			Cure("openssl rand -hex 32 > "+aherr.Command(file), "make a new token")
+			Hint("openssl rand -hex 32 > "+aherr.Command(file), "make a new token")
 	}
 	return token, nil
 }

@@ -96,8 +96,8 @@ func (t *Tree) readInFull() error {
 			}
 			at, path := f.Doc().Locate(problem.Span), t.FromHere(f.Path)
 			return aherr.New(aherr.Extraction, "%s:%d:%d: %s, so the graph would be incomplete", path, at.Line, at.Column, problem.Message).
-				Cure("${EDITOR:-vi} "+aherr.Command(path), cmp.Or(problem.Cure, "mend the file")).
-				Cure(t.Command("lint"), "see whether other specs are at fault")
+				Hint("${EDITOR:-vi} "+aherr.Command(path), cmp.Or(problem.Cure, "mend the file")).
+				Hint(t.Command("lint"), "see whether other specs are at fault")
 		}
 	}
 	return nil
@@ -139,9 +139,9 @@ func (t *Tree) unknown(id string) error {
 		}
 	}
 	if nearest == "" {
-		return aherr.New(aherr.Usage, "no spec defines %s, or any other id", id).Cure(t.Command("lint"), "see where specs are looked for")
+		return aherr.New(aherr.Usage, "no spec defines %s, or any other id", id).Hint(t.Command("lint"), "see where specs are looked for")
 	}
 	return aherr.New(aherr.Usage, "no spec defines %s; the nearest id is %s", id, nearest).
-		Cure(t.Command("graph", "--radius="+nearest), "if you meant that one").
-		Cure(t.Command("graph"), "list every id")
+		Hint(t.Command("graph", "--radius="+nearest), "if you meant that one").
+		Hint(t.Command("graph"), "list every id")
 }

@@ -100,7 +100,7 @@ func (t *Tree) locate(ctx context.Context) error {
 			break
 		}
 		if err != nil && (t.req.Rev == "" || !errors.Is(err, fs.ErrNotExist)) {
-			return aherr.New(aherr.FileAccess, "cannot read the specs: %w", err).Cure("ls", "name a folder that exists")
+			return aherr.New(aherr.FileAccess, "cannot read the specs: %w", err).Hint("ls", "name a folder that exists")
 		}
 		start, rest = filepath.Dir(start), path.Join(filepath.Base(start), rest)
 	}
@@ -157,7 +157,7 @@ func (t *Tree) readRevision(ctx context.Context) error {
 	if e, err := t.repo.Entry(ctx, tree, t.dir); err != nil {
 		return err
 	} else if !e.Exists() {
-		return aherr.New(aherr.Usage, "%s has no %s", rev, t.dir).Cure(aherr.Command("git", "ls-tree", "--end-of-options", rev), "see what it has")
+		return aherr.New(aherr.Usage, "%s has no %s", rev, t.dir).Hint(aherr.Command("git", "ls-tree", "--end-of-options", rev), "see what it has")
 	}
 	cfg, err := check.ConfigAt(ctx, t.repo, tree)
 	if t.req.ConfigFile != "" {

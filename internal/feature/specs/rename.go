@@ -38,7 +38,7 @@ func (t *Tree) Rename(from, to string) (*Renaming, error) {
 	for _, f := range t.Graph.Files() {
 		if doc := f.Doc(); !f.Guest && doc.Unreadable() && strings.Contains(doc.Text, from) {
 			return nil, aherr.New(aherr.RenameInvalid, "cannot rename %s: %s names it and cannot be read in full, so a link might be missed", from, f.Path).
-				Cure("ah lint", "mend that file first")
+				Hint("ah lint", "mend that file first")
 		}
 	}
 	res, err := rename.Prepare(t.Graph, t.Layout, from, to)
@@ -93,7 +93,7 @@ func (r *Renaming) Write(ctx context.Context) error {
 func (r *Renaming) Land(ctx context.Context) error {
 	repo := r.tree.repo
 	if repo == nil {
-		return aherr.New(aherr.NoRepository, "--commit needs a git repository").Cure(aherr.Command("ah", "rename", r.From, r.To), "rename without committing")
+		return aherr.New(aherr.NoRepository, "--commit needs a git repository").Hint(aherr.Command("ah", "rename", r.From, r.To), "rename without committing")
 	}
 	if r.From == r.To {
 		return nil
@@ -175,5 +175,5 @@ func cleaned(ctx context.Context, repo *git.Repo, f file, committed git.OID) (gi
 
 func uncommitted(path string) error {
 	return aherr.New(aherr.RenameApply, "nothing was renamed: %s differs from what is committed, and --commit would sweep that in", path).
-		Cure("git status", "commit or stash that work first, or rename without --commit")
+		Hint("git status", "commit or stash that work first, or rename without --commit")
 }

@@ -89,7 +89,7 @@ func (b *branch) makeRoom(ctx context.Context, c manifest.Copy) error {
 		}
 		if e.Exists() && (dir == c.Destination || e.Mode != git.ModeTree) {
 			return refuse("the destination %s is taken: %s is in the way", c.Destination, dir).
-				Cure(aherr.Command("git", "ls-files", "--", ":/"+dir), "see what is there, and choose a new folder")
+				Hint(aherr.Command("git", "ls-files", "--", ":/"+dir), "see what is there, and choose a new folder")
 		}
 	}
 	return b.needClean(ctx, c)

@@ -16,7 +16,7 @@ import (
 func Note(ctx context.Context, repo *git.Repo, name, text string) (*manifest.Copy, error) {
 	if text = strings.TrimSpace(text); text == "" || !utf8.ValidString(text) {
 		return nil, aherr.New(aherr.Usage, "a note needs some text, in UTF-8").
-			Cure(aherr.Command("ah", "vendor", "note", name, "why the edit exists"), "say what whoever updates the copy must know")
+			Hint(aherr.Command("ah", "vendor", "note", name, "why the edit exists"), "say what whoever updates the copy must know")
 	}
 	b, err := openBranch(ctx, repo)
 	if err != nil {

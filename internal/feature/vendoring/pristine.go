@@ -67,10 +67,10 @@ func (b *branch) asIn(ctx context.Context, tree git.OID, path string) ([]git.Cha
 func (b *branch) noBase(c manifest.Copy) error {
 	if b.repo.IsShallow() {
 		return aherr.New(aherr.ShallowClone, "this shallow clone has no commit with the pristine copy of %s; deepen it, or use --recover-base", c.Name).
-			Cure("git fetch --unshallow", "fetch the whole history, then run the command again")
+			Hint("git fetch --unshallow", "fetch the whole history, then run the command again")
 	}
 	return refuse("no commit has the pristine copy of %s, as after a squash, so local edits cannot be told from upstream's; --recover-base gets it back", c.Name).
-		Cure(aherr.Command("ah", "vendor", "update", c.Name, "--recover-base"), "fetch the pinned commit, check it against the manifest, and update")
+		Hint(aherr.Command("ah", "vendor", "update", c.Name, "--recover-base"), "fetch the pinned commit, check it against the manifest, and update")
 }
 
 // recoverBase returns two scratch commits on HEAD: the pristine copy, and then tip,
@@ -97,7 +97,7 @@ func (b *branch) recoverBase(ctx context.Context, c manifest.Copy) (base, tip gi
 // fetchPinned makes sure that the tree of a copy's pin is at hand.
 func (b *branch) fetchPinned(ctx context.Context, c manifest.Copy) error {
 	deadEnd := func(e *aherr.Error) error {
-		return e.Cure(aherr.Command("git", "rm", "-r", "--", ":/"+c.Destination),
+		return e.Hint(aherr.Command("git", "rm", "-r", "--", ":/"+c.Destination),
 			"remove the copy and its entry in "+manifest.Path+", commit, add it anew, and redo your edits")
 	}
 	// Not every server gives out a commit by its id, but the tracked ref has brought its history.

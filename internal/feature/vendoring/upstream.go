@@ -52,7 +52,7 @@ func versionAt(ctx context.Context, repo *git.Repo, c manifest.Copy, commit git.
 		switch {
 		case slices.ContainsFunc(strings.Split(f.Path, "/"), manifest.IsReserved):
 			return version{}, refuse("upstream has the path %q, which no work tree can safely hold", f.Path).
-				Cure(aherr.Command("git", "ls-remote", "--", c.URL), "take a ref or a subfolder that is free of it")
+				Hint(aherr.Command("git", "ls-remote", "--", c.URL), "take a ref or a subfolder that is free of it")
 		case f.Mode == git.ModeSubmodule:
 			submodules = append(submodules, git.Change{Path: f.Path, Delete: true})
 			v.warnings = append(v.warnings, fmt.Sprintf("%s is left out: upstream has a submodule there", at))
@@ -80,9 +80,9 @@ func subfolder(ctx context.Context, repo *git.Repo, c manifest.Copy, commit git.
 	}
 	refusal := refuse("%s has no folder %s at %s (%s)", c.URL, c.Subfolder, cmp.Or(c.Ref, "HEAD"), check.Short(commit))
 	if c.Commit == "" {
-		return "", refusal.Cure("ah vendor add --help", "after #, give the folder's path from upstream's root")
+		return "", refusal.Hint("ah vendor add --help", "after #, give the folder's path from upstream's root")
 	}
-	return "", refusal.Cure("${EDITOR:-vi} "+manifest.Path, "if upstream moved it, set the copy's subfolder, and commit")
+	return "", refusal.Hint("${EDITOR:-vi} "+manifest.Path, "if upstream moved it, set the copy's subfolder, and commit")
 }
 
 // renameTrailers returns the renames that upstream declared between two of its

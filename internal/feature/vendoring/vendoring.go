@@ -38,7 +38,7 @@ func readHead(ctx context.Context, repo *git.Repo) (*branch, error) {
 func openBranch(ctx context.Context, repo *git.Repo) (*branch, error) {
 	if repo.Root() == "" {
 		return nil, aherr.New(aherr.NoRepository, "this needs a work tree, and the repository is bare").
-			Cure(aherr.Command("git", "clone", repo.GitDir()), "work in a clone")
+			Hint(aherr.Command("git", "clone", repo.GitDir()), "work in a clone")
 	}
 	if _, err := repo.Recover(ctx); err != nil {
 		return nil, err
@@ -47,11 +47,11 @@ func openBranch(ctx context.Context, repo *git.Repo) (*branch, error) {
 		return nil, err
 	} else if len(open) > 0 {
 		return nil, refuse("a merge is in progress").
-			Cure("ah merge check", "see what it needs, and finish it; or give it up with git merge --abort")
+			Hint("ah merge check", "see what it needs, and finish it; or give it up with git merge --abort")
 	}
 	b, err := readHead(ctx, repo)
 	if err == nil && b.head.Branch == "" {
-		return nil, refuse("HEAD is detached, and this makes a commit").Cure("git switch -c vendor", "go to a branch, or make one")
+		return nil, refuse("HEAD is detached, and this makes a commit").Hint("git switch -c vendor", "go to a branch, or make one")
 	}
 	return b, err
 }
@@ -64,14 +64,14 @@ func (b *branch) needClean(ctx context.Context, c manifest.Copy) error {
 	}
 	if dirty := uncommitted(status); len(dirty) > 0 {
 		return refuse("the work tree is not clean: %s", first(dirty)).
-			Cure("git stash push --include-untracked", "commit your work or set it aside, then run the command again")
+			Hint("git stash push --include-untracked", "commit your work or set it aside, then run the command again")
 	}
 	ignored, err := b.repo.IgnoredFiles(ctx, c.Destination)
 	if err != nil || len(ignored) == 0 {
 		return err
 	}
 	return refuse("ignored files lie in %s, where upstream's could overwrite them: %s", c.Destination, first(ignored)).
-		Cure(aherr.Command("git", "status", "--ignored", "--", ":/"+c.Destination), "list them, and move them away")
+		Hint(aherr.Command("git", "status", "--ignored", "--", ":/"+c.Destination), "list them, and move them away")
 }
 
 func uncommitted(s git.Status) []string {
@@ -84,13 +84,13 @@ func (b *branch) find(name string) (*manifest.Copy, error) {
 		return c, nil
 	}
 	if len(b.manifest.Copies) == 0 {
-		return nil, refuse("no copy is named %q: this branch has none", name).Cure("ah vendor add --help", "see how to add one")
+		return nil, refuse("no copy is named %q: this branch has none", name).Hint("ah vendor add --help", "see how to add one")
 	}
 	var names []string
 	for _, c := range b.manifest.Copies {
 		names = append(names, c.Name)
 	}
-	return nil, refuse("no copy is named %q; this branch has %s", name, strings.Join(names, ", ")).Cure("ah vendor status", "list the copies")
+	return nil, refuse("no copy is named %q; this branch has %s", name, strings.Join(names, ", ")).Hint("ah vendor status", "list the copies")
 }
 
 // commit returns a scratch commit that makes the changes on parent, which may be "".

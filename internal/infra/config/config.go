@@ -94,7 +94,7 @@ func Load(file string) (Config, error) {
 	data, err := readBounded(file)
 	if err != nil {
 		return Config{}, aherr.New(aherr.BadConfig, "cannot read the config: %w", err).
-			Cure(aherr.Command("ls", "-l", "--", file), "name a file that exists and can be read")
+			Hint(aherr.Command("ls", "-l", "--", file), "name a file that exists and can be read")
 	}
 	return Parse(file, data)
 }

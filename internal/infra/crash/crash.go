@@ -15,7 +15,7 @@ func Guard(job func() error) func() error {
 		defer func() {
 			if cause := recover(); cause != nil {
 				err = aherr.New(aherr.Unexpected, "ah stopped at a fault of its own, and has no answer: %w", &Error{cause, string(debug.Stack())}).
-					Cure("ah --version", "report the fault, with this version and the trace on standard error")
+					Hint("ah --version", "report the fault, with this version and the trace on standard error")
 			}
 		}()
 		return job()

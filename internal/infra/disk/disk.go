@@ -74,7 +74,7 @@ func open(dir string) (*transaction, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, aherr.New(aherr.FileAccess, "%w", err).
-			Cure(aherr.Command("ls", "-ld", "--", dir), "make sure that the folder exists and can be read")
+			Hint(aherr.Command("ls", "-ld", "--", dir), "make sure that the folder exists and can be read")
 	}
 	return &transaction{root: root}, nil
 }
@@ -87,7 +87,7 @@ func (t *transaction) rollBack(cause error) error {
 	for _, undo := range slices.Backward(t.undo) {
 		if err := undo(); err != nil {
 			return aherr.New(aherr.FileAccess, "%v; undoing the earlier changes failed too: %w", cause, err).
-				Cure(aherr.Command("find", t.root.Name(), "-name", tempPrefix+"*"), "find the originals that were set aside")
+				Hint(aherr.Command("find", t.root.Name(), "-name", tempPrefix+"*"), "find the originals that were set aside")
 		}
 	}
 	return cause
@@ -105,7 +105,7 @@ func (t *transaction) failure(verb, name string, err error) error {
 	if errors.Is(err, ErrUnexpected) {
 		cure = "look at the file, move it away if it is in the way, and run the command again"
 	}
-	return aherr.New(aherr.FileAccess, "cannot %s %s: %w", verb, full, err).Cure(aherr.Command("ls", "-ld", "--", full), cure)
+	return aherr.New(aherr.FileAccess, "cannot %s %s: %w", verb, full, err).Hint(aherr.Command("ls", "-ld", "--", full), cure)
 }
 
 // lstat describes name without following a link anywhere in it.

@@ -33,7 +33,7 @@ func Append(path string, data []byte) error {
 	}
 	if err != nil {
 		return aherr.New(aherr.FileAccess, "cannot write the output: %w", err).
-			Cure(aherr.Command("ls", "-ld", "--", path), "make sure that it can be written to")
+			Hint(aherr.Command("ls", "-ld", "--", path), "make sure that it can be written to")
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ func (r *Repo) MergeBases(ctx context.Context, a, b OID) ([]OID, error) {
 	}
 	if len(bases) == 0 {
 		return nil, aherr.New(aherr.NoAncestor, "%s and %s have no common ancestor: their histories are unrelated", short(a), short(b)).
-			Cure(aherr.Command("git", "log", "--oneline", "--max-parents=0", a, b), "see where each starts, and name two branches of one project")
+			Hint(aherr.Command("git", "log", "--oneline", "--max-parents=0", a, b), "see where each starts, and name two branches of one project")
 	}
 	return bases, nil
 }
@@ -147,7 +147,7 @@ func (r *Repo) blameShallow(err error, what string) error {
 
 func shallowError(what string) error {
 	return aherr.New(aherr.ShallowClone, "this shallow clone lacks the history to find %s", what).
-		Cure("git fetch --unshallow", "fetch the whole history; in CI, set fetch-depth: 0 (GitHub) or GIT_DEPTH: 0 (GitLab)")
+		Hint("git fetch --unshallow", "fetch the whole history; in CI, set fetch-depth: 0 (GitHub) or GIT_DEPTH: 0 (GitLab)")
 }
 
 // short abbreviates an id for a message.

@@ -144,7 +144,7 @@ func (c *command) failure(ctx context.Context, err error, stderr string) error {
 	exit, ok := errors.AsType[*exec.ExitError](err)
 	if !ok {
 		return aherr.New(aherr.GitUnusable, "cannot run git: %w", err).
-			Cure("git --version", "install git "+minVersion+" or later, and put it on PATH")
+			Hint("git --version", "install git "+minVersion+" or later, and put it on PATH")
 	}
 	said := strings.TrimPrefix(strings.TrimSpace(stderr), "fatal: ")
 	if said == "" {
@@ -193,7 +193,7 @@ func join(records []string, end string) string {
 // unreadable is the error for output that does not have git's documented form.
 func unreadable(verb, output string) error {
 	return aherr.New(aherr.GitFailed, "git %s printed something unexpected: %.200q", verb, output).
-		Cure("git --version", "make sure that the git on PATH is stock git")
+		Hint("git --version", "make sure that the git on PATH is stock git")
 }
 
 // fileError labels a failure of the file system. It passes nil through.
@@ -203,7 +203,7 @@ func fileError(err error) error {
 	}
 	failure := aherr.New(aherr.FileAccess, "%w", err)
 	if at, ok := errors.AsType[*fs.PathError](err); ok && !errors.Is(err, syscall.ENOSPC) {
-		return failure.Cure(aherr.Command("ls", "-la", "--", filepath.Dir(at.Path)), "make sure that you may use that path, and that nothing else is in its place")
+		return failure.Hint(aherr.Command("ls", "-la", "--", filepath.Dir(at.Path)), "make sure that you may use that path, and that nothing else is in its place")
 	}
-	return failure.Cure("df -h", "make sure that the disk has room and that you may use that path")
+	return failure.Hint("df -h", "make sure that the disk has room and that you may use that path")
 }

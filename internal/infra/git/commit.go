@@ -89,5 +89,5 @@ func parseSignature(text string) Signature {
 }
 
 func damaged(kind string, id OID) error {
-	return aherr.New(aherr.GitFailed, "%s %s is damaged", kind, id).Cure("git fsck", "see what else is damaged")
+	return aherr.New(aherr.GitFailed, "%s %s is damaged", kind, id).Hint("git fsck", "see what else is damaged")
 }

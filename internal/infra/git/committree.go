@@ -44,7 +44,7 @@ func (r *Repo) CommitTree(ctx context.Context, req CommitRequest) (OID, error) {
 	id, err := r.scratchGit(args...).input(message).line(ctx)
 	if signed && exitStatus(err) > 0 {
 		return "", aherr.New(aherr.MergeAborted, "cannot sign the commit: %w", errors.Unwrap(err)).
-			Cure("git config user.signingKey", "the commit must be signed: make sure that this key is there and unlocked")
+			Hint("git config user.signingKey", "the commit must be signed: make sure that this key is there and unlocked")
 	}
 	return id, err
 }
@@ -62,13 +62,13 @@ func (r *Repo) vetMessage(ctx context.Context, message string) (string, error) {
 	if exitStatus(err) > 0 {
 		dir, _ := r.HooksDir(ctx) // only for the cure
 		return "", aherr.New(aherr.MergeAborted, "the commit-msg hook refused the commit: %w", errors.Unwrap(err)).
-			Cure(aherr.Command("cat", filepath.Join(dir, "commit-msg")), "see what the hook demands, and give it that")
+			Hint(aherr.Command("cat", filepath.Join(dir, "commit-msg")), "see what the hook demands, and give it that")
 	} else if err != nil {
 		return "", err
 	}
 	if message, err = readTrimmed(file); err == nil && message == "" {
 		err = aherr.New(aherr.MergeAborted, "the commit message is empty").
-			Cure("git rev-parse --git-path hooks/commit-msg", "see whether this hook empties it")
+			Hint("git rev-parse --git-path hooks/commit-msg", "see whether this hook empties it")
 	}
 	return message + "\n", err
 }

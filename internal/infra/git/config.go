@@ -103,6 +103,6 @@ func (r *Repo) Identity(ctx context.Context) (Signature, error) {
 
 func noIdentity() error {
 	return aherr.New(aherr.NoIdentity, "git has no identity for you: user.name and user.email must both be set").
-		Cure(`git config user.name "Your Name"`, "give your name").
-		Cure("git config user.email you@example.com", "give your address")
+		Hint(`git config user.name "Your Name"`, "give your name").
+		Hint("git config user.email you@example.com", "give your address")
 }

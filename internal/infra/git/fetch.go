@@ -43,7 +43,7 @@ func (r *Repo) Fetch(ctx context.Context, url, ref string) (OID, error) {
 	}
 	url = withoutCredentials(url)
 	return "", aherr.New(code, "cannot fetch %s from %s: %s", ref, url, said).
-		Cure(aherr.Command("git", "ls-remote", "--", url), "see whether git can reach it, and which refs it has")
+		Hint(aherr.Command("git", "ls-remote", "--", url), "see whether git can reach it, and which refs it has")
 }
 
 // CheckFetch returns the error that [Repo.Fetch] gives for a URL or ref that git
@@ -52,11 +52,11 @@ func CheckFetch(url, ref string) error {
 	transport, _, _ := strings.Cut(strings.ToLower(url), ":")
 	if url == "" || url[0] == '-' || transport == "ext" || transport == "fd" || strings.ContainsAny(url, "\x00\r\n") {
 		return aherr.New(aherr.Usage, "%q is not the URL or path of a repository", withoutCredentials(url)).
-			Cure("git help fetch", "use one of the forms under GIT URLS")
+			Hint("git help fetch", "use one of the forms under GIT URLS")
 	}
 	if strings.HasPrefix(ref, "-") || strings.HasPrefix(ref, "+") || strings.ContainsAny(ref, ":*^~ \x00\r\n") {
 		return aherr.New(aherr.UnknownRevision, "%q is not the name of a branch, a tag or a commit", ref).
-			Cure(aherr.Command("git", "ls-remote", "--", withoutCredentials(url)), "list the refs")
+			Hint(aherr.Command("git", "ls-remote", "--", withoutCredentials(url)), "list the refs")
 	}
 	return nil
 }

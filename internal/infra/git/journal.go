@@ -65,8 +65,8 @@ func (r *Repo) loadJournal() (j journal, ok bool, err error) {
 	}
 	if json.Unmarshal(data, &j) != nil || j.Version != journalVersion || !j.valid() {
 		return j, false, aherr.New(aherr.MergeAborted, "an interrupted run left %s, which is damaged or from another version of ah", r.journalFile()).
-			Cure("git status", "run the version of ah that wrote it, or see what it left half done").
-			Cure(aherr.Command("rm", r.journalFile()), "then remove the file")
+			Hint("git status", "run the version of ah that wrote it, or see what it left half done").
+			Hint(aherr.Command("rm", r.journalFile()), "then remove the file")
 	}
 	return j, true, nil
 }

@@ -172,7 +172,7 @@ func (l *landing) checkHead(ctx context.Context) error {
 		return err
 	}
 	return aherr.New(aherr.MergeAborted, "%s moved while ah was working, so nothing was changed", cmp.Or(l.req.Head.Branch, "HEAD")).
-		Cure("git log --oneline -5", "see what is new, then run the command again")
+		Hint("git log --oneline -5", "see what is new, then run the command again")
 }
 
 // checkMerge makes sure that the merge in progress, or the lack of one, is as planned.
@@ -201,7 +201,7 @@ func (l *landing) checkMerge(ctx context.Context) error {
 		return mergeChanged()
 	case !contained:
 		return aherr.New(aherr.MergeAborted, "another merge is in progress").
-			Cure("git status", "finish it, or give it up with git merge --abort")
+			Hint("git status", "finish it, or give it up with git merge --abort")
 	}
 	return nil
 }
@@ -217,7 +217,7 @@ func (r *Repo) containsAll(ctx context.Context, commit OID, ancestors []OID) (bo
 
 func mergeChanged() error {
 	return aherr.New(aherr.MergeAborted, "the merge in progress changed while ah was working, so nothing was changed").
-		Cure("git status", "see where it stands, then run the command again")
+		Hint("git status", "see where it stands, then run the command again")
 }
 
 // lockRefs locks HEAD and its branch at their old value, before any file changes.

@@ -64,7 +64,7 @@ func (r *Repo) unlockIndex(token string) error {
 
 func lockHeld(path string) error {
 	return aherr.New(aherr.MergeAborted, "another git process holds the lock %s, so nothing was changed", path).
-		Cure(aherr.Command("rm", path), "wait for it and run the command again; remove the lock only if no git is running")
+		Hint(aherr.Command("rm", path), "wait for it and run the command again; remove the lock only if no git is running")
 }
 
 // refLocks returns the files that git may lock to move HEAD and its branch.

@@ -38,7 +38,7 @@ var ErrMissing = errors.New("is missing from the repository")
 
 func missing(id OID) error {
 	return aherr.New(aherr.GitFailed, "object %s %w", id, ErrMissing).
-		Cure("git fsck", "look for damage, then fetch what is missing")
+		Hint("git fsck", "look for damage, then fetch what is missing")
 }
 
 type object struct {

@@ -81,7 +81,7 @@ func (r *Repo) refuse(why string, paths []string, cure string, command ...string
 		git = append(git, "-C", r.root)
 	}
 	return aherr.New(aherr.MergeAborted, "%s, so nothing was changed: %s", why, list).
-		Cure(aherr.Command(slices.Concat(git, command, []string{"--"}, paths)...), cure)
+		Hint(aherr.Command(slices.Concat(git, command, []string{"--"}, paths)...), cure)
 }
 
 func (f WorkFile) is(e Entry) bool { return f.ID == e.ID && f.Mode == e.Mode }

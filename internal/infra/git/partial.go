@@ -42,7 +42,7 @@ func (r *Repo) Prefetch(ctx context.Context, ids []OID) error {
 			return err
 		}
 		failure = aherr.New(aherr.GitFailed, "this partial clone lacks %d files, and cannot fetch them: %w", len(absent), err).
-			Cure(aherr.Command("git", "fetch", "--refetch", "--no-filter", "--", remote), "make the remote reachable, or fetch everything once")
+			Hint(aherr.Command("git", "fetch", "--refetch", "--no-filter", "--", remote), "make the remote reachable, or fetch everything once")
 	}
 	return failure
 }

@@ -59,7 +59,7 @@ func (r *Repo) settle(ctx context.Context, j journal) (Recovery, error) {
 	}
 	_ = r.unlockIndex(j.Token) // git must stay usable; the next run tries again
 	return NothingToRecover, aherr.New(aherr.MergeAborted, "a write broke off, and can be neither finished nor undone yet: %w", err).
-		Cure("git status", "nothing is lost: remove the cause, then run the command again")
+		Hint("git status", "nothing is lost: remove the cause, then run the command again")
 }
 
 // rollForward completes a landing whose index is in place.

@@ -52,7 +52,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) { return open(ctx, dir
 
 func open(ctx context.Context, dir string, env []string) (*Repo, error) {
 	if _, err := os.Stat(cmp.Or(dir, ".")); err != nil {
-		return nil, aherr.New(aherr.NoRepository, "%w", err).Cure("pwd", "run ah in a folder of the repository")
+		return nil, aherr.New(aherr.NoRepository, "%w", err).Hint("pwd", "run ah in a folder of the repository")
 	}
 	r := new(Repo)
 	git := func(args ...string) *command {
@@ -114,7 +114,7 @@ func checkVersion(ctx context.Context, git *command) (string, error) {
 	version := strings.TrimPrefix(out, "git version ")
 	if err != nil || slices.Compare(release(version), release(minVersion)) < 0 {
 		return "", aherr.New(aherr.GitUnusable, "ah needs git %s or later, and the git on PATH says %q", minVersion, out).
-			Cure("git --version", "install a later git, and put it first on PATH")
+			Hint("git --version", "install a later git, and put it first on PATH")
 	}
 	return version, nil
 }
@@ -144,7 +144,7 @@ func (r *Repo) locate(ctx context.Context, git func(...string) *command) error {
 	}
 	if len(lines) < fixed || checkIDs(lines[fixed:]...) != nil {
 		return aherr.New(aherr.NoRepository, "cannot read the repository's location from %q", out).
-			Cure("pwd", "move the repository to a path with no line break in it")
+			Hint("pwd", "move the repository to a path with no line break in it")
 	}
 	r.objectFormat, r.prefix, r.replaced = lines[1], lines[2], len(lines) > fixed
 	for i, field := range []*string{&r.gitDir, &r.commonDir, &r.objectDir, &r.indexFile} {
@@ -159,11 +159,11 @@ func openError(err error) error {
 		dir, _, _ := strings.Cut(rest, "\n")
 		dir = strings.TrimSuffix(dir, "'")
 		return aherr.New(aherr.NoRepository, "git refuses the repository at %s, which another user owns (dubious ownership)", dir).
-			Cure(aherr.Command("git", "config", "--global", "--add", "safe.directory", dir), "if you trust its owner, allow it")
+			Hint(aherr.Command("git", "config", "--global", "--add", "safe.directory", dir), "if you trust its owner, allow it")
 	}
 	if strings.Contains(said, "not a git repository") {
 		return aherr.New(aherr.NoRepository, "not in a git repository").
-			Cure("git init", "change to a folder of the repository, or start one here")
+			Hint("git init", "change to a folder of the repository, or start one here")
 	}
 	return err
 }
@@ -190,7 +190,7 @@ func (r *Repo) needWorkTree() error {
 		return nil
 	}
 	return aherr.New(aherr.NoRepository, "this needs a work tree, and %s has none", r.gitDir).
-		Cure(aherr.Command("git", "clone", "--", r.gitDir, "work"), "run the command in a clone with files")
+		Hint(aherr.Command("git", "clone", "--", r.gitDir, "work"), "run the command in a clone with files")
 }
 
 // workPath returns the location on disk of a path in the work tree.

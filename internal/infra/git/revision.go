@@ -30,7 +30,7 @@ func (r *Repo) resolve(ctx context.Context, rev, kind string) (OID, error) {
 	}
 	if err != nil { // git dies of some spellings, such as @{upstream} on a branch with none
 		return "", aherr.New(aherr.UnknownRevision, "unknown revision %q: %w", rev, errors.Unwrap(err)).
-			Cure("git branch --all", "list the branches")
+			Hint("git branch --all", "list the branches")
 	}
 	if i := strings.IndexAny(rev, "~^"); i > 0 && r.IsShallow() {
 		if start, _ := r.find(ctx, rev[:i], "commit"); start != "" {
@@ -38,8 +38,8 @@ func (r *Repo) resolve(ctx context.Context, rev, kind string) (OID, error) {
 		}
 	}
 	return "", aherr.New(aherr.UnknownRevision, "unknown revision %q: it names no %s here", rev, kind).
-		Cure("git branch --all", "list the branches").
-		Cure("git fetch", "fetch it, if it is only on the remote")
+		Hint("git branch --all", "list the branches").
+		Hint("git fetch", "fetch it, if it is only on the remote")
 }
 
 // find returns the object of the given kind that rev leads to, or "".

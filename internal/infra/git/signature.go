@@ -56,7 +56,7 @@ func (r *Repo) VerifySignature(ctx context.Context, commit OID, allowedSigners s
 			return nil, ctx.Err()
 		} else if !ran {
 			return nil, aherr.New(aherr.GitUnusable, "cannot verify a signature: %w", err).
-				Cure("ssh -V", "install OpenSSH 8.8 or later, and put ssh-keygen on PATH")
+				Hint("ssh -V", "install OpenSSH 8.8 or later, and put ssh-keygen on PATH")
 		}
 	}
 	return principals, nil

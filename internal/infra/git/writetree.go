@@ -150,7 +150,7 @@ func (r *Repo) leafFor(c Change, old Entry) (Entry, error) {
 
 func fileAndFolder(path string) error {
 	return aherr.New(aherr.MergeAborted, "%s would be both a file and a folder", path).
-		Cure(aherr.Command("git", "mv", "--", path, path+".old"), "move one of them out of the way, and commit")
+		Hint(aherr.Command("git", "mv", "--", path, path+".old"), "move one of them out of the way, and commit")
 }
 
 func (r *Repo) storeTree(entries []Entry) (OID, error) {

@@ -240,5 +240,5 @@ func checkCount(n int) error {
 		return nil
 	}
 	return aherr.New(aherr.LimitExceeded, "the spec folders hold %d files, and the limit is %d", n, MaxFiles).
-		Cure("${EDITOR:-vi} .ah/config.yaml", "narrow specs, or list what is no spec under exclude")
+		Hint("${EDITOR:-vi} .ah/config.yaml", "narrow specs, or list what is no spec under exclude")
 }

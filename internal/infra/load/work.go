@@ -74,7 +74,7 @@ func Walk(ctx context.Context, root, dir string) (*Folder, error) {
 }
 
 func unreadable(err error, name string) error {
-	return aherr.New(aherr.FileAccess, "cannot read the specs: %w", err).Cure(aherr.Command("ls", "-ld", "--", name), "make sure that it exists and that you may read it")
+	return aherr.New(aherr.FileAccess, "cannot read the specs: %w", err).Hint(aherr.Command("ls", "-ld", "--", name), "make sure that it exists and that you may read it")
 }
 
 func (f *Folder) add(name string, mode git.Mode, id git.OID) {

@@ -102,7 +102,7 @@ func (f *File) checkVersion(root *yaml.Node) error {
 		if n, err := strconv.Atoi(value.Value); key.Value == "version" && err == nil && n > f.opts.Version {
 			return aherr.New(f.code(), "%s:%d:%d: the file has format version %d, and this ah reads up to version %d",
 				f.name, value.Line, value.Column, n, f.opts.Version).
-				Cure("ah --version", "see which ah this is, and install a newer one")
+				Hint("ah --version", "see which ah this is, and install a newer one")
 		}
 	}
 	return nil
@@ -124,7 +124,7 @@ func (f *File) errorAt(node *yaml.Node, cure, format string, args ...any) error 
 
 func (f *File) fail(line, column int, cure, format string, args ...any) error {
 	return aherr.New(f.code(), "%s:%d:%d: %s", f.name, line, column, fmt.Sprintf(format, args...)).
-		Cure("${EDITOR:-vi} "+aherr.Command(f.name), cure)
+		Hint("${EDITOR:-vi} "+aherr.Command(f.name), cure)
 }
 
 // nearest returns the valid word that word most likely stands for.

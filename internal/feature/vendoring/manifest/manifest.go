@@ -59,7 +59,7 @@ func Read(ctx context.Context, repo *git.Repo, tree git.OID) (*Manifest, error) 
 	}
 	if !e.Mode.IsRegular() {
 		return nil, aherr.New(aherr.BadConfig, "%s is no regular file", Path).
-			Cure("git log -- "+Path, "find the commit that replaced it, and revert that")
+			Hint("git log -- "+Path, "find the commit that replaced it, and revert that")
 	}
 	text, err := repo.ReadBlob(ctx, e.ID, yamlfile.DefaultMaxBytes)
 	if err != nil {

@@ -24,7 +24,7 @@ func faultAt(key, cure, format string, args ...any) *fault {
 // Admit returns why c, which needs no pin yet, cannot join the manifest, or nil.
 func (m *Manifest) Admit(c Copy) error {
 	if f := c.validate(m.Copies); f != nil {
-		return aherr.New(aherr.VendorRefused, "%s", f.message).Cure("ah vendor add --help", f.cure)
+		return aherr.New(aherr.VendorRefused, "%s", f.message).Hint("ah vendor add --help", f.cure)
 	}
 	return nil
 }
