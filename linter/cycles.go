@@ -72,7 +72,7 @@ func (c cycleCheck) cycleFinding(comp *component, cycle []*arc) Finding {
 	f := linkFinding(cycle[0].link, comp.nodes[cycle[0].to].ID())
 	for _, a := range cycle[1:] {
 		f.Nodes = append(f.Nodes, comp.nodes[a.from])
-		f.Loose = f.Loose && a.link.Link().Type.Loose
+		f.Loose = f.Loose && a.link.Policy().Prose
 		if len(f.Nodes) <= maxListed {
 			note := fmt.Sprintf("%s links to %s", comp.nodes[a.from].ID(), comp.nodes[a.to].ID())
 			f.Related = append(f.Related, Note{Location: a.link.Location(), Message: note})

@@ -16,7 +16,7 @@ const maxListed = 8
 func nodesFinding(nodes []specgraph.Ref, note func(specgraph.Ref) string) Finding {
 	f := Finding{
 		Severity: specgraph.Error, ID: nodes[0].ID(), Location: nodes[0].Location(), Nodes: nodes,
-		Loose: !slices.ContainsFunc(nodes, func(r specgraph.Ref) bool { return !r.Node().Type.Loose }),
+		Loose: !slices.ContainsFunc(nodes, func(r specgraph.Ref) bool { return !r.Policy().Prose }),
 	}
 	for _, other := range nodes[1:min(len(nodes), maxListed)] {
 		f.Related = append(f.Related, Note{Location: other.Location(), Message: note(other)})
@@ -29,7 +29,7 @@ func linkFinding(l specgraph.LinkRef, target string) Finding {
 	from := owner(l.Source())
 	return Finding{
 		Severity: specgraph.Error, ID: from.ID(), Target: target, Location: l.Location(),
-		Nodes: []specgraph.Ref{from}, Link: l, Loose: l.Link().Type.Loose,
+		Nodes: []specgraph.Ref{from}, Link: l, Loose: l.Policy().Prose,
 	}
 }
 

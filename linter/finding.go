@@ -20,8 +20,25 @@ type Finding struct {
 	Nodes []specgraph.Ref `json:"-"`
 	// Link is the link at fault, if it has a File.
 	Link specgraph.LinkRef `json:"-"`
-	// Loose marks a fault of loose nodes or links.
+	// Loose marks a fault that lies wholly in prose. To judge one, ask [Finding.Policy].
 	Loose bool `json:"-"`
+}
+
+// Policy returns the policy of the link or the node at fault. For a fault that
+// lies only partly in prose, that is the policy of the other part.
+func (f Finding) Policy() specgraph.Policy {
+	if f.Link.File != nil && f.Link.Policy().Prose == f.Loose {
+		return f.Link.Policy()
+	}
+	for _, n := range f.Nodes {
+		if n.Valid() && n.Policy().Prose == f.Loose {
+			return n.Policy()
+		}
+	}
+	if f.Loose {
+		return specgraph.ProsePolicy()
+	}
+	return specgraph.Policy{}
 }
 
 // A Note is another place that explains a finding.

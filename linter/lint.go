@@ -146,12 +146,12 @@ func (p *pass) problems(f *specgraph.File) {
 		if problem.Severity == specgraph.Silent {
 			continue
 		}
-		// A spec that could not be read has a plain file's node, which is loose.
+		// A spec that could not be read has a plain file's node, which counts as prose.
 		t := f.Root().Node().Type
 		p.findings = append(p.findings, Finding{
 			Rule: problem.Rule, Severity: problem.Severity, ID: doc.ID(0), Location: doc.Locate(problem.Span),
 			Message: problem.Message, Cure: problem.Cure,
-			Nodes: []specgraph.Ref{f.Root()}, Loose: t.Loose && t != specgraph.FileType,
+			Nodes: []specgraph.Ref{f.Root()}, Loose: t.Policy().Prose && t != specgraph.FileType,
 		})
 	}
 }

@@ -144,7 +144,7 @@ func (r *round) join(key func(specgraph.Ref) string, mark func(*clues)) {
 func (r *round) equalRows() {
 	rows := func(root specgraph.Ref) (keys []string) {
 		for _, n := range nodesOf(nil, root.File)[1:] {
-			if t := n.Node().Type; !t.Minor && !t.Loose {
+			if t := n.Node().Type; !t.Minor && !t.Policy().Prose {
 				if text := r.content(n, func(target specgraph.Ref) bool { return target.File == n.File }); text != "" {
 					keys = append(keys, n.Node().Name+" "+text)
 				}
@@ -188,7 +188,7 @@ func (r *round) weigh(c candidate, k *clues) (float64, Evidence) {
 		return 0, ""
 	case k.content && k.title:
 		return 3.5, ByContent
-	case k.content && (numbered || t.Loose):
+	case k.content && (numbered || t.Policy().Prose):
 		return 3, ByContent
 	case k.title:
 		return 2, ByTitle
@@ -196,7 +196,7 @@ func (r *round) weigh(c candidate, k *clues) (float64, Evidence) {
 		return 1, ByContent
 	case survives:
 		return 0, ""
-	case k.references && !t.Loose && !numbered:
+	case k.references && !t.Policy().Prose && !numbered:
 		// Prose is edited too freely for a changed link to show a rename.
 		return 1, ByReferences
 	case k.similarity >= similarityNeeded(c, k):

@@ -179,7 +179,7 @@ func (in *inference) pairByName() {
 func (in *inference) pairRepeatsInOrder(byID map[string][]specgraph.Ref) {
 	repeats := map[string][]specgraph.Ref{}
 	for _, old := range in.olds {
-		if t := old.Node().Type; t.Loose && !t.Minor && old.Entry() == nil && !in.forward[old].Valid() {
+		if t := old.Node().Type; t.Policy().Prose && !t.Minor && old.Entry() == nil && !in.forward[old].Valid() {
 			id := in.expectedID(old)
 			repeats[id] = append(repeats[id], old)
 		}

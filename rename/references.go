@@ -32,7 +32,7 @@ func cited(g *specgraph.Graph, n specgraph.Ref, field specgraph.Span) []specgrap
 	var refs []specgraph.Ref
 	first, end := n.File.Doc().LinksIn(field)
 	for _, target := range g.Targets(n.File)[first:end] {
-		if target.Status == specgraph.Resolved && (!n.Node().Type.Loose || target.Node().Type.Loose) {
+		if target.Status == specgraph.Resolved && (!n.Policy().Prose || target.Policy().Prose) {
 			refs = append(refs, target.Ref)
 		}
 	}

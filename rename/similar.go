@@ -10,7 +10,7 @@ import (
 // it, only equal content, equal titles and hints show a rename of prose.
 const maxComparisons = 250_000
 
-// similarText measures how alike the removed and the added loose nodes are.
+// similarText measures how alike the removed and the added prose nodes are.
 func (r *round) similarText() {
 	olds, news := r.phrases(r.olds, r.forward), r.phrases(r.news, r.back)
 	if len(olds)*len(news) > maxComparisons {
@@ -45,11 +45,11 @@ func similarityNeeded(c candidate, k *clues) float64 {
 
 type phraseSet map[[2]string]bool
 
-// phrases returns the pairs of adjacent words of each loose node without a partner.
+// phrases returns the pairs of adjacent words of each prose node without a partner.
 func (r *round) phrases(nodes []specgraph.Ref, pairs map[specgraph.Ref]specgraph.Ref) map[specgraph.Ref]phraseSet {
 	sets := map[specgraph.Ref]phraseSet{}
 	for _, n := range nodes {
-		if !n.Node().Type.Loose || pairs[n].Valid() {
+		if !n.Policy().Prose || pairs[n].Valid() {
 			continue
 		}
 		set, last := phraseSet{}, ""

@@ -16,6 +16,8 @@ type Document struct {
 	// Dialect names the reader that took the file for a spec. It is empty for
 	// any other file, such as a changelog, a guide or source code.
 	Dialect string
+	// Changelog marks a file that lists changes by entry or by release.
+	Changelog bool
 	// Scope is the start of the ids of the nodes whose type has a separator.
 	Scope string
 	// Nodes are in the order of the file, a parent before its children. The

@@ -50,7 +50,9 @@ type LinkType struct {
 	Syntax Syntax
 	// Missing is the severity of such a link that dangles.
 	Missing Severity
-	// Loose links are prose. See [NodeType.Loose].
+	// Loose is [Policy.Prose]. In a type that has no policy, it selects [ProsePolicy].
+	//
+	// Deprecated: Make the type with [Policy.LinkType], and ask [LinkType.Policy].
 	Loose bool
 	// Index marks the link that makes its line a row of an index. A run of such
 	// lines that is in number order is kept so.
@@ -62,6 +64,8 @@ type LinkType struct {
 	// NoSelf forbids a link to its own node, Acyclic a cycle of such links, and
 	// Supersedes a cycle of those, a link to its own node included.
 	NoSelf, Acyclic, Supersedes bool
+
+	policy *Policy
 }
 
 // A Syntax is one way of writing a link.

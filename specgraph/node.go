@@ -41,9 +41,9 @@ type NodeType struct {
 	Minor bool
 	// Unreviewed nodes, such as tasks, need no review when both sides change them.
 	Unreviewed bool
-	// Loose nodes are written and cited as prose. Their old faults are warnings
-	// in a merge, equal files on both sides are no collision, and much the
-	// same text is evidence of a rename.
+	// Loose is [Policy.Prose]. In a type that has no policy, it selects [ProsePolicy].
+	//
+	// Deprecated: Make the type with [Policy.NodeType], and ask [NodeType.Policy].
 	Loose bool
 	// Rooted nodes must be connected to their document's first node.
 	Rooted bool
@@ -53,6 +53,8 @@ type NodeType struct {
 
 	// Namer is nil if such a node cannot be renamed.
 	Namer Namer
+
+	policy *Policy
 }
 
 // A Namer knows where a node's own name is written. It never edits a link to
@@ -80,7 +82,7 @@ type Move struct {
 }
 
 // FileType is the type of the node that stands for a file that is no spec.
-var FileType = &NodeType{Kind: "file", Minor: true, Loose: true}
+var FileType = ProsePolicy().NodeType(NodeType{Kind: "file", Minor: true})
 
 // FileNode returns the node of a file that is no spec. Its id is its path.
 func FileNode(path, text string) Node {

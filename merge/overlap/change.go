@@ -176,7 +176,7 @@ func (f *Fork) Retired(s Side) map[specgraph.Ref]bool {
 
 // Lost reports whether the merge's result fails to hold a change. The result
 // has the node as merged, or not at all, and content is that node's [Fork.Content].
-// Prose is often touched up in a merge, so a loose node's change is lost only if
+// Prose is often touched up in a merge, so a prose node's change is lost only if
 // it was undone.
 func (f *Fork) Lost(c *Change, merged specgraph.Ref, content []specgraph.Value) bool {
 	if c.Through.File != nil {
@@ -185,14 +185,14 @@ func (f *Fork) Lost(c *Change, merged specgraph.Ref, content []specgraph.Value) 
 	if !c.New.Valid() || !merged.Valid() {
 		return c.New.Valid() != merged.Valid()
 	}
-	loose := c.New.Node().Type.Loose
+	prose := c.New.Policy().Prose
 	return slices.ContainsFunc(c.Fields, func(field string) bool {
 		got := valueOf(content, field)
 		switch {
 		case field == idField:
 			return c.Old.Valid() && c.New.Entry() == nil && (merged.ID() == c.Old.ID() ||
 				merged.Node().Name == c.Old.Node().Name && merged.Node().Name != c.New.Node().Name)
-		case loose:
+		case prose:
 			return c.Old.Valid() && got == valueOf(c.Before, field)
 		}
 		return got != valueOf(c.After, field)

@@ -57,7 +57,7 @@ func (f *Fork) collide(id string, ours, theirs specgraph.Ref) (Collision, bool) 
 		c.Cause, c.Equal = Minted, slices.Equal(f.tipContent(Ours, ours), f.tipContent(Theirs, theirs))
 	}
 	t := ours.Node().Type
-	copied := c.Equal && t.Loose && (ours.Index == 0 || t.Namer == nil)
+	copied := c.Equal && t.Policy().OnClash == specgraph.AllowCopies && (ours.Index == 0 || t.Namer == nil)
 	return c, (a != b || !a.Valid()) && ours.Entry() == nil && !copied
 }
 

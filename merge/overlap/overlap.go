@@ -109,7 +109,7 @@ func unreviewed(id Identity, c *Change) bool {
 // UnrelatedDependents counts the specs that depend directly on a node of the
 // ancestor and share no first segment of their id with it.
 func (f *Fork) UnrelatedDependents(id Identity) int {
-	if !id.Base.Valid() || id.Base.Node().Type.Loose || id.Base.Node().Type.Minor {
+	if !hasRadius(id.Base) {
 		return 0
 	}
 	namespace := func(n specgraph.Ref) string {

@@ -27,7 +27,8 @@ func (f *Fork) NewParts(s Side) []*Change {
 // onlyGainedParts reports whether all that either side did to a prose node was to
 // add parts with names of their own, such as scenarios. Those combine as rows do.
 func (f *Fork) onlyGainedParts(id Identity) bool {
-	if !id.Base.Valid() || !id.Base.Node().Type.Loose || f.radii[Ours].touched[id] == nil || f.radii[Theirs].touched[id] == nil {
+	bothTouched := f.radii[Ours].touched[id] != nil && f.radii[Theirs].touched[id] != nil
+	if !bothTouched || !id.Base.Valid() || id.Base.Policy().OnBothEdit != specgraph.ReviewNode {
 		return false
 	}
 	var added [2][]string

@@ -28,7 +28,7 @@ func (f *Fork) reach(s Side) *radius {
 		if r.touched[c.Identity] == nil {
 			r.touched[c.Identity] = c
 		}
-		if c.Base.Valid() && !c.Base.Node().Type.Loose {
+		if c.Base.Valid() && c.Base.Policy().OnBothEdit == specgraph.ReviewRadius {
 			seeds = append(seeds, c.Base)
 		}
 		for _, target := range f.newTargets(c) {
@@ -158,7 +158,7 @@ func (f *Fork) Reaching(ids []Identity) [2][]*Change {
 	var seeds []specgraph.Ref
 	own := map[Identity]bool{}
 	for _, id := range ids {
-		if own[id] = true; id.Base.Valid() && !id.Base.Node().Type.Loose && !id.Base.Node().Type.Minor {
+		if own[id] = true; hasRadius(id.Base) {
 			seeds = append(seeds, id.Base)
 		}
 	}
@@ -178,4 +178,9 @@ func (f *Fork) Reaching(ids []Identity) [2][]*Change {
 		}
 	}
 	return reaching
+}
+
+// hasRadius reports whether a change to n, which may be the zero Ref, reaches other nodes.
+func hasRadius(n specgraph.Ref) bool {
+	return n.Valid() && !n.Node().Type.Minor && n.Policy().OnBothEdit == specgraph.ReviewRadius
 }

@@ -17,7 +17,9 @@ import (
 // Name is what the config and documents call the dialect.
 const Name = "adr"
 
-var recordType = &specgraph.NodeType{Kind: "record", Loose: true, Namer: namer{}}
+var policy = specgraph.ProsePolicy()
+
+var recordType = policy.NodeType(specgraph.NodeType{Kind: "record", Namer: namer{}})
 
 // Read begins the document of a file that the folders hold. It has a plain file's
 // node unless it is a record.

@@ -9,15 +9,15 @@ import (
 )
 
 // Link is the type of a Markdown link to the path of a record.
-var Link = &specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: page.Syntax{}, Missing: specgraph.Error, Loose: true}
+var Link = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: page.Syntax{}, Missing: specgraph.Error})
 
 // A number that no record has is a placeholder: it may be another project's, or
 // a record that is still to come.
 var (
-	citation = &specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{}, Missing: specgraph.Error, Loose: true}
-	byName   = &specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{named: true}, Missing: specgraph.Error, Loose: true}
-	byURL    = &specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{linked: true}, Missing: specgraph.Error, Loose: true}
-	doubtful = &specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: syntax{bare: true}, Loose: true}
+	citation = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{}, Missing: specgraph.Error})
+	byName   = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{named: true}, Missing: specgraph.Error})
+	byURL    = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{linked: true}, Missing: specgraph.Error})
+	doubtful = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: syntax{bare: true}})
 )
 
 // What each type of link becomes in an index, or after a word for a relation.

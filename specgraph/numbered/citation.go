@@ -38,7 +38,7 @@ func (c citation) linkType() *specgraph.LinkType {
 			role = specgraph.Doubtful
 		}
 		c.name = strings.Clone(c.name) // or the map would keep the whole file alive
-		t, _ = c.series.linkTypes.LoadOrStore(c, &specgraph.LinkType{Field: "citation", Role: role, Syntax: c, Loose: true})
+		t, _ = c.series.linkTypes.LoadOrStore(c, policy.LinkType(specgraph.LinkType{Field: "citation", Role: role, Syntax: c}))
 	}
 	return t.(*specgraph.LinkType)
 }

@@ -41,6 +41,7 @@ func (s *series) matches(path string) bool { return doublestar.MatchUnvalidated(
 // is nil if the file is not Markdown. Entries take their place among the nodes
 // in the order of the file, so the index of any node but the first may change.
 func (r *Reader) Read(doc *specgraph.Document, md *markdown.Doc) {
+	doc.Changelog = isChangelog(doc.Path)
 	var entries []entry
 	if md != nil {
 		entries = r.entries(doc, md)

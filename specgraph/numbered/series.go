@@ -27,6 +27,8 @@ type series struct {
 	linkTypes sync.Map // citation -> *specgraph.LinkType
 }
 
+var policy = specgraph.ProsePolicy()
+
 var (
 	changelog = newSeries(&series{
 		name: "CHANGELOG", perFile: true,
@@ -39,7 +41,7 @@ var (
 )
 
 func newSeries(s *series) *series {
-	s.nodeType = &specgraph.NodeType{Kind: "entry", Separator: "#", Minor: true, Loose: true, Namer: s}
+	s.nodeType = policy.NodeType(specgraph.NodeType{Kind: "entry", Separator: "#", Minor: true, Namer: s})
 	return s
 }
 

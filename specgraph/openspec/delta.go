@@ -10,7 +10,7 @@ import (
 )
 
 func changes(field string, missing specgraph.Severity) *specgraph.LinkType {
-	return &specgraph.LinkType{Field: field, Role: specgraph.Changes, Syntax: syntax{}, Missing: missing, Loose: true}
+	return policy.LinkType(specgraph.LinkType{Field: field, Role: specgraph.Changes, Syntax: syntax{}, Missing: missing})
 }
 
 // A delta's target may be missing because another open change adds it.
@@ -23,7 +23,7 @@ var (
 	}
 	renamesTo       = changes("renames_to", specgraph.Silent)
 	modifiesRenamed = changes("modifies", specgraph.Silent)
-	ofCapability    = &specgraph.LinkType{Field: "capability", Role: specgraph.Mentions, Syntax: folderSyntax{}, Loose: true}
+	ofCapability    = policy.LinkType(specgraph.LinkType{Field: "capability", Role: specgraph.Mentions, Syntax: folderSyntax{}})
 )
 
 // readDelta adds a node for each requirement that a delta names, such as

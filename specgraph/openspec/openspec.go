@@ -17,11 +17,13 @@ const Name = "openspec"
 
 const specFile = "spec.md"
 
+var policy = specgraph.ProsePolicy()
+
 var (
-	capabilityType  = &specgraph.NodeType{Kind: "capability", Loose: true, Unreviewed: true, Namer: capabilityNamer{}}
-	requirementType = &specgraph.NodeType{Kind: "requirement", Separator: ":", Loose: true, Namer: requirementNamer{}}
-	scenarioType    = &specgraph.NodeType{Kind: "scenario", Separator: ":", Loose: true, Minor: true}
-	deltaType       = &specgraph.NodeType{Kind: "delta", Separator: ":", Loose: true}
+	capabilityType  = policy.NodeType(specgraph.NodeType{Kind: "capability", Unreviewed: true, Namer: capabilityNamer{}})
+	requirementType = policy.NodeType(specgraph.NodeType{Kind: "requirement", Separator: ":", Namer: requirementNamer{}})
+	scenarioType    = policy.NodeType(specgraph.NodeType{Kind: "scenario", Separator: ":", Minor: true})
+	deltaType       = policy.NodeType(specgraph.NodeType{Kind: "delta", Separator: ":"})
 )
 
 // A place is a path within the specs or changes of an openspec folder.

@@ -14,7 +14,9 @@ import (
 	"ah/specgraph/markdown"
 )
 
-var anchorType = &specgraph.NodeType{Kind: "heading", Separator: "#", Minor: true, Loose: true}
+var policy = specgraph.ProsePolicy()
+
+var anchorType = policy.NodeType(specgraph.NodeType{Kind: "heading", Separator: "#", Minor: true})
 
 // addAnchors adds a node for each heading and HTML anchor. A heading's content is
 // the text up to the next one, which is what survives a retitling.

@@ -14,9 +14,9 @@ import (
 // The types of link for which no dialect has its own.
 var (
 	// ToSpec is a link whose target is in the graph if it exists at all.
-	ToSpec = &specgraph.LinkType{Field: "link", Role: specgraph.Cites, Syntax: Syntax{}, Missing: specgraph.Warning, Loose: true}
+	ToSpec = policy.LinkType(specgraph.LinkType{Field: "link", Role: specgraph.Cites, Syntax: Syntax{}, Missing: specgraph.Warning})
 	// ToFile is a link whose target may exist and yet not have been loaded.
-	ToFile = &specgraph.LinkType{Field: "link", Role: specgraph.Mentions, Syntax: Syntax{}, Loose: true}
+	ToFile = policy.LinkType(specgraph.LinkType{Field: "link", Role: specgraph.Mentions, Syntax: Syntax{}})
 )
 
 // Read adds anchors and links to doc, which has its first node and is not yet

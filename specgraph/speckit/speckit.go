@@ -23,10 +23,12 @@ const (
 	tasksFile = "tasks.md"
 )
 
+var policy = specgraph.ProsePolicy()
+
 var (
-	featureType     = &specgraph.NodeType{Kind: "feature", Loose: true, Unreviewed: true, Namer: featureNamer{}}
-	requirementType = &specgraph.NodeType{Kind: "requirement", Separator: ":", Loose: true, Namer: idNamer{}}
-	taskType        = &specgraph.NodeType{Kind: "task", Separator: ":", Loose: true, Unreviewed: true, Namer: idNamer{}}
+	featureType     = policy.NodeType(specgraph.NodeType{Kind: "feature", Unreviewed: true, Namer: featureNamer{}})
+	requirementType = policy.NodeType(specgraph.NodeType{Kind: "requirement", Separator: ":", Namer: idNamer{}})
+	taskType        = policy.NodeType(specgraph.NodeType{Kind: "task", Separator: ":", Unreviewed: true, Namer: idNamer{}})
 )
 
 // Roots are the folders whose subfolders are features.

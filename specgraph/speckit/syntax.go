@@ -11,21 +11,21 @@ import (
 )
 
 // Link is the type of a Markdown link to a feature's spec.md.
-var Link = &specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: page.Syntax{}, Missing: specgraph.Warning, Loose: true}
+var Link = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: page.Syntax{}, Missing: specgraph.Warning})
 
 // Much text only looks like a feature's name or an id, so one that names nothing
 // is a placeholder.
 var (
-	byName    = &specgraph.LinkType{Field: "cites", Role: specgraph.Mentions, Syntax: nameSyntax{}, Loose: true}
-	byNumber  = &specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: numberSyntax{}, Loose: true}
-	local     = &specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: idSyntax{inFeature}, Missing: specgraph.Error, Loose: true}
-	qualified = &specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: idSyntax{inNamed}, Missing: specgraph.Error, Loose: true}
-	unsure    = &specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: idSyntax{inFeature}, Loose: true}
-	stray     = &specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: idSyntax{anywhere}, Loose: true}
+	byName    = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Mentions, Syntax: nameSyntax{}})
+	byNumber  = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: numberSyntax{}})
+	local     = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: idSyntax{inFeature}, Missing: specgraph.Error})
+	qualified = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: idSyntax{inNamed}, Missing: specgraph.Error})
+	unsure    = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: idSyntax{inFeature}})
+	stray     = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: idSyntax{anywhere}})
 
 	rows = map[*specgraph.LinkType]*specgraph.LinkType{
-		Link:   {Field: "cites", Role: specgraph.Cites, Syntax: page.Syntax{}, Missing: specgraph.Warning, Loose: true, Index: true},
-		byName: {Field: "cites", Role: specgraph.Mentions, Syntax: nameSyntax{}, Loose: true, Index: true},
+		Link:   policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: page.Syntax{}, Missing: specgraph.Warning, Index: true}),
+		byName: policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Mentions, Syntax: nameSyntax{}, Index: true}),
 	}
 )
 

@@ -11,8 +11,10 @@ const (
 	property   = "property"
 )
 
+var policy = specgraph.Policy{DeclaresID: true, Marker: "its frontmatter's id and kind"}
+
 var (
-	intentType     = &specgraph.NodeType{Kind: intent, Namer: intentNamer{}}
+	intentType     = policy.NodeType(specgraph.NodeType{Kind: intent, Namer: intentNamer{}})
 	constraintType = rowType(constraint)
 	stateType      = rowType(state)
 	transitionType = rowType(transition)
@@ -20,7 +22,7 @@ var (
 )
 
 func rowType(kind string) *specgraph.NodeType {
-	return &specgraph.NodeType{Kind: kind, Separator: ".", Rooted: true, Shadowed: kind == transition, Namer: rowNamer{}}
+	return policy.NodeType(specgraph.NodeType{Kind: kind, Separator: ".", Rooted: true, Shadowed: kind == transition, Namer: rowNamer{}})
 }
 
 func isRow(n *specgraph.Node) bool {
@@ -29,10 +31,10 @@ func isRow(n *specgraph.Node) bool {
 
 // The links that are no edges.
 var (
-	frontmatterLink = &specgraph.LinkType{Field: "frontmatter", Syntax: idSyntax{}, Missing: specgraph.Error}
-	mappedID        = &specgraph.LinkType{Field: "mapped_ids", Syntax: idSyntax{}, Missing: specgraph.Error}
-	mention         = &specgraph.LinkType{Field: "prose", Syntax: idSyntax{}, Missing: specgraph.Warning}
-	outsideMention  = &specgraph.LinkType{Field: "prose", Syntax: idSyntax{}}
+	frontmatterLink = policy.LinkType(specgraph.LinkType{Field: "frontmatter", Syntax: idSyntax{}, Missing: specgraph.Error})
+	mappedID        = policy.LinkType(specgraph.LinkType{Field: "mapped_ids", Syntax: idSyntax{}, Missing: specgraph.Error})
+	mention         = policy.LinkType(specgraph.LinkType{Field: "prose", Syntax: idSyntax{}, Missing: specgraph.Warning})
+	outsideMention  = policy.LinkType(specgraph.LinkType{Field: "prose", Syntax: idSyntax{}})
 )
 
 // targets says, by column, what a link must point at if it does not.
@@ -79,11 +81,11 @@ func unless(ok bool, wanted string) string {
 
 // newColumn returns the type of the links in one column of a kind of row.
 func newColumn(kind, name string) *specgraph.LinkType {
-	t := &specgraph.LinkType{
+	t := policy.LinkType(specgraph.LinkType{
 		Field: name, Role: specgraph.Depends, Syntax: idSyntax{}, Missing: specgraph.Error,
 		Rejects: targets[name], Supersedes: name == "supersedes",
 		NoSelf: kind == constraint && name == "traces_to" || kind == property && name == "derives_from",
-	}
+	})
 	t.Acyclic = t.NoSelf || kind == transition && name == "guard"
 	if kind == transition && (name == "from" || name == "to") {
 		t.Syntax = stateSyntax{}

@@ -16,7 +16,7 @@ func (a *auditor) judge(m *Merge, res *check.Result) error {
 		return err
 	}
 	for _, f := range res.Findings {
-		if f.Inherited && !f.Loose && slices.Contains(res.Waived, "inherited_errors") {
+		if f.Inherited && !f.Policy().OldFaultsWarn && slices.Contains(res.Waived, "inherited_errors") {
 			m.InheritedErrors++
 		}
 	}

@@ -55,7 +55,7 @@ func (a *auditor) stateAt(store *load.Store, commit git.OID) *state {
 			for _, holder := range append(holders(f), f.Path, "") {
 				l.marks[mark{f.Rule, f.Target, holder}] = true
 			}
-			if f.Severity == specgraph.Error && !f.Loose {
+			if f.Severity == specgraph.Error && !f.Policy().OldFaultsWarn {
 				l.errors++
 			}
 		}

@@ -114,7 +114,7 @@ func (t *Tree) radius(id string) (specgraph.Reach, error) {
 	maps.Copy(radius, t.Graph.Dependencies(seeds))
 	for _, seed := range seeds {
 		for _, e := range slices.Concat(t.Graph.In(seed), t.Graph.Out(seed)) {
-			if seed.Node().Type.Loose {
+			if seed.Policy().OnBothEdit == specgraph.ReviewNode {
 				radius[e.From], radius[e.To] = seed, seed
 			}
 		}

@@ -83,7 +83,7 @@ func (f *File) unitOf(l specgraph.LinkRef) (unit, bool) {
 	if owner.Index == 0 {
 		return unit{earlier: was.File, was: specgraph.At(0, len(was.File.Doc().Text)), now: specgraph.At(0, len(text))}, true
 	}
-	if t := owner.Node().Type; t.Loose || t.Minor {
+	if t := owner.Node().Type; t.Policy().Prose || t.Minor {
 		return unit{earlier: was.File, was: was.Node().Span, now: owner.Node().Span}, true
 	}
 	for _, now := range owner.Node().Fields {

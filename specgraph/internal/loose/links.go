@@ -58,7 +58,7 @@ func taken(doc *specgraph.Document) []specgraph.Span {
 // places where the file gives its own number.
 func Gaps(root *specgraph.Node) []specgraph.Span {
 	var gaps []specgraph.Span
-	for i := 1; root.Type.Loose && i < len(root.Fields); i++ {
+	for i := 1; root.Type.Policy().Prose && i < len(root.Fields); i++ {
 		gaps = append(gaps, specgraph.Span{Start: root.Fields[i-1].Span.End, End: root.Fields[i].Span.Start})
 	}
 	return gaps
