@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
-	"go.yaml.in/yaml/v3"
+	"gopkg.in/yaml.v3"
 
 	"ah/internal/testutil/gittest"
 )

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
-	"go.yaml.in/yaml/v3"
+	"gopkg.in/yaml.v3"
 
 	aherr "ah/errors"
 )
