@@ -78,10 +78,11 @@ func scriptUnchanged(ts *testscript.TestScript, _ bool, args []string) {
 	before := snapshot(ts, ts.MkAbs("."), ts.Getenv("TMPDIR"))
 	scriptExit(ts, false, args)
 	after := snapshot(ts, ts.MkAbs("."), ts.Getenv("TMPDIR"))
+	refusedApply := args[0] != "0" && slices.Contains(args, "apply")
 	for _, files := range []map[string]string{before, after} {
 		for path := range files {
-			added := before[path] == "" && strings.Contains(filepath.ToSlash(path), "/objects/")
-			if before[path] != after[path] && (!added || args[0] == "0" || !slices.Contains(args, "apply")) {
+			addedObject := before[path] == "" && strings.Contains(filepath.ToSlash(path), "/objects/")
+			if before[path] != after[path] && (!addedObject || !refusedApply) {
 				ts.Fatalf("%s has changed", path)
 			}
 		}
@@ -92,7 +93,10 @@ func snapshot(ts *testscript.TestScript, dirs ...string) map[string]string {
 	files := map[string]string{}
 	for _, dir := range dirs {
 		ts.Check(filepath.WalkDir(dir, func(path string, d os.DirEntry, err error) error {
-			if err != nil || d.IsDir() || slices.Contains(strings.Split(path[len(dir):], string(filepath.Separator)), "ah") {
+			if err == nil && isCacheDir(path) {
+				return filepath.SkipDir
+			}
+			if err != nil || d.IsDir() {
 				return err
 			}
 			data, _ := os.ReadFile(path) // a link may lead nowhere
@@ -101,4 +105,14 @@ func snapshot(ts *testscript.TestScript, dirs ...string) map[string]string {
 		}))
 	}
 	return files
+}
+
+// isCacheDir reports whether path is ah/cache in a git directory, bare or not.
+func isCacheDir(path string) bool {
+	gitDir, ok := strings.CutSuffix(filepath.ToSlash(path), "/ah/cache")
+	if !ok {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(gitDir, "HEAD"))
+	return err == nil
 }
