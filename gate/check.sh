@@ -40,13 +40,13 @@ deepen() {
 fetch_branch() { fetch -- "$1" "+refs/heads/$2:refs/remotes/origin/$2"; }
 
 # Neither service's clone says which branch is the default, whose config and
-# numbers prevail.
+# numbers take precedence.
 set_default_branch() {
 	fetch_branch "$1" "$2"
 	git symbolic-ref refs/remotes/origin/HEAD "refs/remotes/origin/$2"
 }
 
-judge() {
+run_check() {
 	local code=0
 	ah merge check "$@" ${options[@]+"${options[@]}"} || code=$?
 	[ "$code" -le 1 ] || code=2
@@ -58,17 +58,17 @@ passes() { ah merge check "$@" ${options[@]+"${options[@]}"} >/dev/null 2>&1; }
 report() {
 	printf '$ ah merge check %s\n' "$*"
 	if [ "$service" != github ]; then
-		judge "$@"
+		run_check "$@"
 		return
 	fi
 	# The log quotes the specs, where a line could pass for a workflow command.
 	local token
 	token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
 	echo "::stop-commands::$token"
-	judge "$@" 2>&1
+	run_check "$@" 2>&1
 	echo "::$token::"
-	judge "$@" --format github
-	judge "$@" --format markdown >>"$GITHUB_STEP_SUMMARY"
+	run_check "$@" --format github
+	run_check "$@" --format markdown >>"$GITHUB_STEP_SUMMARY"
 }
 
 # check_request COMMIT TARGET checks a request's own head, never the service's

@@ -49,7 +49,7 @@ func doctor(ctx context.Context, _ []string) (report.Outcome, error) {
 	}}
 	if len(found.Problems) > 0 {
 		outcome.Failure = aherr.New(aherr.SetupIncomplete, "this clone is not ready: %s", found.Problems[0].Message)
-		outcome.Failure.Remediation = found.Cures()
+		outcome.Failure.Remediation = found.Hints()
 	}
 	return outcome, nil
 }

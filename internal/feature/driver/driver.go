@@ -51,27 +51,27 @@ func Run(ctx context.Context, req Request) error {
 	if err != nil {
 		return err
 	}
-	var left error
+	var unresolved error
 	if conflicts > 0 {
-		merged, left = settle(ctx, req.Path, text, merged)
+		merged, unresolved = resolveConflicts(ctx, req.Path, text, merged)
 	}
 	if err := disk.WriteFile(filepath.Dir(req.Ours), filepath.Base(req.Ours), []byte(merged), 0o666); err != nil {
 		return err
 	}
-	if left != nil {
-		return aherr.New(aherr.TextualConflict, "%s is left with conflict markers: %v", req.Path, left).
-			Hint("ah merge check", "see what is open, and how to go on")
+	if unresolved != nil {
+		return aherr.New(aherr.TextualConflict, "%s is left with conflict markers: %v", req.Path, unresolved).
+			Hint("ah merge check", "see the remaining conflicts and the next steps")
 	}
 	return nil
 }
 
-// settle returns the best text for a file that git's merge left marked, and why
-// that text still has markers, if it does.
-func settle(ctx context.Context, path string, text git.TextMergeRequest, marked string) (string, error) {
+// resolveConflicts combines a file that git's text merge left with conflicts. If
+// the result still has markers, the error says why.
+func resolveConflicts(ctx context.Context, path string, text git.TextMergeRequest, marked string) (string, error) {
 	combined, open, err := combine(path, text)
 	switch {
 	case err != nil:
-		return inUsersStyle(ctx, text, marked), err
+		return withConflictStyle(ctx, text, marked), err
 	case len(open) > 0:
 		return combined, errors.New(resolver.Describe(open))
 	}
@@ -99,8 +99,8 @@ func combine(path string, text git.TextMergeRequest) (string, []merge.Hunk, erro
 	return resolver.CombineFile(req)
 }
 
-// workTreeOptions reads only the settings that say how a file is read. A fault
-// in any other is for the check to report.
+// workTreeOptions reads only the settings that say how a file is read. Errors
+// in other settings are left for the check to report.
 func workTreeOptions() (layout.Options, error) {
 	data, err := disk.ReadFile(".", config.Path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -121,9 +121,9 @@ func workTreeOptions() (layout.Options, error) {
 	return layout.Options{Specs: part.Specs, Exclude: part.Exclude, Dialects: part.Dialects, Sequences: part.Sequences}, err
 }
 
-// inUsersStyle marks git's conflicts as merge.conflictStyle asks. If that
+// withConflictStyle marks git's conflicts as merge.conflictStyle asks. If that
 // cannot be done, the plain markers hold both sides just as well.
-func inUsersStyle(ctx context.Context, text git.TextMergeRequest, plain string) string {
+func withConflictStyle(ctx context.Context, text git.TextMergeRequest, plain string) string {
 	repo, err := git.Open(ctx, ".")
 	if err != nil {
 		return plain

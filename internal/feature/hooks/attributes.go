@@ -22,7 +22,7 @@ func (p *Plan) installAttributes() {
 	case !f.exists:
 		b.add(disk.Create(f.name, []byte(createdNote+block), 0o666), "create", f.name, "it is missing")
 	case strings.Contains(f.text, "\x00"):
-		p.obstruct("${EDITOR:-vi} "+aherr.Command(b.abs(f.name)), "save it as UTF-8", "%s is UTF-16 or binary, which git cannot read", f.name)
+		p.refuse("${EDITOR:-vi} "+aherr.Command(b.abs(f.name)), "save it as UTF-8", "%s is UTF-16 or binary, which git cannot read", f.name)
 	default:
 		b.putBlock(f, block, len(f.text)-len(strings.TrimPrefix(f.text, "\ufeff")))
 	}
@@ -32,7 +32,7 @@ func (p *Plan) uninstallAttributes() {
 	if p.repo.Root() == "" {
 		return
 	}
-	if b := p.newBatch(p.repo.Root()); b.isPlain(attributesFile) {
+	if b := p.newBatch(p.repo.Root()); b.isRegular(attributesFile) {
 		if f, ok := b.read(attributesFile); ok {
 			b.dropBlock(f)
 		}

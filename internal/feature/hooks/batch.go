@@ -32,13 +32,13 @@ func (b *batch) exists(name string) bool {
 	return err == nil
 }
 
-func (b *batch) isPlain(name string) bool {
+func (b *batch) isRegular(name string) bool {
 	info, err := os.Lstat(b.abs(name))
 	return err == nil && info.Mode().IsRegular()
 }
 
-// show returns name as the user knows it.
-func (b *batch) show(name string) string {
+// displayName returns name relative to the work tree, or absolute if it is outside.
+func (b *batch) displayName(name string) string {
 	if rel, err := filepath.Rel(b.repo.Root(), b.abs(name)); err == nil && filepath.IsLocal(rel) {
 		return filepath.ToSlash(rel)
 	}
@@ -47,38 +47,38 @@ func (b *batch) show(name string) string {
 
 func (b *batch) add(change disk.Change, action, name, reason string) {
 	b.changes = append(b.changes, change)
-	b.Steps = append(b.Steps, Step{action, b.show(name), reason})
-	b.touch(name)
+	b.Steps = append(b.Steps, Step{action, b.displayName(name), reason})
+	b.markToCommit(name)
 }
 
-func (b *batch) touch(name string) {
-	if shown := b.show(name); b.inWorkTree(b.abs(name)) && !slices.Contains(b.ToCommit, shown) {
+func (b *batch) markToCommit(name string) {
+	if shown := b.displayName(name); b.inWorkTree(b.abs(name)) && !slices.Contains(b.ToCommit, shown) {
 		b.ToCommit = append(b.ToCommit, shown)
 	}
 }
 
-// A file is a plain file that has, or may get, ah's block.
+// A file is a regular file that has, or may get, ah's block.
 type file struct {
 	fenced
 	name, text string
 	exists     bool
 }
 
-// read returns false, having recorded why, if the file cannot be edited.
+// read loads a file. If it cannot be edited, read records a blocker and returns false.
 func (b *batch) read(name string) (file, bool) {
 	data, err := disk.ReadFile(b.root, name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		b.obstacles = append(b.obstacles, aherr.From(err))
+		b.blockers = append(b.blockers, aherr.From(err))
 		return file{}, false
 	}
 	f := file{name: name, text: string(data), exists: err == nil}
 	if f.fenced, err = splitFenced(f.text); err != nil {
-		b.obstruct("${EDITOR:-vi} "+aherr.Command(b.abs(name)), "delete what is left of the block", "%s: %w", b.show(name), err)
+		b.refuse("${EDITOR:-vi} "+aherr.Command(b.abs(name)), "delete what is left of the block", "%s: %w", b.displayName(name), err)
 	}
 	return f, err == nil
 }
 
-// putBlock plans for a file that exists to have block, at offset if it has none.
+// putBlock plans to replace the file's block, or to insert one at offset if it has none.
 func (b *batch) putBlock(f file, block string, offset int) {
 	text, reason := f.with(block, offset), "ah's block in it is out of date"
 	if f.block == "" {
@@ -86,14 +86,14 @@ func (b *batch) putBlock(f file, block string, offset int) {
 	}
 	switch {
 	case f.version > formatVersion:
-		b.obstruct("ah --version", "see which ah this is, and install a newer one",
-			"%s has a block of format %d, from a newer ah", b.show(f.name), f.version)
+		b.refuse("ah --version", "check this ah's version, and install a newer one",
+			"%s has a block of format %d, from a newer ah", b.displayName(f.name), f.version)
 	case text != f.text:
 		b.add(disk.Replace(f.name, []byte(f.text), []byte(text)), "update", f.name, reason)
 	}
 }
 
-// dropBlock plans for the file to lose its block, and reports whether the file goes too.
+// dropBlock plans to remove the file's block, and reports whether the whole file is removed.
 func (b *batch) dropBlock(f file) (removed bool) {
 	text, remove := f.without()
 	switch {

@@ -23,7 +23,7 @@ func Binary() (string, error) {
 		return "", fmt.Errorf("find ah's own path: %w", err)
 	}
 	if goRun.MatchString(filepath.ToSlash(binary)) {
-		return "", aherr.New(aherr.Usage, "this ah was made by `go run`, and %s will not last", binary).
+		return "", aherr.New(aherr.Usage, "this ah was made by `go run`, and %s is temporary", binary).
 			Hint("go install ./cmd/ah", "install ah, and run the command with that one")
 	}
 	if called, err := exec.LookPath(os.Args[0]); err == nil {
@@ -40,9 +40,9 @@ func sameFile(a, b string) bool {
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
-// tellApart says what the program at other is, or "" if it is the ah at binary
-// or a copy of it. It never runs the program, which could be anything.
-func tellApart(binary, other string) string {
+// describeMismatch says what the program at other is, or "" if it is the ah at
+// binary or a copy. It never runs the program, which could be anything.
+func describeMismatch(binary, other string) string {
 	if sameFile(binary, other) {
 		return ""
 	}

@@ -48,7 +48,7 @@ func splitFenced(text string) (fenced, error) {
 }
 
 // with returns the text with block in place of the old one or, if it has none,
-// at the byte offset given. The block takes the file's line ends.
+// at the byte offset given. The block uses the file's line endings.
 func (f fenced) with(block string, offset int) string {
 	if f.block == "" {
 		f.before, f.after = f.after[:offset], f.after[offset:]
@@ -59,8 +59,8 @@ func (f fenced) with(block string, offset int) string {
 	return f.before + block + f.after
 }
 
-// without returns the text less all that ah wrote, and whether the file should
-// go: ah made it, and nobody added to it.
+// without returns the text with everything that ah wrote removed, and whether to
+// delete the file because ah created it and nobody added to it.
 func (f fenced) without() (text string, remove bool) {
 	for _, note := range []string{createdNote, strings.ReplaceAll(createdNote, "\n", "\r\n")} {
 		if before, created := strings.CutSuffix(f.before, note); created {

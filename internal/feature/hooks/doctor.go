@@ -20,7 +20,7 @@ type Problem struct {
 	// Check is "setup", "binary", "path", "config" or "history".
 	Check   string     `json:"check"`
 	Message string     `json:"message"`
-	Cure    aherr.Step `json:"cure"`
+	Hint    aherr.Step `json:"cure"`
 }
 
 // A Diagnosis is what is wrong with a clone.
@@ -48,33 +48,33 @@ func Diagnose(ctx context.Context, repo *git.Repo, binary string) (*Diagnosis, e
 	return d, nil
 }
 
-// Cures returns the steps that cure every problem, each once.
-func (d *Diagnosis) Cures() []aherr.Step {
+// Hints returns the steps that fix the problems, without duplicates.
+func (d *Diagnosis) Hints() []aherr.Step {
 	var steps []aherr.Step
 	for _, problem := range d.Problems {
-		if !slices.Contains(steps, problem.Cure) {
-			steps = append(steps, problem.Cure)
+		if !slices.Contains(steps, problem.Hint) {
+			steps = append(steps, problem.Hint)
 		}
 	}
 	return steps
 }
 
-func (d *Diagnosis) add(check, cure, why, format string, args ...any) {
-	d.Problems = append(d.Problems, Problem{check, fmt.Sprintf(format, args...), aherr.Step{Command: cure, Description: why}})
+func (d *Diagnosis) add(check, command, why, format string, args ...any) {
+	d.Problems = append(d.Problems, Problem{check, fmt.Sprintf(format, args...), aherr.Step{Command: command, Description: why}})
 }
 
 func (d *Diagnosis) addError(check string, err *aherr.Error) {
 	d.Problems = append(d.Problems, Problem{check, err.Message, err.Remediation[0]})
 }
 
-// checkPath returns the word that runs this ah in the user's shell.
+// checkPath returns the command that runs this ah in the user's shell.
 func (d *Diagnosis) checkPath(binary string) string {
 	found, err := exec.LookPath("ah")
 	if err != nil && !errors.Is(err, exec.ErrDot) {
-		d.Warnings = append(d.Warnings, "no ah is on PATH, so the commands that it prints will not run as they stand")
+		d.Warnings = append(d.Warnings, "no ah is on PATH, so the commands that it prints will not run as written")
 		return binary
 	}
-	what := tellApart(binary, found)
+	what := describeMismatch(binary, found)
 	if what == "" {
 		return "ah"
 	}
@@ -94,23 +94,23 @@ func (d *Diagnosis) checkSetup(ctx context.Context, repo *git.Repo, binary, ah s
 			d.add("binary", install, why, "the hooks and the merge driver run %s, which is gone", recorded)
 		} else if _, err := exec.LookPath(recorded); err != nil {
 			d.add("binary", install, why, "the hooks and the merge driver run %s, which is not executable", recorded)
-		} else if what := tellApart(binary, recorded); what != "" {
+		} else if what := describeMismatch(binary, recorded); what != "" {
 			d.add("binary", install, why, "the hooks and the merge driver run %s, which is %s", recorded, what)
 		}
-		binary = recorded // so that the settings are not each reported for the same fault
+		binary = recorded // so that the settings are not each reported for the same problem
 	}
 	plan, err := planInstall(ctx, repo, binary)
 	if err != nil {
 		return err
 	}
-	for _, obstacle := range plan.obstacles {
-		d.addError("setup", obstacle)
+	for _, blocker := range plan.blockers {
+		d.addError("setup", blocker)
 	}
 	for _, step := range plan.Steps {
 		d.add("setup", install, why, "%s: %s", step.Subject, step.Reason)
 	}
-	if plan.dormant != nil {
-		d.addError("setup", plan.dormant)
+	if plan.inactive != nil {
+		d.addError("setup", plan.inactive)
 	}
 	d.Warnings = append(d.Warnings, plan.Warnings...)
 	return nil

@@ -2,7 +2,7 @@
 // that report on a merge, and the merge driver.
 //
 // One [Plan] compares what is there with what should be. Installing applies
-// it, a dry run prints it, and the doctor reports each step as a fault.
+// it, a dry run prints it, and the doctor reports each step as a problem.
 package hooks
 
 import (
@@ -26,18 +26,18 @@ type Step struct {
 	Reason string `json:"reason"`
 }
 
-// A Plan is what it takes to install or uninstall. With no steps, all is in order.
+// A Plan lists the changes needed to install or uninstall. It has no steps if nothing needs to change.
 type Plan struct {
 	Steps    []Step
 	Warnings []string
 	// ToCommit lists the changed paths of the work tree, for other clones to get.
 	ToCommit []string
 
-	repo      *git.Repo
-	obstacles []*aherr.Error // what a person must clear away first
-	dormant   *aherr.Error   // why git would run no hook even so
-	batches   []*batch
-	settings  []setting // an empty value unsets
+	repo     *git.Repo
+	blockers []*aherr.Error // what the user must fix before the plan can be applied
+	inactive *aherr.Error   // why git would not run the hooks even once installed
+	batches  []*batch
+	settings []setting // an empty value unsets
 }
 
 type setting struct{ key, value string }
@@ -57,10 +57,10 @@ func Install(ctx context.Context, repo *git.Repo, binary string) (*Plan, error) 
 	if err != nil {
 		return nil, err
 	}
-	if p.dormant != nil {
-		p.Warnings = append(p.Warnings, p.dormant.Message+"; run `"+p.dormant.Remediation[0].Command+"`")
+	if p.inactive != nil {
+		p.Warnings = append(p.Warnings, p.inactive.Message+"; run `"+p.inactive.Remediation[0].Command+"`")
 	}
-	return p.unobstructed()
+	return p.unlessBlocked()
 }
 
 func planInstall(ctx context.Context, repo *git.Repo, binary string) (*Plan, error) {
@@ -93,7 +93,7 @@ func Uninstall(ctx context.Context, repo *git.Repo) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.obstacles = nil // a folder that cannot have hooks has none to remove
+	p.blockers = nil // a folder that cannot have hooks has none to remove
 	if hooks != nil {
 		hooks.uninstall()
 	}
@@ -106,12 +106,12 @@ func Uninstall(ctx context.Context, repo *git.Repo) (*Plan, error) {
 			p.configure("unset", setting{key: s.key}, "ah set it")
 		}
 	}
-	return p.unobstructed()
+	return p.unlessBlocked()
 }
 
-func (p *Plan) unobstructed() (*Plan, error) {
-	if len(p.obstacles) > 0 {
-		return nil, p.obstacles[0]
+func (p *Plan) unlessBlocked() (*Plan, error) {
+	if len(p.blockers) > 0 {
+		return nil, p.blockers[0]
 	}
 	return p, nil
 }
@@ -143,8 +143,8 @@ func (p *Plan) configure(action string, s setting, reason string) {
 	p.Steps = append(p.Steps, Step{action, s.key, reason})
 }
 
-func (p *Plan) obstruct(cure, why, format string, args ...any) {
-	p.obstacles = append(p.obstacles, aherr.New(aherr.SetupIncomplete, format, args...).Hint(cure, why))
+func (p *Plan) refuse(command, why, format string, args ...any) {
+	p.blockers = append(p.blockers, aherr.New(aherr.SetupIncomplete, format, args...).Hint(command, why))
 }
 
 // inWorkTree reports whether git could track the file at an absolute path.

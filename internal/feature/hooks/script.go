@@ -14,9 +14,9 @@ const binaryKey = "ah.binary"
 
 const shebang = "#!/bin/sh\n"
 
-// keptSuffix names the folder, beside the hooks folder, for the hooks that
-// cannot take a block. There they keep their names and their depth.
-const keptSuffix = ".before-ah"
+// movedSuffix names the folder, beside the hooks folder, for the hooks that
+// no block can be added to. There they keep their names and directory depth.
+const movedSuffix = ".before-ah"
 
 // The block runs before the rest of a script, which may exit at any point. It
 // must be safe under sh -eu, and leave the arguments and stdin as it found them.
@@ -43,13 +43,13 @@ const (
 $ah_input
 AH_INPUT`
 
-	findKept = `ah_kept=$(CDPATH='' cd -P -- "$(dirname -- "$0")" && pwd)` + keptSuffix + "/@NAME@\n"
+	findMoved = `ah_kept=$(CDPATH='' cd -P -- "$(dirname -- "$0")" && pwd)` + movedSuffix + "/@NAME@\n"
 
-	runKept      = `[ ! -x "$ah_kept" ] || "$ah_kept" "$@" || exit` + "\n"
-	runKeptHusky = `[ ! -f "$ah_kept" ] || sh -e "$ah_kept" "$@" || exit` + "\n"
+	runMoved      = `[ ! -x "$ah_kept" ] || "$ah_kept" "$@" || exit` + "\n"
+	runMovedHusky = `[ ! -f "$ah_kept" ] || sh -e "$ah_kept" "$@" || exit` + "\n"
 )
 
-// A hook is one of git's that ah reports from.
+// A hook is a git hook that runs ah.
 type hook struct{ name, only, call string }
 
 var allHooks = []hook{
@@ -63,7 +63,7 @@ var allHooks = []hook{
 func (h hook) block(run string) string {
 	text := strings.NewReplacer("@ONLY@", h.only, "@CALL@", h.call).Replace(reportScript)
 	if run != "" {
-		text += findKept + run
+		text += findMoved + run
 	}
 	return fence(strings.ReplaceAll(text, "@NAME@", h.name))
 }
@@ -84,8 +84,8 @@ func blockOffset(script string) (offset int, ok bool) {
 
 // driverLine returns the shell command that git runs as the merge driver.
 //
-// Git takes any failure for a conflict, and whatever is in %A for the result.
-// Were that still our side, with no markers, `git add` would lose the other. So
+// Git treats any failure as a conflict, and whatever is in %A as the result.
+// If that were our side, with no markers, `git add` would lose the other. So
 // unless ah succeeded, or reported a conflict and wrote it, our side is put back
 // and git's own text merge runs. Git quotes %P itself; the other names need no quotes.
 func driverLine(binary string) string {

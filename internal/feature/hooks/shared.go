@@ -24,7 +24,7 @@ func (f *folder) cloneLine() string {
 	return fmt.Sprintf("%x\n", sha256.Sum256([]byte(f.repo.CommonDir())))
 }
 
-func (f *folder) enrol() {
+func (f *folder) registerClone() {
 	if !f.isShared(f.abs(f.dir)) {
 		return
 	}
@@ -38,8 +38,8 @@ func (f *folder) enrol() {
 	}
 }
 
-// withdraw takes this clone off the list, and reports whether no other uses the hooks.
-func (f *folder) withdraw() (last bool) {
+// unregisterClone takes this clone off the list, and reports whether no other uses the hooks.
+func (f *folder) unregisterClone() (last bool) {
 	list, ok := f.read(f.in(clonesFile))
 	if !list.exists {
 		return ok
@@ -52,6 +52,6 @@ func (f *folder) withdraw() (last bool) {
 	if rest != list.text {
 		f.add(disk.Replace(list.name, []byte(list.text), []byte(rest)), "update", list.name, "it lists this clone")
 	}
-	f.Warnings = append(f.Warnings, "the hooks in "+f.show(f.dir)+" keep ah's block for the other clones in "+clonesFile+"; it does nothing in this one")
+	f.Warnings = append(f.Warnings, "the hooks in "+f.displayName(f.dir)+" keep ah's block for the other clones in "+clonesFile+"; it does nothing in this one")
 	return false
 }

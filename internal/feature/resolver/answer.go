@@ -26,7 +26,7 @@ func Respond(ctx context.Context, req *Request) (response any, ok bool) {
 		status := Status{Path: f.Path, Outcome: Resolved, Reason: "both sides' changes can be kept"}
 		if ctx.Err() != nil {
 			status.Outcome, status.Reason = Failed, "the request ran out of time, or was cancelled"
-		} else if r, err := resolve(f, req.Limits.MaxFileBytes); errors.Is(err, errFault) {
+		} else if r, err := resolve(f, req.Limits.MaxFileBytes); errors.Is(err, errInternal) {
 			status.Outcome, status.Reason = Failed, err.Error()
 		} else if err != nil {
 			status.Outcome, status.Reason = Rejected, err.Error()
@@ -43,7 +43,7 @@ func Respond(ctx context.Context, req *Request) (response any, ok bool) {
 }
 
 func resolve(f File, maxFileBytes int64) (Resolution, error) {
-	if err := f.usable(maxFileBytes); err != nil {
+	if err := f.checkSupported(maxFileBytes); err != nil {
 		return Resolution{}, err
 	}
 	r := Resolution{Path: f.Path, Action: Write, Origin: ByRule}
@@ -67,10 +67,10 @@ func resolve(f File, maxFileBytes int64) (Resolution, error) {
 	return r, r.validate(f, maxFileBytes)
 }
 
-// usable returns why a file is none that the protocol's resolvers can work on.
-func (f File) usable(maxFileBytes int64) error {
+// checkSupported returns an error if the protocol's resolvers cannot work on the file.
+func (f File) checkSupported(maxFileBytes int64) error {
 	if !slices.Contains(kinds, f.Kind) {
-		return fmt.Errorf("the protocol has no conflict of the kind %q", f.Kind)
+		return fmt.Errorf("unknown conflict kind %q", f.Kind)
 	}
 	if len(f.Sides()) == 0 {
 		return errors.New("it has no sides")
@@ -134,20 +134,20 @@ func mergedContent(f File) ([]byte, error) {
 	return []byte(text), err
 }
 
-var errFault = errors.New("a fault in ah")
+var errInternal = errors.New("internal error in ah")
 
-// CombineFile is [merge.CombineFile] for a caller that must outlive a fault in
-// it: a server with other requests, or a driver that still owes git its markers.
+// CombineFile is [merge.CombineFile] for a caller that must survive a panic in
+// it: a server with other requests, or a driver that must still write conflict markers.
 func CombineFile(req merge.FileRequest) (text string, open []merge.Hunk, err error) {
 	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("%w: %v", errFault, fault)
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v", errInternal, cause)
 		}
 	}()
 	return merge.CombineFile(req)
 }
 
-// Describe says in one line why some hunks, at least one, are open.
+// Describe says in one line why the hunks are unresolved. There must be at least one.
 func Describe(open []merge.Hunk) string {
 	const shown = 3
 	var parts []string

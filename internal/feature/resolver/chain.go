@@ -14,7 +14,7 @@ import (
 	"ah/specgraph"
 )
 
-// A Case is one conflict on its way down the chain.
+// A Case is one conflict, with the result of each resolver tried on it.
 type Case struct {
 	File
 	// Aliases are other paths that a side has the file at.
@@ -22,11 +22,11 @@ type Case struct {
 	// Generated says that the file's attributes mark it so.
 	Generated bool
 
-	// Answer is what settles the conflict, if anything does.
+	// Answer is what resolves the conflict, if anything does.
 	Answer *Answer
 	// Proposal is a model's answer, or a held one. If it is in use, it is the Answer too.
 	Proposal *Answer
-	// Attempts say why each resolver that was tried did not settle it.
+	// Attempts say why each resolver that was tried did not resolve it.
 	Attempts []Attempt
 }
 
@@ -36,7 +36,7 @@ type Answer struct {
 	Resolver, Explanation string
 }
 
-// An Attempt is how a file fared with one resolver.
+// An Attempt is one resolver's outcome for a file.
 type Attempt struct {
 	Resolver string `json:"resolver"`
 	Outcome  string `json:"outcome"`
@@ -72,17 +72,17 @@ func (c *Chain) Resolve(ctx context.Context, cases []*Case) error {
 			case open.Answer != nil:
 			case e.Reuse:
 				c.reuse(e, open)
-			case c.withhold(e, open):
+			case c.mustNotSend(e, open):
 			case e.Tool != "":
 				c.askTool(ctx, e, open)
 			default:
 				batch = append(batch, open)
 			}
 		}
-		// A refusal names the files that the resolver could have settled by themselves.
-		if able := c.ask(ctx, e, batch); len(able) > 0 {
-			for _, open := range c.ask(ctx, e, able) {
-				open.note(e, Rejected, "it would not settle this file without the others")
+		// A refusal names the files that the resolver could have resolved by themselves.
+		if resolvable := c.ask(ctx, e, batch); len(resolvable) > 0 {
+			for _, open := range c.ask(ctx, e, resolvable) {
+				open.recordAttempt(e, Rejected, "it would not resolve this file without the others")
 			}
 		}
 		if ctx.Err() != nil {
@@ -97,12 +97,12 @@ const (
 	maxExplanationBytes = 2000
 )
 
-func (c *Case) note(e entry, outcome, reason string) {
-	c.Attempts = append(c.Attempts, Attempt{e.Name, outcome, brief(shell.Redact(reason), maxReasonBytes)})
+func (c *Case) recordAttempt(e entry, outcome, reason string) {
+	c.Attempts = append(c.Attempts, Attempt{e.Name, outcome, summarize(shell.Redact(reason), maxReasonBytes)})
 }
 
-// brief makes one short line of a resolver's words.
-func brief(text string, maxBytes int) string {
+// summarize shortens a resolver's message to one line of at most maxBytes.
+func summarize(text string, maxBytes int) string {
 	if text = strings.Join(strings.Fields(text), " "); len(text) > maxBytes {
 		return strings.ToValidUTF8(text[:maxBytes], "") + "…"
 	}
@@ -110,12 +110,12 @@ func brief(text string, maxBytes int) string {
 }
 
 func (c *Chain) reuse(e entry, open *Case) {
-	r, err := recall(c.commonDir, open.File)
+	r, err := loadStored(c.commonDir, open.File)
 	if r != nil {
 		err = r.validate(open.File, math.MaxInt64)
 	}
 	if err != nil {
-		open.note(e, Failed, err.Error())
+		open.recordAttempt(e, Failed, err.Error())
 	} else if r != nil {
 		open.Answer = &Answer{Resolution: *r, Resolver: e.Name}
 	}
@@ -125,13 +125,13 @@ var generatedMark = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^\W*(?:Code generated .*DO NOT EDIT|@generated\b)`)
 })
 
-// withhold reports whether a file must not be sent to a resolver, and notes why.
-func (c *Chain) withhold(e entry, open *Case) bool {
+// mustNotSend reports whether a file must not be sent to a resolver, and notes why.
+func (c *Chain) mustNotSend(e entry, open *Case) bool {
 	const header = 1024 // the bytes in which a generator leaves its mark
 	some := func(test func(content []byte) bool) bool {
 		return slices.ContainsFunc(open.Sides(), func(s *Side) bool { return test(s.Content) })
 	}
-	err := open.usable(int64(c.settings.MaxFileBytes))
+	err := open.checkSupported(int64(c.settings.MaxFileBytes))
 	switch {
 	case c.settings.denies(open.Path) || slices.ContainsFunc(open.Aliases, c.settings.denies):
 		err = errors.New("paths_deny lists it")
@@ -140,10 +140,10 @@ func (c *Chain) withhold(e entry, open *Case) bool {
 	case open.Generated || some(func(content []byte) bool { return generatedMark().Match(content[:min(len(content), header)]) }):
 		err = errors.New("it is generated, so generate it again")
 	case err == nil && e.Tool != "" && (open.Ours == nil || open.Theirs == nil || open.MergedMode() == ""):
-		err = errors.New("a merge tool settles text, and no deletion or mode")
+		err = errors.New("a merge tool cannot resolve a deletion or a mode conflict")
 	}
 	if err != nil {
-		open.note(e, Rejected, "not sent: "+err.Error())
+		open.recordAttempt(e, Rejected, "not sent: "+err.Error())
 	}
 	return err != nil
 }
@@ -154,13 +154,13 @@ func (c *Chain) askTool(ctx context.Context, e entry, open *Case) {
 		err = c.accept(e, []*Case{open}, &Reply{Files: []Resolution{r}})
 	}
 	if err != nil {
-		open.note(e, Failed, err.Error())
+		open.recordAttempt(e, Failed, err.Error())
 	}
 }
 
 // ask sends one request. If that is declined, it returns the cases that the
-// resolver says it could settle, and has noted the others.
-func (c *Chain) ask(ctx context.Context, e entry, batch []*Case) (able []*Case) {
+// resolver says it could resolve, and records an attempt on the others.
+func (c *Chain) ask(ctx context.Context, e entry, batch []*Case) (resolvable []*Case) {
 	if len(batch) == 0 {
 		return nil
 	}
@@ -175,22 +175,22 @@ func (c *Chain) ask(ctx context.Context, e entry, batch []*Case) (able []*Case) 
 		return nil
 	}
 	statuses := map[string]Status{}
-	if no, ok := errors.AsType[*declined](err); ok {
-		for _, status := range no.Files {
+	if refusal, ok := errors.AsType[*declined](err); ok {
+		for _, status := range refusal.Files {
 			statuses[status.Path] = status
 		}
 	}
 	for _, open := range batch {
 		switch status := statuses[open.Path]; status.Outcome {
 		case Resolved:
-			able = append(able, open)
+			resolvable = append(resolvable, open)
 		case Rejected, Failed:
-			open.note(e, status.Outcome, status.Reason)
+			open.recordAttempt(e, status.Outcome, status.Reason)
 		default:
-			open.note(e, Failed, err.Error())
+			open.recordAttempt(e, Failed, err.Error())
 		}
 	}
-	return able
+	return resolvable
 }
 
 func filesOf(cases []*Case) []File {
@@ -204,9 +204,9 @@ func filesOf(cases []*Case) []File {
 // plainName is the form of a resolver's own name that may go into a trailer.
 var plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w./+-]{1,64}$`) })
 
-// accept takes a reply for all of its cases, or returns why it takes none.
+// accept applies a reply to all of its cases, or to none if any part is invalid.
 func (c *Chain) accept(e entry, batch []*Case, reply *Reply) error {
-	if err := c.vet(e, filesOf(batch), reply.Files); err != nil {
+	if err := c.validateAnswer(e, filesOf(batch), reply.Files); err != nil {
 		return fmt.Errorf("its answer is refused: %w", err)
 	}
 	name := e.Name
@@ -221,7 +221,7 @@ func (c *Chain) accept(e entry, batch []*Case, reply *Reply) error {
 		if r.Origin != ByRule || r.Hold != "" {
 			r.Origin = ByModel
 		}
-		answers[r.Path] = &Answer{r, name, brief(reply.Explanation, maxExplanationBytes)}
+		answers[r.Path] = &Answer{r, name, summarize(reply.Explanation, maxExplanationBytes)}
 	}
 	for _, open := range batch {
 		c.offer(e, open, answers[open.Path])
@@ -229,7 +229,7 @@ func (c *Chain) accept(e entry, batch []*Case, reply *Reply) error {
 	return nil
 }
 
-func (c *Chain) vet(e entry, files []File, answer []Resolution) error {
+func (c *Chain) validateAnswer(e entry, files []File, answer []Resolution) error {
 	if err := Validate(files, answer, int64(c.settings.MaxFileBytes)); err != nil {
 		return err
 	}
@@ -255,14 +255,14 @@ func (c *Chain) offer(e entry, open *Case, a *Answer) {
 	case a.Origin == ByRule:
 		open.Answer, open.Proposal = a, nil
 	case a.Hold != "":
-		open.note(e, Rejected, "its proposal is on hold: "+string(a.Hold))
+		open.recordAttempt(e, Rejected, "its proposal is on hold: "+string(a.Hold))
 		if open.Proposal == nil {
 			open.Proposal = a
 		}
 	case c.Verified:
 		open.Answer, open.Proposal = a, a
 	default:
-		open.note(e, Rejected, "its answer is a model's, and is used only with --verify")
+		open.recordAttempt(e, Rejected, "its answer comes from a model, so it needs --verify")
 		if open.Proposal == nil || open.Proposal.Hold != "" {
 			open.Proposal = a
 		}

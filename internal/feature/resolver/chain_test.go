@@ -14,8 +14,8 @@ import (
 	aherr "ah/errors"
 )
 
-// saying returns an entry whose command prints a reply.
-func saying(t *testing.T, reply string) string {
+// printing returns an entry whose command prints a reply.
+func printing(t *testing.T, reply string) string {
 	t.Helper()
 	return "command: " + encode(t, aherr.Command("printf", "%s", reply))
 }
@@ -41,7 +41,7 @@ func TestBadResolverIsRefusedWhole(t *testing.T) {
 	with := func(edit func(*Resolution)) string {
 		bad := good
 		edit(&bad)
-		return saying(t, replyOf(t, other, bad))
+		return printing(t, replyOf(t, other, bad))
 	}
 	serving := func(handler http.HandlerFunc) string {
 		server := httptest.NewServer(handler)
@@ -56,8 +56,8 @@ func TestBadResolverIsRefusedWhole(t *testing.T) {
 		"exit status 3: oops":     "command: echo oops >&2; exit 3",
 		"longer than any valid":   "command: 'yes'",
 		"not valid JSON":          "command: 'true'",
-		"version 2":               saying(t, `{"version":2}`),
-		"no answer for specs":     saying(t, replyOf(t, other)),
+		"version 2":               printing(t, `{"version":2}`),
+		"no answer for specs":     printing(t, replyOf(t, other)),
 		`names "specs/loan.md"`:   with(func(r *Resolution) { r.Path = "specs/loan.md" }),
 		"names b.txt twice":       with(func(r *Resolution) { r.Path = "b.txt" }),
 		"is a conflict marker":    with(func(r *Resolution) { r.Content = []byte(spec + ">>>>>>> theirs\n") }),
@@ -75,7 +75,7 @@ func TestBadResolverIsRefusedWhole(t *testing.T) {
 		"gave no answer within 4": serving(func(_ http.ResponseWriter, r *http.Request) { _, _ = io.ReadAll(r.Body); <-r.Context().Done() }) + ", timeout: 40ms",
 	} {
 		t.Run(reason, func(t *testing.T) {
-			next := saying(t, replyOf(t, good, other)) + ", name: next"
+			next := printing(t, replyOf(t, good, other)) + ", name: next"
 			for _, c := range resolveWith(t, []string{bad, next}, bothAppend(), conflict("b.txt", "a", "b", "c")) {
 				if c.Answer == nil || c.Answer.Resolver != "next" || len(c.Attempts) != 1 || strings.Contains(fmt.Sprint(c.Attempts), "sesame") {
 					t.Fatalf("%s: answer %v after %v", c.Path, c.Answer, c.Attempts)
@@ -109,7 +109,7 @@ func TestOnlyRulesPassForRules(t *testing.T) {
 		`"origin":"rule","hold":true`: "no reason was given", `"hold":" "`: "no reason was given", `"hold":{"a":1}`: `{"a":1}`,
 	} {
 		reply := `{"version":1,"files":[{"path":"a","action":"delete",` + fields + `}]}`
-		c := resolveWith(t, []string{saying(t, reply)}, conflict("a", "a", "b", "c"))[0]
+		c := resolveWith(t, []string{printing(t, reply)}, conflict("a", "a", "b", "c"))[0]
 		if c.Answer != nil || c.Proposal == nil || c.Proposal.Origin != ByModel || c.Proposal.Hold != hold {
 			t.Errorf("%s: answer %v, proposal %v", fields, c.Answer, c.Proposal)
 		}

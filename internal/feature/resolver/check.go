@@ -19,8 +19,8 @@ type checkedFile struct {
 	Syntax string `json:"syntax"`
 }
 
-// checkResolution judges somebody's files in their order, and then lists the
-// conflicts that they leave out.
+// checkResolution validates the submitted files in order, and then lists the
+// conflicts that the resolution omits.
 func checkResolution(req *Request) checkReply {
 	reply := checkReply{Version: Version, Operation: checkOperation, Resolver: Name}
 	conflicts, answered := byPath(req.Files), map[string]bool{}

@@ -22,14 +22,14 @@ import (
 	"ah/internal/infra/shell"
 )
 
-var errFlood = errors.New("its output is longer than any valid answer")
+var errOutputTooLong = errors.New("its output is longer than any valid answer")
 
-// declined is the error for a resolver that worked, and said no.
+// declined is the error for a resolver that ran correctly and refused the request.
 type declined struct{ Refusal }
 
 func (d *declined) Error() string { return d.Refusal.Error }
 
-// call sends a request to a command or a URL, within the entry's time.
+// call sends a request to a command or a URL, within the entry's timeout.
 func (e entry) call(ctx context.Context, req Request) (*Reply, error) {
 	body, err := json.Marshal(req)
 	if err != nil {
@@ -37,7 +37,7 @@ func (e entry) call(ctx context.Context, req Request) (*Reply, error) {
 	}
 	ctx, cancel := e.withTimeout(ctx)
 	defer cancel()
-	// Base64 takes four bytes for three, and the rest is room for words.
+	// Base64 takes four bytes for three, and the rest is room for messages.
 	maxBytes := 2*req.Limits.MaxFileBytes*int64(len(req.Files)) + 1<<20
 	exchange := e.pipe
 	if e.URL != "" {
@@ -63,9 +63,9 @@ func (e entry) withTimeout(ctx context.Context) (context.Context, context.Cancel
 
 // asDeclined returns the refusal that a reply holds, or nil.
 func asDeclined(reply []byte) error {
-	var no declined
-	if json.Unmarshal(reply, &no.Refusal) == nil && no.Refusal.Error != "" {
-		return &no
+	var d declined
+	if json.Unmarshal(reply, &d.Refusal) == nil && d.Refusal.Error != "" {
+		return &d
 	}
 	return nil
 }
@@ -73,7 +73,7 @@ func asDeclined(reply []byte) error {
 func (e entry) pipe(ctx context.Context, request []byte, maxBytes int64) (reply []byte, err error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	out := &capped{limit: maxBytes, overflow: func() { cancel(errFlood) }}
+	out := &limitedWriter{limit: maxBytes, overflow: func() { cancel(errOutputTooLong) }}
 	err = inTempDir(func(dir string) error {
 		return run(ctx, shell.Command{Line: e.Command, Dir: dir, Stdin: bytes.NewReader(request), Stdout: out})
 	})
@@ -106,7 +106,7 @@ func (e entry) post(ctx context.Context, request []byte, maxBytes int64) ([]byte
 	reply, err := readAtMost(resp.Body, maxBytes)
 	switch {
 	case errors.Is(err, errOversized):
-		return nil, errFlood
+		return nil, errOutputTooLong
 	case err != nil:
 		return nil, cmp.Or(context.Cause(ctx), err)
 	case len(token) >= minSecretBytes && bytes.Contains(reply, []byte(token)):
@@ -114,13 +114,13 @@ func (e entry) post(ctx context.Context, request []byte, maxBytes int64) ([]byte
 	case resp.StatusCode == http.StatusOK:
 		return reply, nil
 	}
-	no := asDeclined(reply)
-	if no == nil {
+	refusal := asDeclined(reply)
+	if refusal == nil {
 		return nil, fmt.Errorf("it answered HTTP %d", resp.StatusCode)
 	} else if resp.StatusCode != http.StatusUnprocessableEntity {
-		return nil, fmt.Errorf("it answered HTTP %d: %s", resp.StatusCode, no.Error())
+		return nil, fmt.Errorf("it answered HTTP %d: %s", resp.StatusCode, refusal.Error())
 	}
-	return nil, no
+	return nil, refusal
 }
 
 // minSecretBytes is the length below which a token may be in a reply by chance.
@@ -172,29 +172,29 @@ func inTempDir(work func(dir string) error) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(dir) }() // what a resolver left must not void its answer
+	defer func() { _ = os.RemoveAll(dir) }() // a failed cleanup must not discard the answer
 	return work(dir)
 }
 
-// run runs a command, and adds the start of its complaints to a failure.
+// run runs a command, and adds the start of its stderr to any error.
 func run(ctx context.Context, cmd shell.Command) error {
-	stderr := &capped{limit: maxReasonBytes}
+	stderr := &limitedWriter{limit: maxReasonBytes}
 	cmd.Stderr = stderr
 	err := cmd.Run(ctx)
-	if said := bytes.TrimSpace(stderr.data); err != nil && len(said) > 0 {
-		return fmt.Errorf("%w: %s", err, said)
+	if output := bytes.TrimSpace(stderr.data); err != nil && len(output) > 0 {
+		return fmt.Errorf("%w: %s", err, output)
 	}
 	return err
 }
 
-// A capped writer keeps the first bytes, and discards the rest.
-type capped struct {
+// A limitedWriter keeps the first bytes, and discards the rest.
+type limitedWriter struct {
 	data     []byte
 	limit    int64
 	overflow func()
 }
 
-func (c *capped) Write(p []byte) (int, error) {
+func (c *limitedWriter) Write(p []byte) (int, error) {
 	fits := min(int64(len(p)), c.limit-int64(len(c.data)))
 	c.data = append(c.data, p[:fits]...)
 	if fits < int64(len(p)) && c.overflow != nil {

@@ -24,7 +24,7 @@ const (
 	defaultTimeout = time.Minute
 )
 
-// settings are a clone's own. They name commands, so they are only ever read
+// settings are local to a clone. They name commands, so they are only ever read
 // from its git directory, which no commit can write to.
 type settings struct {
 	Version   int     `yaml:"version"`
@@ -72,12 +72,12 @@ func loadSettings(commonDir string) (settings, error) {
 	}
 	for i, pattern := range s.PathsDeny {
 		if s.PathsDeny[i] = strings.TrimPrefix(path.Clean(pattern), "/"); !doublestar.ValidatePattern(pattern) {
-			return s, file.Errorf(fmt.Sprintf("paths_deny[%d]", i), "close its brackets and braces", "%q is no valid glob", pattern)
+			return s, file.Errorf(fmt.Sprintf("paths_deny[%d]", i), "close its brackets and braces", "invalid glob %q", pattern)
 		}
 	}
 	for i := range s.Resolvers {
 		e := &s.Resolvers[i]
-		if err := e.settle(file, fmt.Sprintf("resolvers[%d]", i)); err != nil {
+		if err := e.normalize(file, fmt.Sprintf("resolvers[%d]", i)); err != nil {
 			return s, err
 		}
 		if e.TokenFile != "" && !filepath.IsAbs(e.TokenFile) {
@@ -87,8 +87,8 @@ func loadSettings(commonDir string) (settings, error) {
 	return s, nil
 }
 
-// settle checks the entry at a place in the file, and fills in its defaults.
-func (e *entry) settle(file *yamlfile.File, at string) (err error) {
+// normalize validates the entry at the given key of the file, and fills in its defaults.
+func (e *entry) normalize(file *yamlfile.File, at string) (err error) {
 	given := slices.DeleteFunc([]bool{e.Reuse, e.Tool != "", e.Command != "", e.URL != ""}, func(has bool) bool { return !has })
 	switch {
 	case len(given) != 1:
@@ -105,7 +105,7 @@ func (e *entry) settle(file *yamlfile.File, at string) (err error) {
 		return err
 	}
 	if e.timeout, err = time.ParseDuration(cmp.Or(e.Timeout, defaultTimeout.String())); err != nil || e.timeout <= 0 {
-		return file.Errorf(at+".timeout", "write it as 30s or 2m", "%q is no length of time", e.Timeout)
+		return file.Errorf(at+".timeout", "write it as 30s or 2m", "invalid duration %q", e.Timeout)
 	}
 	switch {
 	case e.Reuse:
@@ -115,15 +115,15 @@ func (e *entry) settle(file *yamlfile.File, at string) (err error) {
 	case e.Command != "":
 		e.Name = cmp.Or(e.Name, "command "+program(e.Command))
 	default:
-		return e.settleURL(file, at+".url")
+		return e.normalizeURL(file, at+".url")
 	}
 	return nil
 }
 
-func (e *entry) settleURL(file *yamlfile.File, at string) error {
+func (e *entry) normalizeURL(file *yamlfile.File, at string) error {
 	u, err := url.Parse(e.URL)
 	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return file.Errorf(at, "begin it with https:// and a host", "this is no URL of a resolver")
+		return file.Errorf(at, "begin it with https:// and a host", "invalid resolver URL")
 	}
 	if u.Scheme == "http" && !isLoopback(u.Hostname()) && (e.TokenFile != "" || u.User != nil) {
 		return file.Errorf(at, "use https", "the credentials would cross the network in the clear")

@@ -32,16 +32,16 @@ func TestConfigVersion1(t *testing.T) {
 	}
 }
 
-func TestConfigFaults(t *testing.T) {
+func TestConfigErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		"version: 2":                            "version",
 		"path_deny: [a]":                        "path_deny",
-		`paths_deny: ["[a"]`:                    "no valid glob",
+		`paths_deny: ["[a"]`:                    "invalid glob",
 		"resolvers: [{name: a}]":                "exactly one kind",
 		"resolvers: [{tool: a, command: b}]":    "exactly one kind",
 		"resolvers: [{tool: a}]":                "where to write",
-		"resolvers: [{command: a, timeout: x}]": "no length of time",
-		"resolvers: [{url: a}]":                 "no URL",
+		"resolvers: [{command: a, timeout: x}]": "invalid duration",
+		"resolvers: [{url: a}]":                 "invalid resolver URL",
 		"resolvers: [{url: 'http://example.com', token_file: t}]": "in the clear",
 	} {
 		_, err := loadSettings(gitDir(t, text))

@@ -22,7 +22,7 @@ statement: "THE library SHALL charge fines."
 
 | id | kind | expr |
 |---|---|---|
-| capped | invariant | total <= price |
+| limitedWriter | invariant | total <= price |
 `
 
 func row(id, expr string) string { return "| " + id + " | invariant | " + expr + " |\n" }

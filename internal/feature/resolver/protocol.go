@@ -40,8 +40,8 @@ const (
 	Failed   = "failed"   // the resolver could not do its work
 )
 
-// The origins of an answer. In a reply, any origin but ByRule is ByModel, and
-// so is none.
+// The origins of an answer. In a reply, a missing origin and any other than
+// ByRule count as ByModel.
 const (
 	ByRule   = "rule" // it follows from the three sides alone
 	ByModel  = "model"
@@ -108,7 +108,7 @@ type Resolution struct {
 // A Hold is a resolver's reason why its own answer must not be used, or "".
 type Hold string
 
-// UnmarshalJSON takes any value but null and false for a hold, so that a form
+// UnmarshalJSON treats any value but null and false as a hold, so that a form
 // which this version does not know still stops the answer.
 func (h *Hold) UnmarshalJSON(data []byte) error {
 	reason := string(data)
@@ -118,7 +118,7 @@ func (h *Hold) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &reason) != nil && reason == "true" {
 		reason = ""
 	}
-	*h = Hold(cmp.Or(brief(reason, maxReasonBytes), "no reason was given"))
+	*h = Hold(cmp.Or(summarize(reason, maxReasonBytes), "no reason was given"))
 	return nil
 }
 
@@ -152,7 +152,7 @@ type Refusal struct {
 	Files []Status `json:"files"`
 }
 
-// A Status is how one file fared.
+// A Status is the outcome for one file.
 type Status struct {
 	Path    string `json:"path"`
 	Outcome string `json:"outcome"`
@@ -171,7 +171,7 @@ func Decode(r io.Reader) (*Request, error) {
 	if len(data) > MaxRequestBytes {
 		return nil, errTooLarge()
 	}
-	// Another version's fields may have other types, so its number is told first.
+	// Another version's fields may have other types, so report a version mismatch first.
 	req := &Request{}
 	err = json.Unmarshal(data, req)
 	if req.Version != Version && (err == nil || req.Version != 0) {
@@ -207,7 +207,7 @@ func (r *Request) validate() error {
 	seen := map[string]bool{}
 	for _, f := range r.Files {
 		if !fs.ValidPath(f.Path) || f.Path == "." || strings.ContainsRune(f.Path, 0) {
-			return fmt.Errorf("%q is no path inside a repository", f.Path)
+			return fmt.Errorf("%q is not a path inside a repository", f.Path)
 		}
 		if seen[f.Path] {
 			return fmt.Errorf("the request names %q twice", f.Path)

@@ -52,8 +52,8 @@ func Remember(commonDir string, f File, r Resolution) error {
 
 func (r Resolution) reusable() bool { return r.Origin == ByRule || r.Origin == ByPerson }
 
-// recall returns the stored answer to a conflict, or nil if there is none.
-func recall(commonDir string, f File) (*Resolution, error) {
+// loadStored returns the stored answer to a conflict, or nil if there is none.
+func loadStored(commonDir string, f File) (*Resolution, error) {
 	name := storeName(f)
 	data, err := disk.ReadFile(commonDir, name)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -59,7 +59,7 @@ func address(addr string, hasToken bool) (string, error) {
 		host = "127.0.0.1"
 	}
 	if !isLoopback(host) && !hasToken {
-		return "", aherr.New(aherr.Usage, "%s is no loopback address, so it needs a token", host).
+		return "", aherr.New(aherr.Usage, "%s is not a loopback address, so it needs a token", host).
 			Hint(aherr.Command("ah", "merge", "resolve", "--listen", addr, "--token-file", "FILE"), "name a file that holds the bearer token")
 	}
 	return net.JoinHostPort(host, port), nil
@@ -67,7 +67,7 @@ func address(addr string, hasToken bool) (string, error) {
 
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
-// ReadToken returns the bearer token that a file holds, less the space around it.
+// ReadToken returns the bearer token that a file holds, without surrounding space.
 func ReadToken(file string) (string, error) {
 	data, err := readBounded(file, maxTokenBytes)
 	token := strings.TrimSpace(string(data))
@@ -75,7 +75,7 @@ func ReadToken(file string) (string, error) {
 		err = errors.New("it must hold one line that is not empty")
 	}
 	if err != nil {
-		return "", aherr.New(aherr.Usage, "cannot take a token from %s: %w", file, err).
+		return "", aherr.New(aherr.Usage, "cannot read a token from %s: %w", file, err).
 			Hint("openssl rand -hex 32 > "+aherr.Command(file), "make a new token")
 	}
 	return token, nil
@@ -159,7 +159,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func drain(w http.ResponseWriter, r *http.Request) {
 	c := http.NewResponseController(w)
 	if w.Header().Get("Connection") == "close" && c.EnableFullDuplex() == nil && c.Flush() == nil && c.SetReadDeadline(time.Now().Add(drainTimeout)) == nil {
-		_, _ = io.Copy(io.Discard, r.Body) // the reply is out, whatever becomes of this
+		_, _ = io.Copy(io.Discard, r.Body) // the reply has already been sent
 	}
 }
 

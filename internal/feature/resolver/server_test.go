@@ -47,7 +47,7 @@ func TestServerRefusesAndGoesOn(t *testing.T) {
 		{"sesame", `{"version":1,"files":[{"path":"a","ours":{"content":"!"}}]}`, 400, "base64"},
 		{"sesame", `{"files":{},"version":2}`, 400, "version 2"},
 		{"sesame", `{"version":1,"operation":"merge"}`, 400, "unknown operation"},
-		{"sesame", `{"version":1,"files":[{"path":"../a"}]}`, 400, "no path inside"},
+		{"sesame", `{"version":1,"files":[{"path":"../a"}]}`, 400, "not a path inside"},
 		{"sesame", `{"version":1,"files":[{"path":"a"},{"path":"a"}]}`, 400, "twice"},
 		{"sesame", encode(t, Request{Version: Version, Files: []File{bothAppend(), conflict("a", "a", "b", "c")}}), 422, `"outcome":"resolved"`},
 		{"sesame", `{"later":true,` + good[1:], 200, `"origin":"rule"`},

@@ -47,7 +47,7 @@ func (p *page) cards(r *Report) []card {
 	return cards
 }
 
-// card takes the zero overlap and item for a node that only one side reaches.
+// card is given the zero overlap and item for a node that only one side reaches.
 func (p *page) card(s *shape, o merge.Overlap, it item) card {
 	base := plainBlock(s.node.Base, maxLine)
 	c := card{Key: s.Key, ID: s.ID, Kind: s.node.Kind, Message: plain(it.message), Details: plainAll(it.details)}

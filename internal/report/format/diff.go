@@ -38,15 +38,15 @@ func hunks(before, after string) string {
 
 // changesOf returns a side's changes, with those that lead to an overlap first.
 func changesOf(r *merge.Report, s overlap.Side) []merge.Change {
-	meets := map[string]bool{}
+	causesOverlap := map[string]bool{}
 	for _, o := range r.Overlaps {
 		if cause := o.Causes.Of(s); cause != nil {
-			meets[cause.ID] = true
+			causesOverlap[cause.ID] = true
 		}
 	}
 	var near, far []merge.Change
 	for _, c := range r.Changes {
-		if c.Side == s && meets[c.ID] {
+		if c.Side == s && causesOverlap[c.ID] {
 			near = append(near, c)
 		} else if c.Side == s {
 			far = append(far, c)

@@ -27,9 +27,9 @@ type chart struct {
 }
 
 type chartNode struct {
-	key, id string
-	meets   bool
-	did     [2]merge.Action // by side
+	key, id   string
+	isOverlap bool
+	actions   [2]merge.Action // by side
 }
 
 // flowchart draws the paths from each side's changes to some of the overlaps, and
@@ -46,17 +46,17 @@ func flowchart(r *merge.Report) (text string, drawn int) {
 	var c chart
 	for _, o := range shown {
 		i := c.node(o.ID, o.ID)
-		c.nodes[i].meets = true
+		c.nodes[i].isOverlap = true
 		for s, path := range [][]string{o.Ours, o.Theirs} {
 			if cause := o.Causes.Of(overlap.Sides[s]); cause != nil && len(path) > 0 {
-				c.trail(cause, path)
+				c.addPath(cause, path)
 			}
 		}
 	}
 	return c.text(r.Names), len(shown)
 }
 
-func (c *chart) trail(cause *merge.Cause, path []string) {
+func (c *chart) addPath(cause *merge.Cause, path []string) {
 	if len(path) > maxChartedPath {
 		path = slices.Concat(path[:2], []string{overlap.Gap}, path[len(path)-2:])
 	}
@@ -68,7 +68,7 @@ func (c *chart) trail(cause *merge.Cause, path []string) {
 		}
 		nodes[i] = c.node(key, id)
 	}
-	c.nodes[nodes[0]].did[cause.Side] = cause.Action
+	c.nodes[nodes[0]].actions[cause.Side] = cause.Action
 	if cause.Relation == overlap.IsNeededBy {
 		slices.Reverse(nodes)
 	}
@@ -92,7 +92,7 @@ func (c *chart) text(names phrase.Names) string {
 	for i, n := range c.nodes {
 		label, class := chartText(n.id), ""
 		for _, s := range overlap.Sides {
-			if action := n.did[s]; action != "" {
+			if action := n.actions[s]; action != "" {
 				if action == merge.Cited {
 					action = "link written"
 				}
@@ -104,7 +104,7 @@ func (c *chart) text(names phrase.Names) string {
 		if class != "" {
 			line += ":::" + class
 		}
-		if lines = append(lines, line); n.meets {
+		if lines = append(lines, line); n.isOverlap {
 			lines = append(lines, fmt.Sprintf("class n%d meet", i))
 		}
 	}
@@ -118,5 +118,5 @@ func (c *chart) text(names phrase.Names) string {
 
 // chartText returns a name as it must stand between the quotes of a label.
 func chartText(name string) string {
-	return strings.Trim(diagram.MermaidLabel(abridge(plain(name), maxChartLabel)), `"`)
+	return strings.Trim(diagram.MermaidLabel(elideMiddle(plain(name), maxChartLabel)), `"`)
 }

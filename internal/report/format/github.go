@@ -12,7 +12,7 @@ import (
 )
 
 // annotationsPerLevel is how many errors, warnings and notices GitHub keeps of
-// one step. It drops the rest without a word.
+// one step. It silently drops the rest.
 const annotationsPerLevel = 10
 
 var (
@@ -26,7 +26,7 @@ func GitHub(r *Report, opts Options) ([]byte, error) {
 	if r.failure != nil {
 		head.level = levelError
 	}
-	items := slices.Concat(r.items, r.origins())
+	items := slices.Concat(r.items, r.causeNotices())
 	for _, warning := range r.warnings {
 		items = append(items, item{level: levelWarning, title: "warning", message: warning})
 	}

@@ -14,7 +14,7 @@ import (
 func TestAnnotationsKeepTextAsText(t *testing.T) {
 	command := regexp.MustCompile(`^::(?:error|notice) (?:file=([^:,]+),line=\d+,col=\d+,)?title=[^:,]+::(.+)\n$`)
 	lines := 0
-	for line := range strings.Lines(render(t, GitHub, meeting(t, 3, hostilePath(), hostileBranch, hostile))) {
+	for line := range strings.Lines(render(t, GitHub, overlapping(t, 3, hostilePath(), hostileBranch, hostile))) {
 		lines++
 		parts := command.FindStringSubmatch(line)
 		if parts == nil || strings.ContainsFunc(parts[2], unicode.IsControl) {

@@ -60,9 +60,9 @@ statement: THE library SHALL lend books.
 	return b.String()
 }
 
-// meeting checks a merge with the given number of overlaps, at least one: main
+// overlapping checks a merge with the given number of overlaps, at least one: main
 // changes loan.stock, and the branch gives loan.card the text card.
-func meeting(t *testing.T, overlaps int, path, branch, card string) *Report {
+func overlapping(t *testing.T, overlaps int, path, branch, card string) *Report {
 	t.Helper()
 	spec := func(stock, card string) gittest.Files {
 		return gittest.Files{path: loanSpec(stock, card, overlaps-1)}

@@ -29,8 +29,8 @@ type visit struct {
 func TestPageInABrowser(t *testing.T) {
 	browser := findBrowser(t)
 	pages := map[string]string{
-		"/few":  render(t, HTML, meeting(t, 3, hostilePath(), hostileBranch, hostile)),
-		"/many": render(t, HTML, meeting(t, 300, "specs/loan.md", "topic", "new")),
+		"/few":  render(t, HTML, overlapping(t, 3, hostilePath(), hostileBranch, hostile)),
+		"/many": render(t, HTML, overlapping(t, 300, "specs/loan.md", "topic", "new")),
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch page, ok := pages[r.URL.Path]; {
@@ -98,7 +98,7 @@ func browse(t *testing.T, browser, url string) (visits []visit) {
 }
 
 func TestPageCountsWhatItHasNoRoomFor(t *testing.T) {
-	page := render(t, HTML, meeting(t, 1200, "specs/loan.md", "topic", "new"))
+	page := render(t, HTML, overlapping(t, 1200, "specs/loan.md", "topic", "new"))
 	if len(page) > 1<<20 {
 		t.Errorf("it has %d bytes", len(page))
 	}

@@ -12,7 +12,7 @@ import (
 	"ah/specgraph"
 )
 
-// An item is one thing that a report says of one place.
+// An item is one entry of a report, at one location.
 type item struct {
 	section string // the heading that it goes under
 	rule    string
@@ -23,11 +23,11 @@ type item struct {
 	message string
 	details []string
 	related []linter.Note
-	// identity tells it from the rule's other items in the file, on every run.
+	// identity distinguishes it from the rule's other items in the file, on every run.
 	identity []string
 }
 
-// A level says how much an item weighs. Only an error stops a merge.
+// A level is an item's severity. Only an error stops a merge.
 type level int
 
 const (
@@ -93,17 +93,17 @@ func findingItem(f linter.Finding) item {
 	return it
 }
 
-// collisionItem lies on the incoming side, which is the one to rename.
+// collisionItem is located on the incoming side, which is the one to rename.
 func collisionItem(res *check.Result, c merge.Collision) item {
-	definitions, keeper := merge.BySide[merge.Definition]{Ours: c.Ours, Theirs: c.Theirs}, res.Merge.Keeper
+	definitions, target := merge.BySide[merge.Definition]{Ours: c.Ours, Theirs: c.Theirs}, res.Merge.Keeper
 	return item{
-		section: "Collisions", rule: ruleCollision, title: "collision", id: c.ID, at: definitions.Of(keeper.Other()).Location,
+		section: "Collisions", rule: ruleCollision, title: "collision", id: c.ID, at: definitions.Of(target.Other()).Location,
 		message: phrase.Collision(res.Names, c), identity: []string{c.ID},
-		related: []linter.Note{{Location: definitions.Of(keeper).Location, Message: "as " + res.Names.Of(keeper) + " has it"}},
+		related: []linter.Note{{Location: definitions.Of(target).Location, Message: "the definition on " + res.Names.Of(target)}},
 	}
 }
 
-// conflictItem has no line: those of the hunks count in a text that no commit holds.
+// conflictItem has no line: the hunks' line numbers refer to text that is in no commit.
 func conflictItem(c merge.Conflict) item {
 	it := item{section: "Conflicts", rule: ruleConflict, title: "conflict", at: specgraph.Location{Path: c.Path}, message: phrase.Conflict(c)}
 	for _, hunk := range first(c.Hunks, maxDetails) {
@@ -132,8 +132,8 @@ func overlapItem(res *check.Result, o merge.Overlap, approver string) item {
 			it.related = append(it.related, linter.Note{Location: *cmp.Or(cause.After, cause.Before, &o.At), Message: text})
 		}
 	}
-	if keeper := res.Merge.Keeper; o.Earlier {
-		it.details = append(it.details, phrase.Earlier(res.Names.Of(keeper), res.Names.Of(keeper.Other())))
+	if target := res.Merge.Keeper; o.Earlier {
+		it.details = append(it.details, phrase.Earlier(res.Names.Of(target), res.Names.Of(target.Other())))
 	}
 	if advice := phrase.Split(o); advice != "" {
 		it.details = append(it.details, advice)
@@ -142,14 +142,14 @@ func overlapItem(res *check.Result, o merge.Overlap, approver string) item {
 	case approver != "":
 		it.level, it.details = levelNotice, append(it.details, "approved by "+approver)
 	case !o.NeedsReview:
-		it.level, it.details = levelWarning, append(it.details, "the settings ask for no review of it")
+		it.level, it.details = levelWarning, append(it.details, "the review setting does not require a review of it")
 	}
 	return it
 }
 
-// origins returns a notice on each incoming change that leads to an overlap
+// causeNotices returns a notice on each incoming change that leads to an overlap
 // elsewhere. The overlap's own line is often one that a pull request does not show.
-func (r *Report) origins() []item {
+func (r *Report) causeNotices() []item {
 	if r.merge == nil {
 		return nil
 	}
@@ -166,7 +166,7 @@ func (r *Report) origins() []item {
 	for i, cause := range causes {
 		items[i] = item{
 			rule: "change", level: levelNotice, title: "change", at: *cause.After,
-			message: phrase.Change(r.merge.Names, cause.Change) + ", which meets the other side's changes at " + phrase.List(reached[cause.ID], 3),
+			message: phrase.Change(r.merge.Names, cause.Change) + "; both branches' changes affect " + phrase.List(reached[cause.ID], 3),
 		}
 	}
 	return items

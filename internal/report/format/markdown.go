@@ -119,7 +119,7 @@ func (m *markdown) picture() {
 	}
 	chart, drawn := flowchart(m.merge.Report)
 	m.block("%s", fence("mermaid", chart))
-	caption := "An arrow points at what an id depends on. The changes meet at the ids with a heavy border."
+	caption := "An arrow points at what an id depends on. Both branches' changes affect the ids with a heavy border."
 	if total := len(m.merge.Overlaps); drawn < total {
 		caption += fmt.Sprintf(" It shows %d of the %d.", drawn, total)
 	}
@@ -152,7 +152,7 @@ func (m *markdown) changes() {
 	}
 }
 
-// next never shortens a command, which would then be another.
+// next never shortens a command, since that would change its meaning.
 func (m *markdown) next() {
 	if len(m.steps) == 0 {
 		return

@@ -43,7 +43,7 @@ func TestProseAndCodeRenderAsThemselves(t *testing.T) {
 }
 
 func TestMarkdownKeepsTextAsText(t *testing.T) {
-	page := asGitHub(render(t, Markdown, meeting(t, 3, hostilePath(), hostileBranch, hostile)))
+	page := asGitHub(render(t, Markdown, overlapping(t, 3, hostilePath(), hostileBranch, hostile)))
 	for _, tag := range tagPattern.FindAllStringSubmatch(page, -1) {
 		if !slices.Contains([]string{"h2", "h3", "p", "ul", "li", "strong", "pre", "code", "sub"}, tag[1]) {
 			t.Errorf("the user's text made the element %s", tag[0])

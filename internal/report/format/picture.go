@@ -86,7 +86,7 @@ func draw(r *merge.Report) *picture {
 	return p
 }
 
-// zoneIDs returns each zone's ids, the most telling first: overlaps by strength,
+// zoneIDs returns each zone's ids, most important first: overlaps by strength,
 // and on a side the paths to them, then its other changes, then what those reach.
 func zoneIDs(r *merge.Report) (zones [3][]string) {
 	seen := map[string]bool{overlap.Gap: true}
@@ -119,7 +119,7 @@ func (p *picture) fill(r *merge.Report, z int, ids []string) zone {
 	}
 	out.Title, out.Caption = "overlap", check.Count(len(ids), "id")+" that both reach"
 	if z != 1 {
-		out.Title = abridge(plain(r.Names.Of(overlap.Sides[z/2])), titleLength)
+		out.Title = elideMiddle(plain(r.Names.Of(overlap.Sides[z/2])), titleLength)
 		out.Caption = check.Count(len(ids), "id") + " that only it reaches"
 	}
 	for i, id := range drawn {
@@ -127,7 +127,7 @@ func (p *picture) fill(r *merge.Report, z int, ids []string) zone {
 		_, s.Ours = slices.BinarySearch(r.Radii.Ours.Touched, id)
 		_, s.Theirs = slices.BinarySearch(r.Radii.Theirs.Touched, id)
 		if dot := i - maxNamed; dot < 0 {
-			s.Label, s.Y, s.W, s.H = abridge(s.ID, labelLength), zoneTop+i*pillPitch, pillWidth, pillHeight
+			s.Label, s.Y, s.W, s.H = elideMiddle(s.ID, labelLength), zoneTop+i*pillPitch, pillWidth, pillHeight
 		} else {
 			s.X += dot % dotsPerRow * dotPitch
 			s.Y, s.W, s.H = zoneTop+maxNamed*pillPitch+dot/dotsPerRow*dotPitch, dotSize, dotSize
@@ -140,8 +140,8 @@ func (p *picture) fill(r *merge.Report, z int, ids []string) zone {
 	return out
 }
 
-// abridge drops the middle of a long name, since both of its ends tell.
-func abridge(name string, length int) string {
+// elideMiddle drops the middle of a long name, since both ends help to identify it.
+func elideMiddle(name string, length int) string {
 	runes := []rune(name)
 	if len(runes) <= length {
 		return name

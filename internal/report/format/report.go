@@ -15,13 +15,13 @@ import (
 	"ah/specgraph"
 )
 
-// A Report is what every format tells. None of its text is escaped yet.
+// A Report is the content that every format renders. None of its text is escaped yet.
 type Report struct {
 	verdict, summary string
 	exit             int
 	failure          *aherr.Error
-	// unanswered says that the command ended before it had a verdict.
-	unanswered bool
+	// couldNotRun says that the command ended before it had a verdict.
+	couldNotRun bool
 	// notes qualify the verdict, in whole sentences.
 	notes    []string
 	warnings []string
@@ -48,13 +48,13 @@ func Merge(res *check.Result) *Report {
 	r := newReport(report.Check(res), string(res.Verdict), res.Summary())
 	r.merge, r.notes, r.items = res, res.Advice(), mergeItems(res)
 	if !res.Compared && res.Verdict != merge.Merged {
-		r.notes = append(r.notes, "The result was linted only: there is no fork point at which to compare the two sides.")
+		r.notes = append(r.notes, "The branches have no fork point to compare from, so the result was only linted.")
 	}
 	for _, setting := range res.Waived {
 		r.notes = append(r.notes, "Waived: "+phrase.Waived(setting)+".")
 	}
 	if res.ConfigFile != "" {
-		r.notes = append(r.notes, "The settings are those of "+res.ConfigFile+", and not the repository's.")
+		r.notes = append(r.notes, "The settings come from "+res.ConfigFile+", not from the repository.")
 	}
 	for _, review := range res.Reviews {
 		for _, refusal := range review.Refusals {
@@ -87,7 +87,7 @@ func Lint(outcome report.Outcome, findings []linter.Finding) *Report {
 // Failure returns the report of a command that ended without an answer.
 func Failure(failure *aherr.Error) *Report {
 	r := newReport(report.Outcome{Failure: failure}, "could not run", failure.Message)
-	r.unanswered, r.notes = true, []string{"Nothing was checked, so nothing is known to be safe."}
+	r.couldNotRun, r.notes = true, []string{"Nothing was checked, so nothing is known to be safe."}
 	return r
 }
 
@@ -124,7 +124,7 @@ func (r *Report) sections() (sections [][]item) {
 	return sections
 }
 
-// commits names what was checked, so that a stale report can be told.
+// commits names what was checked, so that a stale report can be recognised.
 func (r *Report) commits() string {
 	m := r.merge.Merge
 	var parts []string

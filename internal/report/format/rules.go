@@ -6,7 +6,7 @@ import (
 	"ah/linter"
 )
 
-// The rules of a merge, which stand beside the linter's. Code scanning keeps its
+// The rules of a merge, in addition to the linter's. Code scanning keeps its
 // alerts under these names.
 const (
 	ruleCollision = "collision"
@@ -24,9 +24,9 @@ func describeRule(name string) (about, help string) {
 	case ruleConflict:
 		return "the two sides' edits of a file can be combined", "Run `git merge`, resolve the conflict, and check again."
 	case ruleAborted:
-		return "every repair of a merge can be planned", "Remove the obstacle that the message names, and check again."
+		return "every repair of a merge can be planned", "Fix the problem that the message names, and check again."
 	case ruleOverlap:
-		return "the two sides' changes do not meet unreviewed", "A person reads both changes, and records the decision with `ah merge approve --reason TEXT`."
+		return "changes from both sides that affect the same id are reviewed", "A person reads both changes, and records the decision with `ah merge approve --reason TEXT`."
 	case ruleRepair:
 		return "a merge lands with its repairs", "Make the merge with `ah merge apply`."
 	}
@@ -34,5 +34,5 @@ func describeRule(name string) (about, help string) {
 	if i := slices.IndexFunc(linter.Rules, func(rule *linter.Rule) bool { return rule.Name == name }); i >= 0 {
 		about = linter.Rules[i].Summary
 	}
-	return about, "Mend the line as the message says, and run `ah lint`."
+	return about, "Fix the line as the message says, and run `ah lint`."
 }

@@ -98,7 +98,7 @@ func SARIF(r *Report, opts Options) ([]byte, error) {
 		Properties: map[string]any{"verdict": r.verdict, "summary": r.summary, "remediation": append([]aherr.Step{}, r.steps...)},
 	}
 	run.Tool.Driver.Name, run.Tool.Driver.Version = "ah", opts.Version
-	call := sarifInvocation{Successful: !r.unanswered, ExitCode: r.exit}
+	call := sarifInvocation{Successful: !r.couldNotRun, ExitCode: r.exit}
 	notify := func(level string, texts ...string) {
 		for _, text := range texts {
 			call.Notifications = append(call.Notifications, sarifNotification{level, message(text)})

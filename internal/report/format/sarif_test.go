@@ -50,7 +50,7 @@ func scanOf(t *testing.T, r *Report) scan {
 }
 
 func TestSARIFHasWhatCodeScanningNeeds(t *testing.T) {
-	run := scanOf(t, meeting(t, 3, hostilePath(), hostileBranch, hostile))
+	run := scanOf(t, overlapping(t, 3, hostilePath(), hostileBranch, hostile))
 	if run.Tool.Driver.Name != "ah" || !run.Invocations[0].ExecutionSuccessful || len(run.Results) != 3 {
 		t.Fatalf("the run is %+v", run)
 	}
