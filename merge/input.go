@@ -1,5 +1,3 @@
-// Package merge is the lifecycle of a merge of specs: graphs in, a report and a
-// plan out. It knows neither git nor any dialect.
 package merge
 
 import (
@@ -23,24 +21,24 @@ type Input struct {
 	Conflicts []TextConflict
 	// Reader reads the files that a repair rewrites.
 	Reader specgraph.Reader
-	// LooseSpecs says that some specs are of a dialect that any file may link to.
+	// LooseSpecs says that some specs are of a format that any file may link to.
 	LooseSpecs bool
 
-	// Keeper is the side whose numbers stay, and KeeperIsDefault says that it
+	// Keeper is the target: the side whose numbers stay, and KeeperIsDefault says that it
 	// is the default branch, whose errors a merge inherits.
 	Keeper          overlap.Side
 	KeeperIsDefault bool
-	// Forkless says that the ancestor is the keeper itself, as after a rebase.
+	// Forkless says that the ancestor is the target itself, as after a rebase.
 	Forkless bool
 	// Squashed says that the incoming tip is itself what landed, or will. The result then
 	// comes after it, and has edited, not lost, whatever it has otherwise.
 	Squashed bool
-	// Trial marks an earlier merge that only tries the branch on the keeper, as a
-	// forge's merge of a pull request does. Its collisions are still to be cured.
+	// Trial marks an earlier merge that only tries the branch on the target, as a
+	// forge's merge of a pull request does. Its collisions are still to be fixed.
 	Trial    bool
 	Settings Settings
 
-	// Earlier are the reports of the merges of the keeper into the other side,
+	// Earlier are the reports of the merges of the target into the other side,
 	// oldest first. What they left pending is pending in this one.
 	Earlier []*Report
 	// Past yields the states before the ancestor, newest first. It is used only
@@ -49,7 +47,7 @@ type Input struct {
 	// Carried reports whether one commit brought an id to both tips. It may be nil.
 	Carried func(id string) bool
 	// Separated are the colliding ids that a fix, made after the merge was
-	// committed, says it mends. Their changes overlap as any others do.
+	// committed, says it fixes. Their changes overlap as any others do.
 	Separated []string
 	// Approval looks up the decision on a review. It may be nil.
 	Approval func(Review) Decision

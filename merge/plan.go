@@ -14,10 +14,21 @@ import (
 // A Plan is what turns the merged tree into the repaired one. Only [Check] makes
 // one that can be carried out.
 type Plan struct {
-	check                *check
-	records              []Write
-	approvers            []string
-	replayed, renumbered []rename.Hint
+	checked bool    // a check has recorded both radii
+	report  *Report // for its verdict
+	// The trees that the writes lead through, and the files that move on the way.
+	ours, merged, combined, repaired *specgraph.Graph
+	movedByCombining, movedByRepairs map[string]string
+	records                          []Write
+	approvers                        []string
+	replayed, renumbered             []rename.Hint
+}
+
+func planOf(in Input, text combined, fixed repaired) Plan {
+	return Plan{
+		ours: in.Tips[overlap.Ours].Graph, merged: in.Result, combined: text.graph, repaired: fixed.graph,
+		movedByCombining: text.moved, movedByRepairs: fixed.moved, replayed: fixed.replayed, renumbered: fixed.renumbered,
+	}
 }
 
 // Steps are the writes of a plan, in two stages that can be committed apart.
@@ -45,39 +56,36 @@ type Write struct {
 
 // Plan returns the plan for the merge.
 func (r *Report) Plan() *Plan {
-	if r.check == nil {
-		return &Plan{}
-	}
-	plan := r.check.plan
-	plan.check = r.check
+	plan := r.plan
+	plan.report = r
 	return &plan
 }
 
 // Steps returns what to write. It fails, as [aherr.MergeAborted], unless the plan
 // comes from a check that recorded both radii and let the merge through.
 func (p *Plan) Steps() (Steps, error) {
-	if p == nil || p.check == nil || !p.check.fork.Recorded() {
+	if p == nil || !p.checked {
 		return Steps{}, aherr.New(aherr.MergeAborted, "nothing may be applied before a check has recorded both sides' radii").
 			Hint("ah merge check", "check the merge first")
 	}
-	if verdict := p.check.report.Verdict; verdict != Merged && verdict != NeedsApply {
+	if verdict := p.report.Verdict; verdict != Merged && verdict != NeedsApply {
 		return Steps{}, aherr.New(aherr.MergeAborted, "nothing may be applied to a merge whose verdict is %q", verdict).
 			Hint("ah merge check", "see what is in the way")
 	}
-	return p.check.report.Preview(), nil
+	return p.report.Preview(), nil
 }
 
 // Preview returns the steps that the plan would take, whatever the verdict, so
 // that they can be shown and tried.
 func (r *Report) Preview() Steps {
-	c := r.check
+	p := r.plan
 	steps := Steps{
-		Combined: writes(c.Result, c.combined, c.combinedPaths),
-		Repairs:  writes(c.combined, c.result, c.paths),
-		Records:  c.plan.records,
+		Combined: writes(p.merged, p.combined, p.movedByCombining),
+		Repairs:  writes(p.combined, p.repaired, p.movedByRepairs),
+		Records:  p.records,
 	}
 	for i, w := range steps.Combined { // nobody has seen git's markers, so they are no "before"
-		if ours := cmp.Or(c.Tips[overlap.Ours].Graph.File(w.Path), c.Tips[overlap.Ours].Graph.File(w.From)); ours != nil {
+		if ours := cmp.Or(p.ours.File(w.Path), p.ours.File(w.From)); ours != nil {
 			steps.Combined[i].Before = ours.Doc().Text
 		}
 	}
@@ -87,9 +95,9 @@ func (r *Report) Preview() Steps {
 			steps.Trailers = append(steps.Trailers, key+": "+value)
 		}
 	}
-	add("Ah-Approved-By", slices.Clone(c.plan.approvers))
-	add("Ah-Replayed", texts(c.plan.replayed))
-	add("Ah-Renumbered", texts(c.plan.renumbered))
+	add("Ah-Approved-By", slices.Clone(p.approvers))
+	add("Ah-Replayed", texts(p.replayed))
+	add("Ah-Renumbered", texts(p.renumbered))
 	for _, renamed := range r.Renames {
 		if trailer := (rename.Hint{From: renamed.From, To: renamed.To}).Trailer(); renamed.Evidence == rename.ByFlag && !slices.Contains(steps.Trailers, trailer) {
 			steps.Trailers = append(steps.Trailers, trailer)
@@ -116,16 +124,16 @@ func writes(before, after *specgraph.Graph, moved map[string]string) []Write {
 	paths := slices.AppendSeq(before.Changed(after), maps.Keys(origin))
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
-		old, young := before.File(cmp.Or(origin[path], path)), after.File(path)
-		w := Write{Path: path, Remove: young == nil}
-		if young == nil && moved[path] != "" {
+		old, now := before.File(cmp.Or(origin[path], path)), after.File(path)
+		w := Write{Path: path, Remove: now == nil}
+		if now == nil && moved[path] != "" {
 			continue
 		}
 		if old != nil {
 			w.From = old.Path
 		}
-		if w.Edited = young != nil && (old == nil || young.Version == "" || young.Version != old.Version); w.Edited {
-			w.Text = young.Doc().Text
+		if w.Edited = now != nil && (old == nil || now.Version == "" || now.Version != old.Version); w.Edited {
+			w.Text = now.Doc().Text
 		}
 		if old != nil && (w.Edited || w.Remove) {
 			w.Before = old.Doc().Text

@@ -3,154 +3,128 @@ package merge
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
-	"ah/merge/sequence"
+	"ah/linter"
 	"ah/rename"
 	"ah/specgraph"
 )
 
-// repair plans, in memory, all that has one right answer.
-func (c *check) repair() {
-	c.combineConflicts()
-	c.combined = c.result
-	c.land()
-	c.mendLedgers()
-	c.rewrite()
-	c.addCombinedReplays()
+// repaired is the result with everything fixed, in memory, that has one right answer.
+type repaired struct {
+	*result
+	moved   map[string]string // the new path of each file that a repair moves
+	repairs []Repair
+	// replayed and renumbered are the ids that change, for the commit's trailers.
+	replayed, renumbered []rename.Hint
+	findings             []Finding // about what was left as it is
+	orphans              []orphan
+	// obstacle is why a repair could not be planned.
+	obstacle   error
+	unfinished unfinished
 }
 
-// addCombinedReplays reports the replays that combining made, but not in a line
+// repair plans the repairs of a merged tree, and those that prior merges left undone.
+func repair(sides *comparison, text combined, prior []*Report) repaired {
+	logs := repairChangelogs(resultOf(sides, text.graph, text.conflicts, nil), prior)
+	out := repairLinks(logs.result)
+	out.repairs = withCombinedReplays(slices.Concat(text.repairs, logs.repairs, out.repairs), text.replays)
+	out.replayed = append(out.replayed, text.replayed...)
+	out.findings = append(logs.findings, out.findings...)
+	out.orphans = slices.Concat(sides.prefork.orphans, out.orphans)
+	out.obstacle = cmp.Or(out.obstacle, logs.obstacle)
+	out.unfinished.changelogs = logs.unfinished.changelogs
+	return out
+}
+
+// withCombinedReplays adds the replays that combining made, but not in a line
 // where it could not follow a rename, and the rewrite did.
-func (c *check) addCombinedReplays() {
+func withCombinedReplays(repairs, replays []Repair) []Repair {
 	// A line may hold very many links, so it is looked up once for all of them.
 	sameLine := func(repairs []Repair, i int) bool {
 		return i > 0 && repairs[i].Path == repairs[i-1].Path && repairs[i].Source == repairs[i-1].Source
 	}
 	rewritten := map[[2]string]bool{}
-	for i, r := range c.report.Repairs {
-		if !sameLine(c.report.Repairs, i) {
+	for i, r := range repairs {
+		if !sameLine(repairs, i) {
 			rewritten[[2]string{r.Path, r.Source}] = true
 		}
 	}
 	var listed bool
-	for i, r := range c.combinedReplays {
-		if !sameLine(c.combinedReplays, i) {
+	for i, r := range replays {
+		if !sameLine(replays, i) {
 			listed = rewritten[[2]string{r.Path, r.Source}]
 		}
 		if !listed {
-			c.addRepair(r)
+			repairs = append(repairs, r)
 		}
 	}
+	return repairs
 }
 
-// rewrite renumbers the entries that must move, and respells each link that
+// repairLinks renumbers the entries that must move, and rewrites each link that
 // would otherwise not mean what its writer meant.
-func (c *check) rewrite() {
-	shifts := c.settleNumbers()
-	moves, err := c.renumberings(shifts)
+func repairLinks(r *result) repaired {
+	out := repaired{result: r}
+	shifts := r.settleNumbers()
+	moves, err := r.renumberings(shifts)
 	if err != nil {
-		c.obstacle = err
-		return
+		out.obstacle = err
+		return out
 	}
-	meanings, doubtful := c.traceLinks(len(shifts) > 0)
-	res, err := rename.Rewrite(c.result, c.Reader, rename.Request{Moves: moves, Meanings: meanings})
+	links := r.traceLinks(len(shifts) > 0)
+	out.findings, out.orphans = links.findings, links.orphans
+	res, err := rename.Rewrite(r.graph, r.reader, rename.Request{Moves: moves, Meanings: links.sure})
 	if err != nil {
-		c.obstacle = fmt.Errorf("a repair cannot be planned: %w", err)
-		return
+		out.obstacle = fmt.Errorf("a repair cannot be planned: %w", err)
+		return out
 	}
-	moved := map[specgraph.Ref]bool{}
+
+	renumbered := map[specgraph.Ref]bool{}
 	for _, shift := range shifts {
 		n, after := shift.Node, res.After(shift.Node)
-		moved[after] = true
-		c.addRepair(Repair{Kind: Renumber, Location: n.Location(), From: n.ID(), To: after.ID()})
-		c.plan.renumbered = append(c.plan.renumbered, rename.Hint{From: n.ID(), To: after.ID()})
+		renumbered[after] = true
+		out.repairs = append(out.repairs, Repair{Kind: Renumber, Location: n.Location(), From: n.ID(), To: after.ID()})
+		out.renumbered = append(out.renumbered, rename.Hint{From: n.ID(), To: after.ID()})
 	}
-	c.stale = staleLinks{graph: c.result, meanings: map[specgraph.LinkRef]specgraph.Target{}}
+	out.unfinished = unfinished{graph: r.graph, linked: r.linked, stale: meanings{}}
 	for _, e := range res.Edits {
 		if e.Link.File != nil {
-			c.stale.meanings[e.Link] = meanings[e.Link]
-			c.addLinkRepair(e, res.After(e.Node))
+			out.unfinished.stale[e.Link] = links.sure[e.Link]
+			out.addLinkRepair(e, res.After(e.Node))
 		}
 	}
-	for l, meant := range doubtful {
-		if !res.Holds(l, meant) {
-			c.warnOfDoubt(l, res.After(meant.Ref), res.After(l.Source()))
+	for l, meant := range links.doubtful {
+		entry, source := res.After(meant.Ref), res.After(l.Source())
+		if onlyMoved := l.Text() == entry.Node().Name; !onlyMoved && !res.Holds(l, meant) {
+			out.findings = append(out.findings, doubtfulCitation(l, source, entry, fmt.Sprintf("%s is left as it is, but may cite what is now %s", l.Text(), entry.ID())))
 		}
 	}
-	c.paths = res.Paths
-	c.advance(c.sorted(res.Graph, moved))
+	sorted, err := r.sorted(res.Graph, renumbered)
+	out.result, out.moved, out.obstacle = r.with(sorted, res.Paths), res.Paths, err
+	return out
 }
 
-func (c *check) addRepair(r Repair) { c.report.Repairs = append(c.report.Repairs, r) }
-
-// addLinkRepair reports a rewritten link, which follows either a number that the
+// addLinkRepair lists a rewritten link, which follows either a number that the
 // merge changed or the other side's rename.
-func (c *check) addLinkRepair(e rename.Edit, target specgraph.Ref) {
+func (out *repaired) addLinkRepair(e rename.Edit, target specgraph.Ref) {
 	kind := Replay
-	if e.Node.ID() != target.ID() || !c.identity(e.Node).Base.Valid() && cmp.Or(e.Node.Entry(), e.Node.File.Root().Entry()) != nil {
+	inNewEntry := !out.identity(e.Node).Base.Valid() && cmp.Or(e.Node.Entry(), e.Node.File.Root().Entry()) != nil
+	if e.Node.ID() != target.ID() || inNewEntry {
 		kind = Renumber
 	}
-	c.addRepair(Repair{Kind: kind, Location: e.Location, From: e.From, To: e.To, Citation: true})
+	out.repairs = append(out.repairs, Repair{Kind: kind, Location: e.Location, From: e.From, To: e.To, Citation: true})
 	if from := e.Link.Wants(); kind == Replay && from != target.ID() {
-		c.plan.replayed = append(c.plan.replayed, rename.Hint{From: from, To: target.ID()})
+		out.replayed = append(out.replayed, rename.Hint{From: from, To: target.ID()})
 	}
 }
 
-func (c *check) settleNumbers() []sequence.Shift {
-	keeper := c.landed[c.Keeper]
-	files := slices.DeleteFunc(slices.Clone(keeper.New), func(f *specgraph.File) bool { return f.Guest || c.inConflict(f.Path) })
-	return sequence.Settle(c.result, files, func(n specgraph.Ref) bool {
-		kept := keeper.Back(n)
-		return kept.Valid() && kept.Entry() != nil && kept.Entry().Number == n.Entry().Number
-	})
-}
-
-func (c *check) renumberings(shifts []sequence.Shift) ([]rename.Move, error) {
-	var moves []rename.Move
-	for _, shift := range shifts {
-		numberer, ok := shift.Node.Node().Type.Namer.(specgraph.Numberer)
-		if !ok {
-			return nil, fmt.Errorf("%s cannot be given another number", shift.Node.ID())
-		}
-		move, err := numberer.Renumber(c.result, shift.Node, shift.To)
-		if err != nil {
-			return nil, fmt.Errorf("%s cannot be given the number %d: %w", shift.Node.ID(), shift.To, err)
-		}
-		paths := map[string]string{}
-		for from, to := range move.Companions {
-			if c.Tips[c.Keeper].Graph.File(from) == nil && c.Base.File(from) == nil {
-				paths[from] = to
-			}
-		}
-		maps.Copy(paths, move.Paths)
-		move.Paths = paths
-		moves = append(moves, rename.Move{Node: shift.Node, Move: move})
-	}
-	return moves, nil
-}
-
-// sorted returns g with the renumbered entries, and the index rows that point at
-// them, back in order.
-func (c *check) sorted(g *specgraph.Graph, moved map[specgraph.Ref]bool) *specgraph.Graph {
-	if len(moved) == 0 {
-		return g
-	}
-	var put []*specgraph.File
-	for _, path := range c.result.Changed(g) {
-		f := g.File(path)
-		if f == nil {
-			continue
-		}
-		if edits := sequence.Sort(g, f, moved); len(edits) > 0 {
-			text, err := specgraph.Splice(f.Doc().Text, edits)
-			if err != nil {
-				c.obstacle = fmt.Errorf("%s cannot be sorted: %w", path, err)
-				return g
-			}
-			put = append(put, f.Rewritten(c.Reader, path, text))
-		}
-	}
-	return g.With(put, nil)
+// doubtfulCitation is the warning about a link, held by source, that may mean target.
+func doubtfulCitation(l specgraph.LinkRef, source, target specgraph.Ref, message string) Finding {
+	at := l.Location()
+	at.Path = source.File.Path
+	return Finding{Finding: linter.Finding{
+		Rule: RuleDoubtfulCitation, Severity: specgraph.Warning, ID: cmp.Or(source.Major(), source.File.Root()).ID(),
+		Target: target.ID(), Location: at, Message: message, Cure: "read the line, and change it by hand if it does",
+	}}
 }

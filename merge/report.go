@@ -40,7 +40,13 @@ type Report struct {
 	Findings   []Finding      `json:"findings"`
 	Reviews    []Review       `json:"reviews"`
 
-	check *check
+	sides      *comparison // only after Check
+	priorNodes []overlapNodes
+	obstacle   error
+	plan       Plan
+	// Only after Recall:
+	unfinished unfinished
+	nodes      overlapNodes
 }
 
 // BySide holds a value for each side.
@@ -101,7 +107,7 @@ type Doubt struct {
 	rename.Doubt
 }
 
-// A Collision is an id that the two sides cannot both have their way with.
+// A Collision is an id that both sides claim, for different things.
 type Collision struct {
 	ID    string        `json:"id"`
 	Cause overlap.Cause `json:"cause"`
@@ -110,7 +116,7 @@ type Collision struct {
 	Ours   Definition `json:"ours"`
 	Theirs Definition `json:"theirs"`
 	// Within is the colliding id of the file that holds this one, if there is
-	// one. Renaming that cures both.
+	// one. Renaming that fixes both.
 	Within string `json:"within,omitempty"`
 }
 
@@ -120,7 +126,7 @@ type Definition struct {
 	specgraph.Location
 }
 
-// An Overlap is an id at which the two sides' changes meet.
+// An Overlap is an id that both sides' changes affect.
 type Overlap struct {
 	ID   string       `json:"id"`
 	Kind overlap.Kind `json:"kind"`
@@ -215,6 +221,16 @@ type Finding struct {
 	// its target, if a side made one.
 	Cause *Change `json:"cause,omitempty"`
 }
+
+// The rules of the findings that only a merge has.
+const (
+	// RuleHiddenSpec is a spec that the result still holds, but no longer checks.
+	RuleHiddenSpec = "hidden_spec"
+	// RuleDoubtfulCitation is a number that may cite an entry that has moved.
+	RuleDoubtfulCitation = "doubtful_citation"
+	// RuleShippedRelease is a new bullet in a release that has shipped without it.
+	RuleShippedRelease = "shipped_release"
+)
 
 // A Review is one decision that a person must make, or has made.
 type Review struct {

@@ -2,8 +2,8 @@ package merge
 
 import (
 	"cmp"
+	"slices"
 
-	"ah/merge/approval"
 	"ah/merge/overlap"
 	"ah/specgraph"
 )
@@ -27,158 +27,84 @@ func (f forced) identity() overlap.Identity {
 	return overlap.Of(cmp.Or(f.base.Major(), f.base))
 }
 
-// review finds the overlaps, and the digest of those that need a person.
-func (c *check) review() {
+// reviews are the overlaps, and the decision that they need from a person, if any.
+type reviews struct {
+	overlaps []Overlap
+	needed   []Review
+	renames  []Rename
+	waived   []string
+}
+
+// review finds the overlaps, and the digest of those that need a person. With
+// findLost, a side's change that the result lacks is an overlap too.
+func review(r *result, settings Settings, findLost bool) (out reviews) {
+	all := slices.Clone(r.prefork.forced)
 	for _, s := range overlap.Sides {
-		c.forceCitations(s)
-		if !c.Squashed {
-			c.forceLost(s)
+		if all = append(all, r.affectedCitations(s)...); findLost {
+			all = append(all, r.lostChanges(s)...)
 		}
 	}
-	c.listRenames()
+	out.renames = r.renames(all)
+
 	var ids []overlap.Identity
 	reasons := map[overlap.Identity][]forced{}
-	for _, f := range c.forced {
+	for _, f := range all {
 		ids, reasons[f.identity()] = append(ids, f.identity()), append(reasons[f.identity()], f)
 	}
 	var open []overlap.Overlap
-	for _, o := range c.fork.Overlaps(ids) {
-		out := c.describeOverlap(o, reasons[o.Identity])
-		out.NeedsReview = o.Kind.Compare(c.Settings.Weakest) <= 0
-		if out.NeedsReview {
+	for _, o := range r.fork.Overlaps(ids) {
+		described := r.describeOverlap(o, reasons[o.Identity], settings.SplitAdvice)
+		if described.NeedsReview = o.Kind.Compare(settings.Weakest) <= 0; described.NeedsReview {
 			open = append(open, o)
 		} else {
-			c.waive("review")
+			out.waived = []string{"review"}
 		}
-		c.report.Overlaps = append(c.report.Overlaps, out)
+		out.overlaps = append(out.overlaps, described)
 	}
 	if len(open) == 0 {
-		return
+		return out
 	}
-	record := c.draftRecord(open)
-	c.report.Reviews = append(c.report.Reviews, Review{Digest: record.Digest, Record: record})
+	record := r.draftRecord(open, all, out.renames)
+	out.needed = []Review{{Digest: record.Digest, Record: record}}
 	for i := range open { // they are the strongest, and so the first
-		c.report.Overlaps[i].Digest = record.Digest
+		out.overlaps[i].Digest = record.Digest
 	}
+	return out
 }
 
-// listRenames reports each side's renames. A heading's anchor shifts with many an
-// edit, so it is listed only if the other side links to it.
-func (c *check) listRenames() {
-	cited := map[specgraph.Ref]bool{}
-	for _, f := range c.forced {
+// renames lists each side's renames. A heading's anchor changes with many edits,
+// so it is listed only if the other side links to it.
+func (c *comparison) renames(all []forced) []Rename {
+	renames, cited := slices.Clone(c.prefork.renames), map[specgraph.Ref]bool{}
+	for _, f := range all {
 		cited[f.base] = true
 	}
 	for _, s := range overlap.Sides {
 		for _, r := range c.tips[s].Renames {
 			if cited[r.Old] || !r.Old.File.Guest && (!r.Old.Node().Type.Minor || r.Old.Entry() != nil) {
-				c.report.Renames = append(c.report.Renames, Rename{s, r.Old.ID(), r.New.ID(), r.Evidence})
+				renames = append(renames, Rename{s, r.Old.ID(), r.New.ID(), r.Evidence})
 			}
 		}
 	}
+	return renames
 }
 
-// forceCitations finds the links that a side wrote to what the other renamed or
+// affectedCitations finds the links that a side wrote to what the other renamed or
 // retired. It goes by the tips, so repairing the result changes nothing here.
-func (c *check) forceCitations(s overlap.Side) {
+func (c *comparison) affectedCitations(s overlap.Side) (found []forced) {
 	retired, ownRetired := c.fork.Retired(s.Other()), c.fork.Retired(s)
-	if len(retired) == 0 && !c.unsettles(s.Other()) {
-		return
+	if len(retired) == 0 && !c.renamedOrRemoved(s.Other()) {
+		return nil
 	}
 	for l := range c.written(s, true) {
 		base := c.tips[s].Back(c.meaning(s, l).Ref)
 		switch role := l.Link().Type.Role; {
 		case !base.Valid() || role == specgraph.Doubtful:
-		case c.respelt(s, l) != "":
-			c.forced = append(c.forced, forced{why: NeedsReplay, base: base, side: s, link: l})
+		case c.replayedAs(s, l) != "":
+			found = append(found, forced{why: NeedsReplay, base: base, side: s, link: l})
 		case retired[base.Major()] && !ownRetired[base.Major()] && !l.Link().Type.Index && c.origin(s, l).Link.File == nil:
-			c.forced = append(c.forced, forced{why: CitesRetired, base: base, side: s, link: l})
+			found = append(found, forced{why: CitesRetired, base: base, side: s, link: l})
 		}
 	}
-}
-
-// merged returns the result's node for a change, or the zero Ref.
-func (c *check) merged(change *overlap.Change) specgraph.Ref {
-	if !change.New.Valid() {
-		return c.mergedNode(change.Identity)
-	}
-	s := change.Side
-	n := c.landed[s].Forward(change.New)
-	if other := c.landed[s.Other()].Back(n); other.Valid() && !change.Old.Valid() &&
-		other.Entry() != nil && change.New.Entry() != nil && other.Entry().Title != change.New.Entry().Title &&
-		n.Entry() != nil && n.Entry().Title != change.New.Entry().Title {
-		return specgraph.Ref{} // the other side's entry of that number
-	}
-	return n
-}
-
-// mergedNode returns the result's node for one of the ancestor's, or the zero Ref.
-func (c *check) mergedNode(id overlap.Identity) specgraph.Ref {
-	return cmp.Or(
-		c.landed[overlap.Ours].Forward(c.fork.Node(overlap.Ours, id)),
-		c.landed[overlap.Theirs].Forward(c.fork.Node(overlap.Theirs, id)))
-}
-
-// identity returns the identity of a node of the result.
-func (c *check) identity(n specgraph.Ref) overlap.Identity {
-	for _, s := range []overlap.Side{c.Keeper, c.incoming()} {
-		if tip := c.landed[s].Back(n); tip.Valid() {
-			return c.fork.Identity(s, tip)
-		}
-	}
-	return overlap.Identity{ID: n.ID()}
-}
-
-func (c *check) content(n specgraph.Ref) []specgraph.Value {
-	return c.fork.Content(c.result, n, c.identity)
-}
-
-func (c *check) draftRecord(open []overlap.Overlap) approval.Record {
-	r := c.report
-	record := approval.Record{Base: r.Base, Ours: r.Ours, Theirs: r.Theirs, Radii: r.Radii, Renames: []approval.Rename{}}
-	for _, renamed := range r.Renames {
-		record.Renames = append(record.Renames, approval.Rename{Side: renamed.Side.String(), From: renamed.From, To: renamed.To})
-	}
-	var subject approval.Subject
-	ids := make([]overlap.Identity, len(open))
-	for i, o := range open {
-		ids[i] = o.Identity
-		record.Overlaps = append(record.Overlaps, approval.Overlap{ID: o.ID, Kind: o.Kind})
-		subject.Overlaps = append(subject.Overlaps, approval.Item{ID: o.ID, Kind: string(o.Kind), Merged: c.content(c.mergedNode(o.Identity))})
-	}
-	for s, changes := range c.fork.Reaching(ids) {
-		for _, change := range changes {
-			subject.Sides[s] = append(subject.Sides[s], approval.Item{
-				ID: change.ID, Before: change.Before, After: change.After, Merged: c.content(c.merged(change)),
-			})
-		}
-	}
-	for _, f := range c.forced {
-		if f.link.File != nil { // a citation is a change that reaches its target, even in prose
-			citer := c.fork.Identity(f.side, cmp.Or(f.link.Source().Major(), f.link.File.Root()))
-			subject.Sides[f.side] = append(subject.Sides[f.side], approval.Item{ID: citer.ID, Kind: "cites " + f.identity().ID})
-		} else if lost := f.change; lost.New.Valid() && lost.New.Node().Type.Minor { // it has no radius
-			subject.Sides[f.side] = append(subject.Sides[f.side], approval.Item{ID: lost.ID, After: lost.After})
-		}
-	}
-	record.Digest = subject.Digest()
-	return record
-}
-
-func (c *check) lookUpApprovals() {
-	if c.Approval == nil {
-		return
-	}
-	for i, review := range c.report.Reviews {
-		decision := c.Approval(review)
-		c.report.Reviews[i].ApprovedBy, c.report.Reviews[i].Refusals = decision.By, decision.Refusals
-		if decision.By == "" {
-			continue
-		}
-		c.plan.approvers = append(c.plan.approvers, decision.By)
-		if path := approval.Path(review.Digest); decision.Unlanded != "" {
-			c.plan.records = append(c.plan.records, Write{Path: path, Text: decision.Unlanded})
-			c.addRepair(Repair{Kind: Record, Location: specgraph.Location{Path: path}, To: review.Digest})
-		}
-	}
+	return found
 }

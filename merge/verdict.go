@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"fmt"
 	"slices"
 
 	aherr "ah/errors"
@@ -46,7 +47,22 @@ func (r *Report) Pending() []Review {
 }
 
 // Obstacle returns why a repair could not be planned, or nil.
-func (r *Report) Obstacle() error { return r.check.obstacle }
+func (r *Report) Obstacle() error { return r.obstacle }
+
+// An ObstacleError is a repair that could not be planned, and the files concerned.
+type ObstacleError struct {
+	Paths []string
+	Err   error
+}
+
+func (e *ObstacleError) Error() string { return e.Err.Error() }
+
+// Unwrap returns the cause.
+func (e *ObstacleError) Unwrap() error { return e.Err }
+
+func obstacleIn(path, format string, args ...any) error {
+	return &ObstacleError{[]string{path}, fmt.Errorf(format, args...)}
+}
 
 // decide gives the first verdict that applies, and the states that lead to it.
 func (r *Report) decide() {
@@ -62,7 +78,7 @@ func (r *Report) decide() {
 		end(Failed, aherr.Collision, reviewed[:1], StateCollisionFailed)
 	case len(r.Conflicts) > 0:
 		end(Conflicted, aherr.TextualConflict, reviewed[:2])
-	case r.check.obstacle != nil:
+	case r.obstacle != nil:
 		end(Failed, aherr.MergeAborted, reviewed, StateMergeFailed)
 	case len(r.Errors()) > 0:
 		end(Failed, aherr.Reverification, reviewed, StateRenameReplayed, StateReverificationFailed)
@@ -77,7 +93,7 @@ func (r *Report) decide() {
 
 // Abort turns the verdict into that of a merge that could not be written.
 func (r *Report) Abort(cause error) {
-	r.check.obstacle = cause
+	r.obstacle = cause
 	r.decide()
 }
 

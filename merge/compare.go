@@ -1,0 +1,79 @@
+package merge
+
+import (
+	"maps"
+
+	"ah/merge/approval"
+	"ah/merge/internal/align"
+	"ah/merge/overlap"
+	"ah/rename"
+	"ah/specgraph"
+)
+
+// A comparison is what each side did to the ancestor. It depends on the tips
+// alone, so no repair of the result changes it.
+type comparison struct {
+	base   *specgraph.Graph
+	reader specgraph.Reader
+	names  [2]string
+	// target is the side whose numbers stay.
+	target                    overlap.Side
+	targetIsDefault, forkless bool
+
+	tips [2]*rename.Match // from the ancestor to each tip
+	fork *overlap.Fork    // each side's changes and their radius
+	// linked are the paths of the non-spec files that specs link into.
+	linked map[string]bool
+	// known are the links of each tip that do not resolve to what their writer meant.
+	known   [2]meanings
+	prefork preforkRenames
+	origins [2]map[*specgraph.File]*align.File // a cache for origin
+}
+
+// compare finds each side's renames and changes, and records both radii.
+func compare(in Input) *comparison {
+	c := &comparison{
+		base: in.Base, reader: in.Reader, linked: linkedFiles(in),
+		target: in.Keeper, targetIsDefault: in.KeeperIsDefault, forkless: in.Forkless,
+	}
+	for s, tip := range in.Tips {
+		c.names[s], c.tips[s] = tip.Name, rename.Infer(in.Base, tip.Graph, rename.Options{Hints: tip.Hints, Guests: c.linked})
+		c.known[s], c.origins[s] = meanings{}, map[*specgraph.File]*align.File{}
+	}
+	c.known[c.incoming()] = linksLeftStale(in.Earlier, c.tips[c.incoming()].To)
+	c.prefork = c.findPreforkRenames(in.Past, in.LooseSpecs)
+	maps.Copy(c.known[c.incoming()], c.prefork.meanings)
+	c.fork = overlap.Record(c.tips[overlap.Ours], c.tips[overlap.Theirs], c.meaning)
+	return c
+}
+
+// linkedFiles returns the non-spec files that a changed spec links into, and the
+// pages that one side may have moved while the other edited their relative links.
+// No other non-spec file is opened unless something was renamed.
+func linkedFiles(in Input) map[string]bool {
+	linked := map[string]bool{}
+	for _, s := range overlap.Sides {
+		tip, other := in.Tips[s].Graph, in.Tips[s.Other()].Graph
+		for _, path := range in.Base.Changed(tip) {
+			switch f := tip.File(path); {
+			case f == nil:
+			case !f.Guest:
+				for _, target := range tip.Targets(f) {
+					if target.Valid() && target.File.Guest {
+						linked[target.File.Path] = true
+					}
+				}
+			case in.LooseSpecs && specgraph.IsPage(path) && in.Base.File(path) != nil && other.File(path) == nil:
+				linked[path] = true
+			}
+		}
+	}
+	return linked
+}
+
+// incoming returns the side that is not the target.
+func (c *comparison) incoming() overlap.Side { return c.target.Other() }
+
+func (c *comparison) radii() approval.Radii {
+	return approval.Radii{Ours: c.fork.Radius(overlap.Ours), Theirs: c.fork.Radius(overlap.Theirs)}
+}

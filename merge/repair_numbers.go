@@ -1,0 +1,69 @@
+package merge
+
+import (
+	"maps"
+	"slices"
+
+	"ah/merge/sequence"
+	"ah/rename"
+	"ah/specgraph"
+)
+
+// settleNumbers returns the entries that must give up their numbers to the target's.
+func (r *result) settleNumbers() []sequence.Shift {
+	target := r.from[r.target]
+	files := slices.DeleteFunc(slices.Clone(target.New), func(f *specgraph.File) bool { return f.Guest || r.conflicts.has(f.Path) })
+	return sequence.Settle(r.graph, files, func(n specgraph.Ref) bool {
+		kept := target.Back(n)
+		return kept.Valid() && kept.Entry() != nil && kept.Entry().Number == n.Entry().Number
+	})
+}
+
+// renumberings returns the moves that make the shifts. A file that only shares an
+// entry's number, such as an image, goes along if it came with the entry.
+func (r *result) renumberings(shifts []sequence.Shift) ([]rename.Move, error) {
+	var moves []rename.Move
+	for _, shift := range shifts {
+		numberer, ok := shift.Node.Node().Type.Namer.(specgraph.Numberer)
+		if !ok {
+			return nil, obstacleIn(shift.Node.File.Path, "%s cannot be given another number", shift.Node.ID())
+		}
+		move, err := numberer.Renumber(r.graph, shift.Node, shift.To)
+		if err != nil {
+			return nil, obstacleIn(shift.Node.File.Path, "%s cannot be given the number %d: %w", shift.Node.ID(), shift.To, err)
+		}
+		paths := map[string]string{}
+		for from, to := range move.Companions {
+			if r.tips[r.target].To.File(from) == nil && r.base.File(from) == nil {
+				paths[from] = to
+			}
+		}
+		maps.Copy(paths, move.Paths)
+		move.Paths = paths
+		moves = append(moves, rename.Move{Node: shift.Node, Move: move})
+	}
+	return moves, nil
+}
+
+// sorted returns g with the renumbered entries, and the index rows that point at
+// them, back in order.
+func (r *result) sorted(g *specgraph.Graph, moved map[specgraph.Ref]bool) (*specgraph.Graph, error) {
+	if len(moved) == 0 {
+		return g, nil
+	}
+	var put []*specgraph.File
+	for _, path := range r.graph.Changed(g) {
+		f := g.File(path)
+		if f == nil {
+			continue
+		}
+		if edits := sequence.Sort(g, f, moved); len(edits) > 0 {
+			text, err := specgraph.Splice(f.Doc().Text, edits)
+			if err != nil {
+				return g, obstacleIn(path, "%s cannot be sorted: %w", path, err)
+			}
+			put = append(put, f.Rewritten(r.reader, path, text))
+		}
+	}
+	return g.With(put, nil), nil
+}
