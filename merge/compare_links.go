@@ -84,7 +84,8 @@ func (c *comparison) replayedAs(s overlap.Side, l specgraph.LinkRef) string {
 		now.ID() == base.ID() && now.File.Path == base.File.Path {
 		return ""
 	}
-	if !l.Link().Type.Loose && target.File == l.File && l.Text() != l.Wants() && other.Back(now.File.Root()).File == base.File {
+	isLocal := !l.Policy().Prose && target.File == l.File && l.Text() != l.Wants()
+	if isLocal && other.Back(now.File.Root()).File == base.File {
 		// The link leaves out its own file's id, so only the node's name matters.
 		if name := now.Node().Name; now.Index == 0 || name == base.Node().Name || name == target.Node().Name {
 			return ""

@@ -78,10 +78,14 @@ func (c *comparison) danglingNewLinks(nonSpecs bool) (links, mentions []specgrap
 	s := c.incoming()
 	for l := range c.written(s, nonSpecs) {
 		t, target := l.Link().Type, c.meaning(s, l)
+		isFault := t.Missing == specgraph.Error
+		if t.Policy().OnDangling == specgraph.FailIfBroken {
+			isFault = t.Missing != specgraph.Silent && target.Status == specgraph.Dangling
+		}
 		switch {
 		case target.Status != specgraph.Dangling && target.Status != specgraph.Placeholder:
 		case c.origin(s, l).Link.File != nil || resolveIn(c.base, l).Valid():
-		case !t.Loose && t.Missing == specgraph.Error || t.Loose && t.Missing != specgraph.Silent && target.Status == specgraph.Dangling:
+		case isFault:
 			links = append(links, l)
 		case t.Role != specgraph.Doubtful:
 			mentions = append(mentions, l)

@@ -2,9 +2,7 @@ package merge
 
 import (
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"ah/linter"
 	"ah/merge/internal/changelog"
@@ -77,7 +75,7 @@ func (out *repaired) fixChangelog(g *specgraph.Graph, reader specgraph.Reader, f
 func (r *result) shippedBullets() (found []Finding) {
 	for _, f := range r.from[r.target].New {
 		was := r.base.File(f.Path)
-		if f.Guest || was == nil || !strings.EqualFold(path.Base(f.Path), "changelog.md") {
+		if f.Guest || was == nil || !f.Doc().Changelog {
 			continue
 		}
 		if at, release, ok := changelog.Shipped(was.Doc().Text, f.Doc().Text); ok {

@@ -103,7 +103,7 @@ func (r *result) finalIDs() (hints [2][]rename.Hint) {
 // unrenamed returns a renamed node as the result has it, if that is under its old
 // name. Where a resolution dropped a swap, the ids alone do not show it.
 func (r *result) unrenamed(s overlap.Side, renamed rename.Rename) specgraph.Ref {
-	if renamed.Old.Node().Type.Loose {
+	if renamed.Old.Policy().Prose {
 		return specgraph.Ref{}
 	}
 	versions := []specgraph.Ref{renamed.New, renamed.Old, r.tips[s.Other()].Forward(renamed.Old)}

@@ -25,7 +25,7 @@ func verify(fixed repaired, in Input) (out verified) {
 	found, orphaned := r.withOrphans(found, fixed.orphans)
 	found = slices.DeleteFunc(found, func(f linter.Finding) bool {
 		// Prose may well name a record that its own side removed.
-		inPassing := f.Loose && f.Link.File != nil && !orphaned[f.Link] && r.graph.Target(f.Link).Status == specgraph.Placeholder
+		inPassing := failsOnlyIfBroken(f) && !orphaned[f.Link] && r.graph.Target(f.Link).Status == specgraph.Placeholder
 		return inPassing || r.owedToConflict(f)
 	})
 
@@ -44,7 +44,7 @@ func verify(fixed repaired, in Input) (out verified) {
 		}
 		switch {
 		case f.Severity != specgraph.Error || f.Inherited && !r.readable(f):
-		case f.Inherited && !f.Loose && in.Settings.WarnInherited:
+		case f.Inherited && !f.Policy().OldFaultsWarn && in.Settings.WarnInherited:
 			f.Severity, out.waived = specgraph.Warning, []string{"inherited_errors"}
 		case r.excused(f, orphaned[f.Link]):
 			f.Severity = specgraph.Warning
@@ -66,12 +66,16 @@ func (r *result) everDefined(id string) bool {
 // its format only warns of.
 func (r *result) excused(f Finding, orphaned bool) bool {
 	switch {
-	case f.Inherited && f.Loose:
+	case f.Inherited && f.Policy().OldFaultsWarn:
 		return true
-	case f.Loose && f.Link.File != nil && f.Rule == linter.RefResolves.Name:
+	case failsOnlyIfBroken(f.Finding) && f.Rule == linter.RefResolves.Name:
 		return f.Cause == nil && !orphaned // a link that never led anywhere is a typo
 	}
 	return f.Rule == linter.UniqueNumber.Name && r.repeatedByOneSide(f.Nodes)
+}
+
+func failsOnlyIfBroken(f linter.Finding) bool {
+	return f.Link.File != nil && f.Policy().OnDangling == specgraph.FailIfBroken
 }
 
 // repeatedByOneSide reports whether one tip alone gave a number to several items
@@ -80,7 +84,7 @@ func (r *result) repeatedByOneSide(nodes []specgraph.Ref) bool {
 	return slices.ContainsFunc(r.from[:], func(tip *rename.Match) bool {
 		return !slices.ContainsFunc(nodes, func(n specgraph.Ref) bool {
 			t, was := n.Node().Type, tip.Back(n)
-			return n.Index == 0 || !t.Loose || t.Minor || !was.Valid() || was.Node().Name != n.Node().Name
+			return n.Index == 0 || t.Policy().OnClash != specgraph.AllowCopies || t.Minor || !was.Valid() || was.Node().Name != n.Node().Name
 		})
 	})
 }
@@ -90,7 +94,7 @@ func (r *result) repeatedByOneSide(nodes []specgraph.Ref) bool {
 func (r *result) readable(f Finding) bool {
 	file := r.graph.File(f.Path)
 	hides := f.Rule == specgraph.ParseError || f.Rule == specgraph.LimitExceeded || f.Rule == specgraph.ConflictMarkers
-	if file == nil || !hides || f.Loose {
+	if file == nil || !hides || f.Policy().OldFaultsWarn {
 		return true
 	}
 	return !r.from[r.target].Differs(file) || !r.targetIsDefault && !r.from[r.incoming()].Differs(file)

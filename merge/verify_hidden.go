@@ -74,7 +74,7 @@ func (r *result) remainsOf(spec *specgraph.File, nonSpecs func() *nonSpecs) *spe
 		return nil
 	}
 	added := nonSpecs()
-	if f := added.byVersion[spec.Version]; f != nil || spec.Root().Node().Type.Loose {
+	if f := added.byVersion[spec.Version]; f != nil || !spec.Root().Policy().DeclaresID {
 		return f
 	}
 	declared := func(doc *specgraph.Document) string { return doc.Nodes[0].NameAt.In(doc.Text) }
@@ -93,13 +93,13 @@ func hidden(spec, now *specgraph.File) linter.Finding {
 	f := linter.Finding{
 		Rule: RuleHiddenSpec, Severity: specgraph.Error, ID: spec.Root().ID(), Location: now.Doc().Locate(specgraph.Span{}),
 		Message: fmt.Sprintf("%s was a spec, and no longer reads as one", spec.Path),
-		Cure:    "restore its frontmatter's id and kind; to retire a spec, delete it or list it under exclude on the target branch",
+		Cure:    "restore " + cmp.Or(spec.Root().Policy().Marker, "what made it a spec") + "; to retire a spec, delete it or list it under exclude on the target branch",
 	}
 	if now.Guest && now.Path != spec.Path {
 		f.Message = fmt.Sprintf("the spec %s was moved here, where it is not checked", spec.Path)
 		f.Cure = "move it back, or add its new place to specs or exclude in .ah/config.yaml"
 	}
-	if spec.Root().Node().Type.Loose {
+	if !spec.Root().Policy().DeclaresID {
 		f.Severity = specgraph.Warning
 	}
 	return f

@@ -21,7 +21,7 @@ func (r *result) withOrphans(found []linter.Finding, orphans []orphan) ([]linter
 	for _, o := range orphans {
 		t := o.link.Link().Type
 		if f := r.from[o.side].Forward(o.link.File.Root()).File; f != nil && !o.target.File.Guest &&
-			(t.Loose && t.Role != specgraph.Doubtful || t.Missing != specgraph.Silent) {
+			(t.Policy().OnDangling == specgraph.FailIfBroken && t.Role != specgraph.Doubtful || t.Missing != specgraph.Silent) {
 			lost[o.link], files[o.side][f] = o, true
 		}
 	}
@@ -32,7 +32,7 @@ func (r *result) withOrphans(found []linter.Finding, orphans []orphan) ([]linter
 			for i, origin := range align.Lines(r.from[s], meaning, f).Leftovers(nil).Origins {
 				l := specgraph.LinkRef{File: f, Index: int32(i)}
 				o, ok := lost[origin.Link]
-				seen := !l.Link().Type.Loose && r.graph.Target(l).Status == specgraph.Dangling // by the linter
+				seen := l.Policy().OnDangling == specgraph.FailAlways && r.graph.Target(l).Status == specgraph.Dangling // by the linter
 				if ok && !seen && origin.Link.Text() == l.Text() && r.origin(s, o.link).Link.File == nil && !orphaned[l] {
 					orphaned[l], added = true, append(added, r.orphanFinding(l, o))
 				}
@@ -48,9 +48,9 @@ func (r *result) orphanFinding(l specgraph.LinkRef, o orphan) linter.Finding {
 		Rule: linter.RefResolves.Name, Severity: specgraph.Warning, ID: source.ID(), Target: o.target.ID(), Location: l.Location(),
 		Message: fmt.Sprintf("%s began to cite %s, which is gone", r.names[o.side], o.target.ID()),
 		Cure:    "cite what took its place, or bring it back",
-		Nodes:   []specgraph.Ref{source}, Link: l, Loose: l.Link().Type.Loose,
+		Nodes:   []specgraph.Ref{source}, Link: l, Loose: l.Policy().Prose,
 	}
-	if t := l.Link().Type; !t.Loose && t.Missing != specgraph.Error {
+	if t := l.Link().Type; t.Policy().OnDangling == specgraph.FailAlways && t.Missing != specgraph.Error {
 		return f // a mention
 	}
 	if major := o.target.Major(); major.Valid() && !r.from[o.side].Forward(major).Valid() && (major.Index == 0 || !major.Node().Type.Unreviewed) {
