@@ -57,5 +57,6 @@ func approve(ctx context.Context, checker *check.Checker, req check.Request, pac
 	if err != nil {
 		return report.Outcome{}, err
 	}
+	after.InspectClone()
 	return report.WithResolutions(report.Approved(before, after, records), before.Names, s.Summary()), nil
 }

@@ -9,6 +9,7 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
 	"ah/internal/report"
 	"ah/merge"
 )
@@ -35,7 +36,7 @@ func (a *app) hookCommand() *cobra.Command {
 }
 
 func (a *app) hook(_ context.Context, checker *check.Checker, args []string) (report.Outcome, error) {
-	hook := check.Hook{Name: args[0], Args: args[1:], Env: os.Environ()}
+	hook := selection.Hook{Name: args[0], Args: args[1:], Env: os.Environ()}
 	if hook.Name == "post-rewrite" {
 		input, err := io.ReadAll(a.stdin)
 		if err != nil {

@@ -5,7 +5,8 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/feature/apply"
-	"ah/internal/feature/check"
+	"ah/internal/feature/check/advice"
+	"ah/internal/infra/git"
 	"ah/internal/report/phrase"
 	"ah/merge"
 )
@@ -17,7 +18,7 @@ func Applied(l *apply.Landing) Outcome {
 	}}
 	switch l.Action {
 	case apply.Previewed:
-		o.Hints = l.ApplySteps()
+		o.Hints = advice.ApplySteps(l.Result)
 	case apply.Staged:
 		o.Hints = []aherr.Step{{Command: commitCommand(l), Description: "commit it; the message is ready"}}
 	case apply.Refused, apply.Unchanged, apply.Committed:
@@ -60,7 +61,7 @@ func committed(l *apply.Landing) string {
 	}
 	ids := make([]string, len(l.Commits))
 	for i, id := range l.Commits {
-		ids[i] = check.Short(id)
+		ids[i] = git.Short(id)
 	}
 	text := "committed as " + phrase.List(ids, len(ids))
 	if branch := l.Merge.Head.Branch; branch != "" {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"ah/internal/feature/check"
+	"ah/internal/feature/check/advice"
 	"ah/internal/report/phrase"
 	"ah/merge"
 )
@@ -14,7 +15,7 @@ func Approved(before, after *check.Result, records []string) Outcome {
 	}{after, append([]string{}, records...)}
 	o := Outcome{Data: data, Warnings: after.Warnings}
 	if len(records) > 0 || after.Verdict != merge.Merged {
-		o.Hints = after.ApplySteps()
+		o.Hints = advice.ApplySteps(after)
 	}
 	o.Text = func(printer *Printer) {
 		p := newMergePage(printer, before)

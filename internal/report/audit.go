@@ -7,6 +7,7 @@ import (
 
 	"ah/internal/feature/audit"
 	"ah/internal/feature/check"
+	"ah/internal/infra/git"
 	"ah/merge"
 )
 
@@ -43,7 +44,7 @@ func (p *Printer) auditedMerges(merges []audit.Merge) {
 }
 
 func (p *Printer) auditedMerge(m audit.Merge) {
-	p.Linef("  %s %s %s  %s", Strong(check.Short(m.Commit)), day(m.Date), inColourOf(m.Verdict, string(m.Verdict)), m.Subject)
+	p.Linef("  %s %s %s  %s", Strong(git.Short(m.Commit)), day(m.Date), inColourOf(m.Verdict, string(m.Verdict)), m.Subject)
 	if m.Reason != "" {
 		p.Prosef("      %s", m.Reason)
 	}

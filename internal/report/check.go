@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"ah/internal/feature/check"
+	"ah/internal/feature/check/advice"
+	"ah/internal/feature/check/selection"
+	"ah/internal/infra/git"
 	"ah/internal/report/phrase"
 	"ah/merge"
 	"ah/specgraph"
@@ -12,7 +15,7 @@ import (
 
 // Check is the outcome of `ah merge check`.
 func Check(res *check.Result) Outcome {
-	return Outcome{Data: res, Failure: res.Failure(), Warnings: res.Warnings, Text: func(p *Printer) {
+	return Outcome{Data: res, Failure: advice.Failure(res), Warnings: res.Warnings, Text: func(p *Printer) {
 		newMergePage(p, res).check()
 	}}
 }
@@ -42,22 +45,22 @@ func (p mergePage) check() {
 func (p mergePage) verdict() {
 	res := p.res
 	if res.Verdict == merge.Merged {
-		p.Prosef("%s %s (%s)", Good("merged:"), res.Summary(), p.sides())
+		p.Prosef("%s %s (%s)", Good("merged:"), advice.Summary(res), p.sides())
 		return
 	}
 	style := Warn
 	if res.Verdict == merge.Failed || res.Verdict == merge.Conflicted {
 		style = Bad
 	}
-	p.Prosef("%s %s", style(string(res.Verdict)+":"), Strong(res.Summary()))
+	p.Prosef("%s %s", style(string(res.Verdict)+":"), Strong(advice.Summary(res)))
 	switch m := res.Merge; {
 	case !res.Compared:
 		p.Prosef("The merge of %s is linted only: with no fork point, the two sides cannot be compared.", p.sides())
-	case m.Rewritten():
-		p.Prosef("This is how %s and %s meet in %s, which is no merge commit.", res.Names.Theirs, res.Names.Ours, check.Short(m.Commit))
-	case m.Stage == check.Committed:
-		p.Prosef("This is the merge of %s, committed as %s.", p.sides(), check.Short(m.Commit))
-	case m.Stage == check.InProgress:
+	case m.Rewritten:
+		p.Prosef("This is how %s and %s meet in %s, which is no merge commit.", res.Names.Theirs, res.Names.Ours, git.Short(m.Commit))
+	case m.Stage == selection.Committed:
+		p.Prosef("This is the merge of %s, committed as %s.", p.sides(), git.Short(m.Commit))
+	case m.Stage == selection.InProgress:
 		p.Prosef("This is the merge of %s that is in progress.", p.sides())
 	case len(m.Result.Conflicts) == 0 && len(res.Request.Resolutions) == 0 && res.Request.Result == "":
 		p.Prosef("Git would merge %s without a conflict.", p.sides())
@@ -101,10 +104,10 @@ func (p mergePage) notes(apart bool) {
 		note(Warn("waived:"), text)
 	}
 	if old := len(slices.DeleteFunc(slices.Clone(res.Findings), func(f merge.Finding) bool { return !isOldWarning(f) })); old > 0 && !p.All {
-		note(Strong("note:"), check.Count(old, "warning")+" from before this merge, hidden without --all")
+		note(Strong("note:"), phrase.Count(old, "warning")+" from before this merge, hidden without --all")
 	}
-	for _, advice := range res.Advice() {
-		note(Strong("note:"), strings.ToLower(advice[:1])+strings.TrimSuffix(advice[1:], "."))
+	for _, hint := range advice.Settings(res) {
+		note(Strong("note:"), strings.ToLower(hint[:1])+strings.TrimSuffix(hint[1:], "."))
 	}
 }
 

@@ -1,9 +1,9 @@
 package report
 
 import (
-	"ah/internal/feature/check"
 	"ah/internal/feature/specs"
 	"ah/internal/report/diagram"
+	"ah/internal/report/phrase"
 )
 
 // Graph is the outcome of `ah graph`. The format "dot" or "mermaid" replaces its
@@ -20,7 +20,7 @@ func Graph(tree *specs.Tree, l *specs.Listing, format string) Outcome {
 				p.Linef("  -> %s  %s", edges[0].To, Faint(edges[0].Field))
 			}
 		}
-		p.Linef("%s and %s", check.Count(len(l.Nodes), "node"), check.Count(len(l.Edges), "edge"))
+		p.Linef("%s and %s", phrase.Count(len(l.Nodes), "node"), phrase.Count(len(l.Edges), "edge"))
 	}}
 	switch format {
 	case "dot":

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	aherr "ah/errors"
-	"ah/internal/feature/check"
 	"ah/internal/feature/specs"
+	"ah/internal/report/phrase"
 	"ah/linter"
 	"ah/specgraph"
 )
@@ -18,14 +18,14 @@ func Lint(tree *specs.Tree) Outcome {
 	findings := tree.Lint()
 	sorted := slices.SortedStableFunc(slices.Values(findings), errorsFirst)
 	errs := slices.DeleteFunc(slices.Clone(findings), func(f linter.Finding) bool { return f.Severity != specgraph.Error })
-	count := check.Count(len(errs), "error")
+	count := phrase.Count(len(errs), "error")
 	if len(errs) == 0 {
 		count = "no errors"
 	}
 	if warnings := len(findings) - len(errs); warnings > 0 {
-		count += " and " + check.Count(warnings, "warning")
+		count += " and " + phrase.Count(warnings, "warning")
 	}
-	count += " in " + check.Count(countFiles(tree), "file")
+	count += " in " + phrase.Count(countFiles(tree), "file")
 
 	o := Outcome{Data: map[string]any{"findings": findings}, Warnings: tree.Warnings}
 	label := Good("ok:")

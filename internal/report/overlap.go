@@ -77,7 +77,7 @@ func (p mergePage) group(group phrase.Group) {
 			p.Prosef("  advice: %s", phrase.Split(o))
 		}
 	}
-	if keeper := p.res.Merge.Keeper; first.Earlier {
+	if keeper := p.res.Merge.Target; first.Earlier {
 		p.Prosef("  %s", phrase.Earlier(names.Of(keeper), names.Of(keeper.Other())))
 	}
 }

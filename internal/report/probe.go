@@ -8,6 +8,7 @@ import (
 
 	"ah/internal/feature/check"
 	"ah/internal/feature/probe"
+	"ah/internal/infra/git"
 	"ah/merge"
 )
 
@@ -95,7 +96,7 @@ func (p *Printer) recheck(res *probe.Result) {
 	for i, was := range res.Recheck.Pairs {
 		switch now := res.Pairs[i]; was.Status {
 		case probe.TreeDiffers, probe.ConfigChanged:
-			lines = append(lines, fmt.Sprintf("%s + %s: the tree was %s, and is %s", was.A, was.B, check.Short(was.SavedTree), check.Short(now.Tree)))
+			lines = append(lines, fmt.Sprintf("%s + %s: the tree was %s, and is %s", was.A, was.B, git.Short(was.SavedTree), git.Short(now.Tree)))
 		case probe.VerdictDiffers, probe.NotCompared:
 			lines = append(lines, fmt.Sprintf("%s + %s: the verdict was %s, and is %s", was.A, was.B, was.SavedVerdict, now.Verdict))
 		case probe.Reproduced:

@@ -1,17 +1,18 @@
 package report
 
 import (
-	"ah/internal/feature/check"
 	"ah/internal/feature/specs"
+	"ah/internal/infra/git"
+	"ah/internal/report/phrase"
 )
 
 // Renamed is the outcome of `ah rename`.
 func Renamed(r *specs.Renaming, dryRun bool) Outcome {
 	return Outcome{Data: r, Text: func(printer *Printer) {
 		p := page{printer, r.FromHere}
-		size := check.Count(len(r.Edits), "edit")
+		size := phrase.Count(len(r.Edits), "edit")
 		if len(r.Moves) > 0 {
-			size += " and " + check.Count(len(r.Moves), "move")
+			size += " and " + phrase.Count(len(r.Moves), "move")
 		}
 		switch {
 		case len(r.Edits)+len(r.Moves) == 0:
@@ -19,7 +20,7 @@ func Renamed(r *specs.Renaming, dryRun bool) Outcome {
 		case dryRun:
 			p.Prosef("%s renaming %s to %s would make %s", Strong("dry run:"), r.From, r.To, size)
 		case r.Commit != "":
-			p.Prosef("%s %s to %s, with %s, committed as %s", Good("renamed:"), r.From, r.To, size, check.Short(r.Commit))
+			p.Prosef("%s %s to %s, with %s, committed as %s", Good("renamed:"), r.From, r.To, size, git.Short(r.Commit))
 		default:
 			p.Prosef("%s %s to %s, with %s, not yet committed", Good("renamed:"), r.From, r.To, size)
 		}

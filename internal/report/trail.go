@@ -3,8 +3,9 @@ package report
 import (
 	"strings"
 
-	"ah/internal/feature/check"
 	"ah/internal/feature/trail"
+	"ah/internal/infra/git"
+	"ah/internal/report/phrase"
 )
 
 // Trail is the outcome of `ah merge report`.
@@ -14,13 +15,13 @@ func Trail(t *trail.Trail) Outcome {
 		if t.ID != "" {
 			about = " about " + t.ID
 		}
-		p.Prosef("%s %s%s on record", Strong("report:"), check.Count(len(t.Entries), "decision"), about)
+		p.Prosef("%s %s%s on record", Strong("report:"), phrase.Count(len(t.Entries), "decision"), about)
 		const maxEntries = 50
 		commit := ""
 		for e := range Cut(p, t.Entries, maxEntries, "\n", "decisions") {
 			if e.Commit != commit {
 				commit = e.Commit
-				p.Prosef("\n%s %s", Strong(check.Short(commit)), e.Subject)
+				p.Prosef("\n%s %s", Strong(git.Short(commit)), e.Subject)
 			}
 			p.decision(e)
 		}

@@ -4,9 +4,10 @@ import (
 	"strings"
 
 	aherr "ah/errors"
-	"ah/internal/feature/check"
 	"ah/internal/feature/vendoring"
 	"ah/internal/feature/vendoring/manifest"
+	"ah/internal/infra/git"
+	"ah/internal/report/phrase"
 	"ah/merge"
 )
 
@@ -14,8 +15,8 @@ import (
 func VendorAdded(a *vendoring.Added) Outcome {
 	o := Outcome{Data: a, Warnings: a.Warnings, Text: func(printer *Printer) {
 		p := page{printer, a.FromHere}
-		p.Prosef("%s %s at %s: %s in %s, committed as %s", Good("added:"), Strong(a.Name), check.Short(a.Commit),
-			check.Count(a.Files, "file"), a.Destination, check.Short(a.Base))
+		p.Prosef("%s %s at %s: %s in %s, committed as %s", Good("added:"), Strong(a.Name), git.Short(a.Commit),
+			phrase.Count(a.Files, "file"), a.Destination, git.Short(a.Base))
 		for f := range Cut(printer, a.Findings, maxLines, "\n", "errors") {
 			p.Linef("")
 			p.finding(f.Finding)
@@ -23,7 +24,7 @@ func VendorAdded(a *vendoring.Added) Outcome {
 		}
 	}}
 	if len(a.Findings) > 0 {
-		o.Warnings = append(o.Warnings, "the copy brings "+check.Count(len(a.Findings), "error")+", which later merges will inherit")
+		o.Warnings = append(o.Warnings, "the copy brings "+phrase.Count(len(a.Findings), "error")+", which later merges will inherit")
 		o.Hints = []aherr.Step{{Command: "ah lint", Description: "mend them in a commit of your own, and lint again"}}
 	}
 	return o
@@ -43,10 +44,10 @@ func VendorUpdated(u *vendoring.Updated) Outcome {
 			p.Prosef("%s the pristine copy of %s is a commit again", Good("recovered:"), u.Name)
 		}
 		if u.Current {
-			p.Prosef("%s %s is at %s, as upstream is", Good("up to date:"), Strong(u.Name), check.Short(u.To))
+			p.Prosef("%s %s is at %s, as upstream is", Good("up to date:"), Strong(u.Name), git.Short(u.To))
 			return
 		}
-		p.Linef("%s: %s -> %s", Strong(u.Name), check.Short(u.From), check.Short(u.To))
+		p.Linef("%s: %s -> %s", Strong(u.Name), git.Short(u.From), git.Short(u.To))
 		merged.Text(p)
 		if merged.Failure != nil {
 			p.Linef("\nThe update is left in progress; git merge --abort gives it up.")
@@ -90,13 +91,13 @@ func (p *Printer) vendorState(s vendoring.State) {
 		from += "#" + s.Subfolder
 	}
 	p.Linef("%s in %s", Strong(s.Name), s.Destination)
-	p.Linef("  pinned at %s of %s", check.Short(s.Commit), from)
+	p.Linef("  pinned at %s of %s", git.Short(s.Commit), from)
 	switch up := s.Upstream; {
 	case up == nil:
 	case up.Changed:
-		p.Linef("  %s to %s", Warn("upstream has moved"), check.Short(up.Commit))
+		p.Linef("  %s to %s", Warn("upstream has moved"), git.Short(up.Commit))
 	case up.Moved:
-		p.Linef("  upstream has moved to %s, and these files are the same there", check.Short(up.Commit))
+		p.Linef("  upstream has moved to %s, and these files are the same there", git.Short(up.Commit))
 	default:
 		p.Linef("  upstream has not moved")
 	}
@@ -118,7 +119,7 @@ func (p *Printer) vendorState(s vendoring.State) {
 // VendorNoted is the outcome of `ah vendor note`.
 func VendorNoted(c *manifest.Copy) Outcome {
 	return Outcome{Data: c, Text: func(p *Printer) {
-		p.Linef("%s %s has %s, committed in %s", Good("noted:"), Strong(c.Name), check.Count(len(c.Notes), "note"), manifest.Path)
+		p.Linef("%s %s has %s, committed in %s", Good("noted:"), Strong(c.Name), phrase.Count(len(c.Notes), "note"), manifest.Path)
 	}}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/feature/check"
+	"ah/internal/feature/check/advice"
 	"ah/internal/infra/disk"
 	"ah/internal/infra/git"
 	"ah/merge/approval"
@@ -43,7 +44,7 @@ func Approve(ctx context.Context, repo *git.Repo, res *check.Result, reason stri
 	}
 	if err := policy.Admit(person.String()); err != nil {
 		refusal := aherr.New(aherr.ApprovalRefused, "your approval would not count: %w", err)
-		refusal.Remediation = res.Failure().Remediation
+		refusal.Remediation = advice.Failure(res).Remediation
 		for i, step := range refusal.Remediation {
 			if step.Human {
 				refusal.Remediation[i].Description = "a person's decision: ask somebody who may approve to run this"

@@ -7,6 +7,7 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
 	"ah/merge"
 	"ah/merge/overlap"
@@ -25,7 +26,7 @@ type Draft struct {
 	head     git.Head
 	headTree git.OID
 	// other is the tip that HEAD is merged with, unless HEAD has it already.
-	other check.Tip
+	other selection.Tip
 	// forward says that HEAD has nothing that other lacks.
 	forward  bool
 	combined git.OID // the merged tree, with only its text settled
@@ -43,7 +44,7 @@ func Prepare(ctx context.Context, repo *git.Repo, res *check.Result) (*Draft, er
 		return nil, err
 	}
 	m := res.Merge
-	if m.Stage == check.InProgress && res.Request.Result != "" && m.Result.Tree != m.Index {
+	if m.Stage == selection.InProgress && res.Request.Result != "" && m.Result.Tree != m.Index {
 		return nil, aherr.New(aherr.Usage, "a merge is in progress, and --result would replace what is staged for it").
 			Hint("git status", "run the command without --result, or first give the merge up with git merge --abort")
 	}
@@ -60,7 +61,7 @@ func Prepare(ctx context.Context, repo *git.Repo, res *check.Result) (*Draft, er
 	for _, record := range steps.Records {
 		d.records = append(d.records, record.Path)
 	}
-	if m.Stage == check.Committed {
+	if m.Stage == selection.Committed {
 		return d, d.ontoHead(ctx)
 	}
 	return d, d.findOther()
@@ -70,7 +71,7 @@ func Prepare(ctx context.Context, repo *git.Repo, res *check.Result) (*Draft, er
 // both just as --no-commit left them. They can then be a commit of their own.
 func (d *Draft) recallStaged(ctx context.Context, checker *check.Checker) error {
 	m := d.res.Merge
-	if m.Stage != check.InProgress || m.Index != d.Tree {
+	if m.Stage != selection.InProgress || m.Index != d.Tree {
 		return nil
 	}
 	if message, err := d.repo.MergeMessage(ctx); err != nil || !strings.Contains(message, "\nAh-") {
@@ -119,7 +120,7 @@ func write(ctx context.Context, repo *git.Repo, tree git.OID, writes []merge.Wri
 // findOther finds the side that is not checked out.
 func (d *Draft) findOther() error {
 	m := d.res.Merge
-	here := slices.IndexFunc(m.Tips[:], func(tip check.Tip) bool { return tip.Commit == d.head.Commit })
+	here := slices.IndexFunc(m.Tips[:], func(tip selection.Tip) bool { return tip.Commit == d.head.Commit })
 	if here < 0 {
 		ours := m.Tips[overlap.Ours]
 		refusal := aherr.New(aherr.Usage, "apply merges into the current branch, which is neither %s nor %s", ours.Name, m.Tips[overlap.Theirs].Name)
@@ -131,8 +132,8 @@ func (d *Draft) findOther() error {
 		return refusal.Hint(ours.SwitchCommand(), "go there, and run the command again")
 	}
 	if side := overlap.Side(here); !m.Contains(side) {
-		d.other, d.forward = m.Tips[side.Other()], m.Contains(side.Other()) && m.Keeper != side && m.Stage == check.Proposed
-		if m.Base == d.other.Commit && d.res.Request.Result == "" && m.Stage == check.Proposed {
+		d.other, d.forward = m.Tips[side.Other()], m.Contains(side.Other()) && m.Target != side && m.Stage == selection.Proposed
+		if m.Base == d.other.Commit && d.res.Request.Result == "" && m.Stage == selection.Proposed {
 			return aherr.New(aherr.Usage, "--base names %s itself, so the merge would drop all of its changes", d.other.Name).
 				Hint(aherr.Command("git", "merge-base", "HEAD", d.other.Rev()), "see the ancestor that applies without --base")
 		}
@@ -153,8 +154,8 @@ func (d *Draft) ontoHead(ctx context.Context) error {
 		return err
 	}
 	if !has {
-		return aherr.New(aherr.Usage, "the current branch does not hold the merge %s, so it cannot take its repairs", check.Short(m.Commit)).
-			Hint(aherr.Command("git", "branch", "--contains", check.Short(m.Commit)), "switch to a branch that does, and run the command again")
+		return aherr.New(aherr.Usage, "the current branch does not hold the merge %s, so it cannot take its repairs", git.Short(m.Commit)).
+			Hint(aherr.Command("git", "branch", "--contains", git.Short(m.Commit)), "switch to a branch that does, and run the command again")
 	}
 	if m.Result.Tree == d.headTree {
 		return nil
@@ -165,7 +166,7 @@ func (d *Draft) ontoHead(ctx context.Context) error {
 	}
 	if len(carried.Conflicts) > 0 {
 		return aherr.New(aherr.MergeAborted, "%s has changed since the merge, where it needs a repair", carried.Conflicts[0].Path).
-			Hint(aherr.Command("ah", "merge", "check", "--commit", check.Short(m.Commit), "--result", "HEAD"), "plan the repairs on the files as they are now")
+			Hint(aherr.Command("ah", "merge", "check", "--commit", git.Short(m.Commit), "--result", "HEAD"), "plan the repairs on the files as they are now")
 	}
 	d.Tree = carried.Tree
 	return nil
@@ -173,7 +174,7 @@ func (d *Draft) ontoHead(ctx context.Context) error {
 
 // Empty reports whether there is nothing to land.
 func (d *Draft) Empty() bool {
-	return d.other.Commit == "" && d.Tree == d.headTree && d.res.Merge.Stage != check.InProgress
+	return d.other.Commit == "" && d.Tree == d.headTree && d.res.Merge.Stage != selection.InProgress
 }
 
 // Diff returns what the landing does beyond git's own merge.

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	aherr "ah/errors"
-	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
 	"ah/merge/approval"
 )
@@ -95,7 +95,7 @@ func (d *Draft) Stage(ctx context.Context) error {
 
 func (d *Draft) request() git.LandRequest {
 	req := git.LandRequest{Head: d.head, Adopt: d.records}
-	if d.res.Merge.Stage == check.InProgress {
+	if d.res.Merge.Stage == selection.InProgress {
 		req.Index = d.res.Merge.Index
 	}
 	return req
@@ -124,7 +124,7 @@ func (d *Draft) checkSignature(commit git.OID) error {
 
 // mergeMessage returns the message that git has prepared, or would.
 func (d *Draft) mergeMessage(ctx context.Context, defaultBranch string) (string, error) {
-	if d.res.Merge.Stage == check.InProgress {
+	if d.res.Merge.Stage == selection.InProgress {
 		if message, err := d.repo.MergeMessage(ctx); strings.TrimSpace(message) != "" || err != nil {
 			return message, err
 		}
@@ -147,9 +147,9 @@ func (d *Draft) repairMessage(parent git.OID) string {
 	if len(d.records) == d.repairs {
 		subject = "Record the approval of the merged specs"
 	}
-	trailers := append(slices.Clone(d.Trailers), check.RepairTrailer+parent)
-	if m := d.res.Merge; m.Stage == check.Committed {
-		trailers = append(trailers, check.RepairTrailer+m.Commit)
+	trailers := append(slices.Clone(d.Trailers), selection.RepairTrailer+parent)
+	if m := d.res.Merge; m.Stage == selection.Committed {
+		trailers = append(trailers, selection.RepairTrailer+m.Commit)
 	}
 	return withTrailers(subject, trailers)
 }

@@ -6,6 +6,7 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/feature/check"
+	"ah/internal/feature/check/advice"
 	"ah/internal/feature/conflicts"
 	"ah/internal/infra/git"
 	"ah/merge"
@@ -88,12 +89,13 @@ func (l *Landing) refuse(ctx context.Context, s *conflicts.Settlement, cause err
 		return err
 	}
 	if cause == nil {
-		l.Failure = l.Result.Failure()
+		l.Failure = advice.Failure(l.Result)
 		return nil
 	}
 	l.Abort(cause)
 	if l.Failure = aherr.From(cause); l.Failure.Code == aherr.VerifyFailed {
-		l.Failure.Remediation = l.VerifySteps()
+		l.InspectClone()
+		l.Failure.Remediation = advice.VerifySteps(l.Result)
 	}
 	return nil
 }
@@ -124,6 +126,7 @@ func (l *Landing) land(ctx context.Context, checker *check.Checker, s *conflicts
 		l.Action = Unchanged
 	case opts.DryRun:
 		l.Action = Previewed
+		l.InspectClone()
 		l.Diff, err = draft.Diff(ctx)
 		return err
 	case opts.NoCommit:

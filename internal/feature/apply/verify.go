@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	aherr "ah/errors"
-	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/shell"
 )
 
@@ -18,7 +18,7 @@ var byModel = regexp.MustCompile(`(?m)^Ah-Resolved-By: .* \(model\): (.*)$`)
 // stagedProposals returns the files that a model resolved for a merge that was
 // staged earlier. The index may have changed since it was verified.
 func (d *Draft) stagedProposals(ctx context.Context) (paths []string, err error) {
-	if d.res.Merge.Stage != check.InProgress {
+	if d.res.Merge.Stage != selection.InProgress {
 		return nil, nil
 	}
 	message, err := d.repo.MergeMessage(ctx)

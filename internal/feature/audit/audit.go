@@ -147,7 +147,7 @@ func (a *auditor) visit(commit git.Commit) (m Merge, listed bool, err error) {
 	}
 	// A commit into itself stands for the merge that it completes.
 	res, err := a.checker.Check(check.Request{
-		Theirs: m.Result, Into: m.Result, ConfigFile: a.req.ConfigFile, Committed: true, SpecsOnly: true, WarnInherited: true,
+		Theirs: m.Result, Into: m.Result, ConfigFile: a.req.ConfigFile, Committed: true, NoAdvice: true, SpecsOnly: true, WarnInherited: true,
 	})
 	if errors.Is(err, check.ErrNoSpecChanged) || err != nil && !aherr.Has(err, aherr.ShallowClone) && !a.touches(append([]git.OID{m.Result}, commit.Parents...)...) {
 		return m, false, nil

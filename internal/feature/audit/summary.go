@@ -7,6 +7,7 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/load"
 	"ah/merge"
 )
@@ -75,7 +76,7 @@ func (r *Result) Failure() *aherr.Error {
 }
 
 func (a *auditor) warnings(res *Result) ([]string, error) {
-	warnings, err := check.WarnOfScope(a.ctx, a.repo, "audit", a.req.Range)
+	warnings, err := selection.WarnOfScope(a.ctx, a.repo, "audit", a.req.Range)
 	if err != nil {
 		return nil, err
 	}

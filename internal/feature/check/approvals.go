@@ -68,7 +68,7 @@ func (r *run) copiesOf(path string) ([]stored, error) {
 		}
 	}
 	for _, place := range [][2]git.OID{
-		{m.incoming().Commit, m.incoming().Commit}, {m.keeper().Commit, m.keeper().Commit}, {m.Result.Tree, m.ResultCommit},
+		{m.IncomingTip().Commit, m.IncomingTip().Commit}, {m.TargetTip().Commit, m.TargetTip().Commit}, {m.Result.Tree, m.ResultCommit},
 	} {
 		text, found, err := readFile(r.ctx, r.Repo, place[0], path, approval.MaxBytes)
 		if err != nil && !aherr.Has(err, aherr.LimitExceeded) && !aherr.Has(err, aherr.FileAccess) {
@@ -112,20 +112,20 @@ func (r *run) admit(path string, c stored) (record approval.Record, refusal, err
 }
 
 func (r *run) signedBy(commit git.OID, approver string) (refusal, err error) {
-	keeper := r.merge.keeper()
-	signers, found, err := readFile(r.ctx, r.Repo, keeper.Commit, SignersPath, yamlfile.DefaultMaxBytes)
+	target := r.merge.TargetTip()
+	signers, found, err := readFile(r.ctx, r.Repo, target.Commit, SignersPath, yamlfile.DefaultMaxBytes)
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", SignersPath, err)
 	}
 	if !found {
-		return fmt.Errorf("approval.require_signature is set, and %s has no %s", keeper.Name, SignersPath), nil
+		return fmt.Errorf("approval.require_signature is set, and %s has no %s", target.Name, SignersPath), nil
 	}
 	address := approval.Address(approver)
 	names, err := r.Repo.VerifySignature(r.ctx, commit, signers, address)
 	if err != nil || slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, address) }) {
 		return nil, err
 	}
-	return fmt.Errorf("the commit that adds the approval is not signed with a key that %s on %s lists for %s", SignersPath, keeper.Name, address), nil
+	return fmt.Errorf("the commit that adds the approval is not signed with a key that %s on %s lists for %s", SignersPath, target.Name, address), nil
 }
 
 // ApprovedAt reports whether a commit, such as a later one, holds a record of the

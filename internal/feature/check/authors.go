@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
+	"ah/internal/infra/memo"
 	"ah/merge/approval"
 	"ah/specgraph"
 	"ah/specgraph/layout"
@@ -21,12 +23,12 @@ func (r *run) policy() (approval.Policy, error) {
 		return policy, nil
 	}
 	m := r.merge
-	commits, err := r.Repo.Log(r.ctx, git.LogRequest{Include: []git.OID{m.incoming().Commit}, Exclude: []git.OID{m.keeper().Commit}, Changes: true})
+	commits, err := r.Repo.Log(r.ctx, git.LogRequest{Include: []git.OID{m.IncomingTip().Commit}, Exclude: []git.OID{m.TargetTip().Commit}, Changes: true})
 	if err != nil {
 		return policy, err
 	}
 	for _, commit := range commits {
-		wrote, err := remember(r.history, "wrote "+commit.ID+r.set.Layout.Fingerprint(), func() (bool, error) { return r.wroteSpecs(commit) })
+		wrote, err := memo.Get(r.wrote, commit.ID+r.set.Layout.Fingerprint(), func() (bool, error) { return r.wroteSpecs(commit) })
 		if err != nil {
 			return policy, err
 		}
@@ -51,21 +53,21 @@ func authors(commit git.Commit) []string {
 // Merging and repairing make no author, so that a reviewer can land what they
 // approved. Anyone can write a trailer, so it is the content that tells.
 func (r *run) wroteSpecs(commit git.Commit) (bool, error) {
-	changes := r.toSpecs(commit.Changes)
+	changes := r.specsOnly(commit.Changes)
 	switch {
 	case len(commit.Parents) == 2:
 		return r.wroteInMerge(commit)
 	case len(changes) == 0:
 		return false, nil
-	case len(commit.Parents) == 1 && strings.Contains(commit.Message, "\n"+RepairTrailer):
-		return r.reword(changes)
+	case len(commit.Parents) == 1 && strings.Contains(commit.Message, "\n"+selection.RepairTrailer):
+		return r.changesWording(changes)
 	}
 	return true, nil
 }
 
 // wroteInMerge reports whether a merge commit rewords a spec that git merged without help.
 func (r *run) wroteInMerge(commit git.Commit) (bool, error) {
-	bases, err := r.basesOf(commit.Parents[0], commit.Parents[1])
+	bases, err := r.BasesOf(commit.Parents[0], commit.Parents[1])
 	if err != nil {
 		return false, err
 	}
@@ -81,18 +83,18 @@ func (r *run) wroteInMerge(commit git.Commit) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return r.reword(slices.DeleteFunc(r.toSpecs(changes), func(d git.Difference) bool {
+	return r.changesWording(slices.DeleteFunc(r.specsOnly(changes), func(d git.Difference) bool {
 		return slices.ContainsFunc(plain.Conflicts, func(c git.Conflict) bool { return c.Path == d.Path })
 	}))
 }
 
-func (r *run) toSpecs(changes []git.Difference) []git.Difference {
+func (r *run) specsOnly(changes []git.Difference) []git.Difference {
 	return slices.DeleteFunc(slices.Clone(changes), func(d git.Difference) bool { return r.set.Layout.Class(d.Path) != layout.Spec })
 }
 
-// reword reports whether changes do more than a repair can, which only respells
+// changesWording reports whether changes do more than a repair can, which only respells
 // links, gives numbers and moves text.
-func (r *run) reword(changes []git.Difference) (bool, error) {
+func (r *run) changesWording(changes []git.Difference) (bool, error) {
 	var words [2]map[string]int // before and after
 	for i := range words {
 		words[i] = map[string]int{}

@@ -1,12 +1,15 @@
-// Package check runs the merge lifecycle on a repository. It works out which
-// merge a call means, gathers from git all that the lifecycle needs, and says
-// what to run next.
+// Package check runs the merge lifecycle on a repository: it gathers the input from
+// git and calls [merge.Check]. Package selection says which merge to check, and
+// package advice says what to do about the result.
 package check
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"sync"
 
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
@@ -39,26 +42,47 @@ type Request struct {
 	SpecsOnly bool
 	// WarnInherited judges as with `inherited_errors: warn`, whatever the settings say.
 	WarnInherited bool
+	// NoAdvice skips [Result.InspectClone], for a caller that shows no next steps.
+	NoAdvice bool
+}
+
+func (r Request) names() selection.Request {
+	return selection.Request{Theirs: r.Theirs, Into: r.Into, Commit: r.Commit, Result: r.Result, Base: r.Base}
+}
+
+// A Package is a folder of answers to the conflicts of a merge. The commands
+// that a result suggests must name it, or they would judge another merge.
+type Package struct {
+	Dir string
+	// Results maps a conflict's path to the package's file that settles it.
+	Results map[string]string
+	// Proposed says that an answer is a model's, and lands only with --verify.
+	Proposed bool
 }
 
 // A Checker checks merges of one repository, and shares what it parses among them.
 type Checker struct {
-	Repo  *git.Repo
+	selection.Selector
 	Store *load.Store
 
-	ctx           context.Context
-	defaultBranch func() (git.DefaultBranch, error)
-	// history holds git's answers about commits, which never change.
-	history *sync.Map
+	ctx context.Context
+	// wrote caches whether a commit's author changed specs in it.
+	wrote *sync.Map
 }
 
 // New returns a checker that works for as long as ctx and repo do.
 func New(ctx context.Context, repo *git.Repo, opts load.Options) *Checker {
-	return &Checker{
-		Repo: repo, Store: load.NewStore(ctx, repo, opts), ctx: ctx, history: new(sync.Map),
-		defaultBranch: sync.OnceValues(func() (git.DefaultBranch, error) { return repo.DefaultBranch(ctx) }),
-	}
+	return &Checker{selection.New(ctx, repo), load.NewStore(ctx, repo, opts), ctx, new(sync.Map)}
 }
+
+// WithContext returns a checker whose git commands end with ctx, and that shares
+// all that c has parsed. A check that ctx cuts short may leave the Store failed.
+func (c *Checker) WithContext(ctx context.Context) *Checker {
+	return &Checker{c.Selector.WithContext(ctx), c.Store, ctx, c.wrote}
+}
+
+// Unavailable stands for the verdict on one of many merges that could not be checked.
+const Unavailable merge.Verdict = "unavailable"
 
 // A Result is a checked merge.
 type Result struct {
@@ -68,33 +92,59 @@ type Result struct {
 	// Notes say why a vendored copy has local edits, if the merge updates one.
 	Notes []string `json:"notes,omitzero"`
 
-	Request  Request       `json:"-"`
-	Merge    *Merge        `json:"-"`
-	Config   config.Config `json:"-"`
-	Warnings []string      `json:"-"`
+	Request  Request          `json:"-"`
+	Merge    *selection.Merge `json:"-"`
+	Config   config.Config    `json:"-"`
+	Warnings []string         `json:"-"`
 	// Reader reads files as the check did.
 	Reader specgraph.Reader `json:"-"`
+	Graphs Graphs           `json:"-"`
+	Clone  Clone            `json:"-"`
 
 	run *run
 }
 
+// Graphs are the specs that a check read.
+type Graphs struct{ Base, Ours, Theirs, Result *specgraph.Graph }
+
+// Unapproved returns the overlaps that still wait for a person.
+func (r *Result) Unapproved() []merge.Overlap {
+	pending := r.Pending()
+	return slices.DeleteFunc(slices.Clone(r.Overlaps), func(o merge.Overlap) bool {
+		return !slices.ContainsFunc(pending, func(review merge.Review) bool { return review.Digest == o.Digest })
+	})
+}
+
 // Check judges the merge that req names. An error means that it could not.
 func (c *Checker) Check(req Request) (*Result, error) {
-	m, err := c.Select(req)
+	m, err := c.Select(req.names())
 	if err != nil {
 		return nil, err
 	}
 	return c.Judge(req, m)
 }
 
+// AfterHook checks the merge, squash or rebase that made git run a hook. The result
+// is nil if that did not combine two sides, or if no spec differs between them.
+func (c *Checker) AfterHook(h selection.Hook) (*Result, error) {
+	req, m, err := c.SelectAfter(h)
+	if m == nil || err != nil {
+		return nil, err
+	}
+	res, err := c.Judge(Request{Theirs: req.Theirs, Into: req.Into, Commit: req.Commit, Result: req.Result, Base: req.Base, SpecsOnly: true}, m)
+	if errors.Is(err, ErrNoSpecChanged) {
+		return nil, nil
+	}
+	return res, err
+}
+
 // Judge is Check for a merge that is already selected.
-func (c *Checker) Judge(req Request, m *Merge) (*Result, error) {
+func (c *Checker) Judge(req Request, m *selection.Merge) (*Result, error) {
 	r := &run{Checker: c, req: req, merge: m, usedRenames: map[rename.Hint]bool{}}
 	in, err := r.input()
 	if err != nil {
 		return nil, err
 	}
-	r.in = in
 	report := merge.Check(in)
 	if err := c.Store.Err(); err != nil {
 		return nil, err
@@ -109,71 +159,14 @@ func (c *Checker) Judge(req Request, m *Merge) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Result{
+	res := &Result{
 		Report: report, ConfigFile: req.ConfigFile, Notes: notes, Request: req, Merge: r.merge, Config: r.config,
 		Warnings: append(r.warnings, r.set.Warnings()...), Reader: r.set.Layout, run: r,
-	}, nil
+		Graphs: Graphs{in.Base, in.Tips[overlap.Ours].Graph, in.Tips[overlap.Theirs].Graph, in.Result},
+		Clone:  Clone{prefix: c.Repo.Prefix()},
+	}
+	if res.Verdict != merge.Merged && !req.NoAdvice {
+		res.InspectClone()
+	}
+	return res, nil
 }
-
-// A Merge is the trees of one merge, and how they stand to the repository.
-type Merge struct {
-	Tips [2]Tip // by side
-	// Keeper is the side whose numbers and settings apply: the default branch, if
-	// KeeperIsDefault, and otherwise ours.
-	Keeper          overlap.Side
-	KeeperIsDefault bool
-	// Base is the ancestor, or the first of several, and BaseTree is their merge.
-	Base, BaseTree git.OID
-	// Result is the tree that is judged.
-	Result git.MergeResult
-
-	Stage Stage
-	// Commit is the merge commit of a committed merge, and ResultCommit the commit
-	// whose tree is judged, if one is.
-	Commit, ResultCommit git.OID
-	// Index is the index of a merge in progress, as a tree.
-	Index git.OID
-	// Head is where HEAD was.
-	Head git.Head
-
-	// declared are the renames that the merge's own commits record.
-	declared []rename.Hint
-	// rewritten says that Commit holds the merge without being a merge commit, as
-	// after a rebase.
-	rewritten bool
-	// update is set if the incoming side is the next version of a vendored copy.
-	update *update
-	// bases are all the best common ancestors of the tips, where they are known.
-	bases []git.OID
-	// contained marks a side whose whole history the other has.
-	contained [2]bool
-}
-
-// A Tip is one side's commit.
-type Tip struct {
-	Commit git.OID
-	// Name is what a person would call it, and Ref the full name of its ref, if any.
-	Name, Ref string
-}
-
-// Stage says how far a merge has come.
-type Stage int
-
-// The stages.
-const (
-	Proposed Stage = iota
-	InProgress
-	Committed
-	Squashing // `git merge --squash` has staged it
-)
-
-// keeper and incoming return the two tips by their parts in the merge.
-func (m *Merge) keeper() Tip   { return m.Tips[m.Keeper] }
-func (m *Merge) incoming() Tip { return m.Tips[m.Keeper.Other()] }
-
-// Rewritten reports whether Commit holds the merge without being a merge commit,
-// as after a rebase.
-func (m *Merge) Rewritten() bool { return m.rewritten }
-
-// Contains reports whether one side holds all of the other's history.
-func (m *Merge) Contains(s overlap.Side) bool { return m.contained[s.Other()] }

@@ -16,11 +16,11 @@ import (
 // RuleInvalidConfig is the finding of a merge that leaves the config unusable.
 const RuleInvalidConfig = "invalid_config"
 
-// readConfig takes the settings from the keeper, so that a branch cannot loosen
+// readConfig takes the settings from the target, so that a branch cannot loosen
 // its own gate. The result's can only add folders.
 func (r *run) readConfig() error {
 	m := r.merge
-	kept, keptErr := ConfigAt(r.ctx, r.Repo, m.keeper().Commit)
+	kept, keptErr := ConfigAt(r.ctx, r.Repo, m.TargetTip().Commit)
 	merged, mergedErr := ConfigAt(r.ctx, r.Repo, m.Result.Tree)
 	for _, err := range []error{keptErr, mergedErr} {
 		if err != nil && !aherr.Has(err, aherr.BadConfig) {
@@ -41,15 +41,15 @@ func (r *run) readConfig() error {
 		var err error
 		r.config, err = config.Load(r.req.ConfigFile)
 		r.moreSpecs = nil
-		r.warnings = append(r.warnings, fmt.Sprintf("the settings come from %s, not from %s", r.req.ConfigFile, m.keeper().Name))
+		r.warnings = append(r.warnings, fmt.Sprintf("the settings come from %s, not from %s", r.req.ConfigFile, m.TargetTip().Name))
 		return err
 	case keptErr == nil:
 		r.config = kept
 	case mergedErr == nil:
 		r.config = config.Default()
-		r.warnings = append(r.warnings, fmt.Sprintf("the config of %s is invalid and this merge mends it, so it is judged with the defaults: %v", m.keeper().Name, keptErr))
+		r.warnings = append(r.warnings, fmt.Sprintf("the config of %s is invalid and this merge mends it, so it is judged with the defaults: %v", m.TargetTip().Name, keptErr))
 	default:
-		return fmt.Errorf("on %s, %w", m.keeper().Name, keptErr)
+		return fmt.Errorf("on %s, %w", m.TargetTip().Name, keptErr)
 	}
 	return nil
 }
@@ -60,7 +60,7 @@ func ConfigAt(ctx context.Context, repo *git.Repo, tree git.OID) (config.Config,
 	switch {
 	case aherr.Has(err, aherr.LimitExceeded) || aherr.Has(err, aherr.FileAccess):
 		return config.Config{}, aherr.New(aherr.BadConfig, "%s: %v", config.Path, err).
-			Hint(editor+config.Path, "make it a regular file that holds the settings alone")
+			Hint("${EDITOR:-vi} "+config.Path, "make it a regular file that holds the settings alone")
 	case err != nil:
 		return config.Config{}, err
 	case !found:

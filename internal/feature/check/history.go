@@ -4,9 +4,11 @@ import (
 	"iter"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	aherr "ah/errors"
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
 	"ah/merge"
@@ -17,10 +19,10 @@ import (
 
 // hints returns a side's declared renames: from flags, from the merge's own
 // commits, and from the trailers of the side's commits.
-func (r *run) hints(m *Merge, set *load.Set, s overlap.Side, base, tip *specgraph.Graph, own func() ([]git.Commit, error)) ([]rename.Hint, error) {
+func (r *run) hints(m *selection.Merge, set *load.Set, s overlap.Side, base, tip *specgraph.Graph, own func() ([]git.Commit, error)) ([]rename.Hint, error) {
 	var hints []rename.Hint
-	for _, hint := range slices.Concat(r.req.Renames, m.declared) {
-		if len(tip.Lookup(hint.To)) > 0 && gave(base, tip, hint.From) {
+	for _, hint := range slices.Concat(r.req.Renames, m.Renames) {
+		if len(tip.Lookup(hint.To)) > 0 && gaveUpID(base, tip, hint.From) {
 			hints, r.usedRenames[hint] = append(hints, hint), true
 		}
 	}
@@ -50,31 +52,31 @@ func (r *run) hints(m *Merge, set *load.Set, s overlap.Side, base, tip *specgrap
 		}
 		definedBefore := func(id string) bool { return len(graphs[0].Lookup(id)) > 0 }
 		chain.Add(slices.DeleteFunc(declared, func(h rename.Hint) bool {
-			return definedBefore(h.From) && (len(graphs[2].Lookup(chain.Origin(h.From))) == 0 || !gave(graphs[0], graphs[1], h.From) ||
-				squashedMessage.MatchString(commit.Message) && mayBeCure(graphs[0], graphs[1], h))
+			return definedBefore(h.From) && (len(graphs[2].Lookup(chain.Origin(h.From))) == 0 || !gaveUpID(graphs[0], graphs[1], h.From) ||
+				squashedMessage.MatchString(commit.Message) && mayFixCollision(graphs[0], graphs[1], h))
 		}), definedBefore)
 	}
 	// A later commit may have undone a rename without a word, as a revert does.
 	return append(hints, slices.DeleteFunc(chain.Hints(), func(h rename.Hint) bool {
-		return len(base.Lookup(h.To)) > 0 && !gave(base, tip, h.To) || !gave(base, tip, h.From)
+		return len(base.Lookup(h.To)) > 0 && !gaveUpID(base, tip, h.To) || !gaveUpID(base, tip, h.From)
 	})...), nil
 }
 
 // squashedMessage matches how git, and how a forge, lists the commits of a squash.
 var squashedMessage = regexp.MustCompile(`(?m)^[ \t]+Ah-Rename:|^\* `)
 
-// mayBeCure reports whether a trailer that a squash carries may be about another
+// mayFixCollision reports whether a trailer that a squash carries may be about another
 // node than the one that had the id before it: the id stays, and the new id has
 // other content. A branch that cured a collision, and later edited the default
 // branch's definition, looks so.
-func mayBeCure(before, after *specgraph.Graph, h rename.Hint) bool {
-	was, young := before.Lookup(h.From), after.Lookup(h.To)
-	return len(after.Lookup(h.From)) > 0 && len(young) > 0 && len(before.Lookup(h.To)) == 0 && !rename.SameFields(was[0], young[0])
+func mayFixCollision(before, after *specgraph.Graph, h rename.Hint) bool {
+	was, added := before.Lookup(h.From), after.Lookup(h.To)
+	return len(after.Lookup(h.From)) > 0 && len(added) > 0 && len(before.Lookup(h.To)) == 0 && !rename.SameFields(was[0], added[0])
 }
 
-// gave reports whether the node that had an id may have given it up: the id is
+// gaveUpID reports whether the node that had an id may have given it up: the id is
 // gone, or stands for other content. A node without content always may have.
-func gave(before, after *specgraph.Graph, id string) bool {
+func gaveUpID(before, after *specgraph.Graph, id string) bool {
 	was, now := before.Lookup(id), after.Lookup(id)
 	if len(was) == 0 || len(now) == 0 {
 		return len(was) > 0
@@ -142,7 +144,7 @@ func (r *run) walkPast(set *load.Set, base git.OID, yield func(merge.Past) bool)
 		if err != nil {
 			return err
 		}
-		past.Hints = slices.DeleteFunc(past.Hints, func(h rename.Hint) bool { return !gave(past.Graph, after, h.From) })
+		past.Hints = slices.DeleteFunc(past.Hints, func(h rename.Hint) bool { return !gaveUpID(past.Graph, after, h.From) })
 		if !yield(past) {
 			break
 		}
@@ -150,9 +152,9 @@ func (r *run) walkPast(set *load.Set, base git.OID, yield func(merge.Past) bool)
 	return nil
 }
 
-// carried returns what tells whether one commit brought an id to both sides, as
+// cherryPicked returns what tells whether one commit brought an id to both sides, as
 // a cherry-pick does: its two copies have one author, author date and subject.
-func (r *run) carried(set *load.Set, own [2]func() ([]git.Commit, error)) func(id string) bool {
+func (r *run) cherryPicked(set *load.Set, own [2]func() ([]git.Commit, error)) func(id string) bool {
 	type copies [2][2]*specgraph.Graph // by side: before and after
 	pairs := sync.OnceValue(func() (found []copies) {
 		twins, err := twinCommits(own)
@@ -203,4 +205,26 @@ func twinCommits(own [2]func() ([]git.Commit, error)) ([][2]git.Commit, error) {
 		}
 	}
 	return twins, nil
+}
+
+// SeparatesTrailer names an id on which a committed merge collided, in the later
+// commit that fixes the collision. The tips can no longer change, so the two
+// definitions then count as an overlap, which a person must approve.
+const SeparatesTrailer = "Ah-Separates: "
+
+// separated returns the ids that were mended between a merge commit and the result.
+func (r *run) separated() (ids []string, err error) {
+	m := r.merge
+	if m.Stage != selection.Committed || m.ResultCommit == "" || m.ResultCommit == m.Commit {
+		return nil, nil
+	}
+	since, err := r.Repo.Log(r.ctx, git.LogRequest{Include: []git.OID{m.ResultCommit}, Exclude: []git.OID{m.Commit}, Grep: SeparatesTrailer})
+	for _, commit := range since {
+		for line := range strings.Lines(commit.Message) {
+			if id, ok := strings.CutPrefix(strings.TrimSpace(line), SeparatesTrailer); ok {
+				ids = append(ids, id)
+			}
+		}
+	}
+	return ids, err
 }

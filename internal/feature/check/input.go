@@ -1,13 +1,11 @@
 package check
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"slices"
-	"sync"
 
 	aherr "ah/errors"
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
@@ -25,9 +23,8 @@ var ErrNoSpecChanged = errors.New("the merge changes no spec")
 type run struct {
 	*Checker
 	req   Request
-	merge *Merge
+	merge *selection.Merge
 
-	in          merge.Input
 	config      config.Config
 	moreSpecs   []string
 	faults      []linter.Finding
@@ -42,16 +39,18 @@ func (r *run) input() (merge.Input, error) {
 		return merge.Input{}, err
 	}
 	m := r.merge
-	if err := r.findUpdate(m); err != nil {
+	if err := r.FindUpdate(m); err != nil {
 		return merge.Input{}, err
 	}
 	if err := r.readConfig(); err != nil {
 		return merge.Input{}, err
 	}
-	if err := cmp.Or(r.warnOfAnotherMerge(), r.warnOfBase()); err != nil {
+	warnings, err := r.Warnings(r.req.names(), m)
+	if err != nil {
 		return merge.Input{}, err
 	}
-	r.own = r.ownCommits(m, r.req.Base != "")
+	r.warnings = append(r.warnings, warnings...)
+	r.own = r.OwnCommits(m, r.req.Base != "")
 	set, err := r.setOf(m, nil)
 	if err != nil {
 		return merge.Input{}, err
@@ -59,7 +58,7 @@ func (r *run) input() (merge.Input, error) {
 	if r.req.SpecsOnly && !set.TouchesSpecs() && len(r.faults) == 0 {
 		return merge.Input{}, ErrNoSpecChanged
 	}
-	earlier, err := r.earlierMerges()
+	earlier, err := r.priorMerges()
 	if err != nil {
 		return merge.Input{}, err
 	}
@@ -71,12 +70,12 @@ func (r *run) input() (merge.Input, error) {
 	for _, hint := range r.req.Renames {
 		if !r.usedRenames[hint] {
 			return in.Input, aherr.New(aherr.Usage, "--rename %s=%s fits neither side: the first id must be in the ancestor, and the second on the side that renamed it", hint.From, hint.To).
-				Hint(aherr.Command("ah", "graph", "--rev", Short(m.Base)), "list the ancestor's ids")
+				Hint(aherr.Command("ah", "graph", "--rev", git.Short(m.Base)), "list the ancestor's ids")
 		}
 	}
 	in.Settings.WarnInherited = in.Settings.WarnInherited || r.req.WarnInherited
 	in.Relint, in.Faults = r.set.Lint, r.faults
-	in.Carried, in.Approval = r.carried(r.set, r.own), r.decision
+	in.Carried, in.Approval = r.cherryPicked(r.set, r.own), r.decision
 	in.Separated, err = r.separated()
 	return in.Input, err
 }
@@ -95,39 +94,20 @@ func (r *run) resolve() (err error) {
 	return err
 }
 
-// ownCommits returns what lists the commits that each side has and the other lacks.
-func (c *Checker) ownCommits(m *Merge, sinceBase bool) (own [2]func() ([]git.Commit, error)) {
-	for _, s := range overlap.Sides {
-		req := git.LogRequest{Include: []git.OID{m.Tips[s].Commit}, Exclude: []git.OID{m.Tips[s.Other()].Commit}}
-		if sinceBase {
-			req.Exclude = []git.OID{m.Base}
-		} else if len(m.bases) > 0 && !c.Repo.IsShallow() {
-			req.Exclude = m.bases // the same commits, and the same question for any tip that forks there
-		}
-		own[s] = sync.OnceValues(func() ([]git.Commit, error) {
-			if m.contained[s] && !sinceBase {
-				return nil, nil
-			}
-			return remember(c.history, fmt.Sprint("own", req.Include, req.Exclude), func() ([]git.Commit, error) { return c.Repo.Log(c.ctx, req) })
-		})
-	}
-	return own
-}
-
-func (r *run) trees(m *Merge) ([]git.OID, error) {
-	ours, err := r.treeOf(m.Tips[overlap.Ours].Commit)
+func (r *run) trees(m *selection.Merge) ([]git.OID, error) {
+	ours, err := r.TreeOf(m.Tips[overlap.Ours].Commit)
 	if err != nil {
 		return nil, err
 	}
-	theirs, err := r.treeOf(m.Tips[overlap.Theirs].Commit)
+	theirs, err := r.TreeOf(m.Tips[overlap.Theirs].Commit)
 	trees := []git.OID{m.BaseTree, ours, theirs, m.Result.Tree}
-	if err == nil && m.update != nil {
+	if err == nil && m.Update != nil {
 		err = r.copyAlone(m, trees)
 	}
 	return trees, err
 }
 
-func (r *run) setOf(m *Merge, also []string) (*load.Set, error) {
+func (r *run) setOf(m *selection.Merge, also []string) (*load.Set, error) {
 	trees, err := r.trees(m)
 	if err != nil {
 		return nil, err
@@ -144,7 +124,7 @@ type loadedInput struct {
 }
 
 // inputOf returns what the lifecycle needs of any merge, this one or an earlier.
-func (r *run) inputOf(m *Merge, set *load.Set, own [2]func() ([]git.Commit, error), earlier []*merge.Report) (in loadedInput, err error) {
+func (r *run) inputOf(m *selection.Merge, set *load.Set, own [2]func() ([]git.Commit, error), earlier []*merge.Report) (in loadedInput, err error) {
 	var pending []string // an earlier merge's repairs may lie in files that no longer differ
 	for _, report := range earlier {
 		for _, repair := range report.Repairs {
@@ -162,12 +142,12 @@ func (r *run) inputOf(m *Merge, set *load.Set, own [2]func() ([]git.Commit, erro
 	}
 	in.set, in.Input = set, merge.Input{
 		BaseCommit: m.Base, Reader: set.Layout, LooseSpecs: set.Layout.Loose(), Earlier: earlier,
-		Keeper: m.Keeper, KeeperIsDefault: m.KeeperIsDefault, Settings: settings(r.config),
+		Keeper: m.Target, KeeperIsDefault: m.TargetIsDefault, Settings: settings(r.config),
 		Forkless: m.Base == m.Tips[overlap.Ours].Commit || m.Base == m.Tips[overlap.Theirs].Commit,
-		Squashed: m.Commit == m.incoming().Commit || m.Base == m.keeper().Commit && m.ResultCommit == m.incoming().Commit,
+		Squashed: m.Commit == m.IncomingTip().Commit || m.Base == m.TargetTip().Commit && m.ResultCommit == m.IncomingTip().Commit,
 		Past:     r.past(set, m.Base),
 	}
-	if m.update != nil { // the ancestor is the copy alone, so only the keeper knows the team's old errors
+	if m.Update != nil { // the ancestor is the copy alone, so only the target knows the team's old errors
 		in.Forkless, in.KeeperIsDefault = false, true
 	}
 	for i, graph := range []**specgraph.Graph{&in.Base, &in.Tips[0].Graph, &in.Tips[1].Graph, &in.Result} {
@@ -196,4 +176,17 @@ func settings(c config.Config) merge.Settings {
 		WarnInherited:  c.InheritedErrors == "warn",
 		SplitAdvice:    c.SplitAdvice,
 	}
+}
+
+// warnOfNoSpecs says where the check looked, if a repository has and had no spec.
+func (r *run) warnOfNoSpecs(in merge.Input) error {
+	if slices.ContainsFunc([]*specgraph.Graph{in.Result, in.Base, in.Tips[0].Graph, in.Tips[1].Graph}, load.HasSpecs) {
+		return nil
+	}
+	// The check looked only near what changed, so there may be records elsewhere.
+	whole, err := r.Store.Whole(r.config.Layout(), r.merge.Result.Tree)
+	if err == nil && !whole.Layout.Loose() {
+		r.warnings = append(r.warnings, load.NoSpecs(whole.Layout))
+	}
+	return err
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
 	"ah/internal/feature/resolver"
 	"ah/internal/infra/git"
 	"ah/merge/overlap"
@@ -17,7 +17,7 @@ import (
 // cannot be read is left out.
 func (s *Settlement) stagedByHand(ctx context.Context) (files []*file) {
 	repo, m := s.checker.Repo, s.bare.Merge
-	if m.Stage != check.InProgress {
+	if m.Stage != selection.InProgress {
 		return nil
 	}
 	// What apply staged may be a model's, or hold repairs that suit this merge alone.

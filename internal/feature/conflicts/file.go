@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	aherr "ah/errors"
-	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
 	"ah/internal/feature/resolver"
 	"ah/internal/infra/git"
 	"ah/merge"
@@ -28,7 +28,7 @@ type file struct {
 // made can take answers.
 func (s *Settlement) load(ctx context.Context) error {
 	m := s.bare.Merge
-	if s.files != nil || m.Stage != check.Proposed && m.Stage != check.InProgress {
+	if s.files != nil || m.Stage != selection.Proposed && m.Stage != selection.InProgress {
 		return nil
 	}
 	gits := map[string]git.Conflict{}

@@ -11,7 +11,8 @@ import (
 	"slices"
 
 	aherr "ah/errors"
-	"ah/internal/feature/check"
+	"ah/internal/feature/check/advice"
+	"ah/internal/feature/check/selection"
 	"ah/internal/feature/resolver"
 	"ah/internal/infra/disk"
 )
@@ -29,7 +30,7 @@ func (s *Settlement) takeBack(dir string) error {
 	if err != nil {
 		return s.unusable(dir, err)
 	}
-	if s.bare.Merge.Stage == check.Committed {
+	if s.bare.Merge.Stage == selection.Committed {
 		s.bare.Warnings = append(s.bare.Warnings, fmt.Sprintf("the merge is already committed, so the package in %s is not used", dir))
 		return nil
 	}
@@ -154,14 +155,15 @@ func (it item) sameSides(f resolver.File) bool {
 
 // unusable is the error for a package that cannot be mended by editing a result.
 func (s *Settlement) unusable(dir string, cause error) error {
+	s.bare.InspectClone()
 	return aherr.New(aherr.BadPackage, "the package in %s is refused: %s", dir, cause.Error()).
-		Hint(s.bare.Command("check", "--conflicts-dir", filepath.Clean(dir)+"-new"), "write a new package, and carry your work over to it")
+		Hint(advice.Command(s.bare, "check", "--conflicts-dir", filepath.Clean(dir)+"-new"), "write a new package, and carry your work over to it")
 }
 
 func unsettled(dir, name string, cause error) error {
 	refusal := aherr.New(aherr.TextualConflict, "the package in %s is refused: %w", dir, cause)
 	refusal.Remediation = []aherr.Step{{
-		Command:     "${EDITOR:-vi} " + aherr.Command(check.InPackage(dir, cmp.Or(name, manifestName))),
+		Command:     "${EDITOR:-vi} " + aherr.Command(advice.InPackage(dir, cmp.Or(name, manifestName))),
 		Description: "settle the conflict, and run the command again", Human: true,
 	}}
 	return refusal

@@ -4,23 +4,23 @@ import (
 	"slices"
 
 	aherr "ah/errors"
-	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
 )
 
 // chosenPairs returns each pair of the branches that the request means, in order.
-func (p *prober) chosenPairs() ([][2]check.Tip, error) {
+func (p *prober) chosenPairs() ([][2]selection.Tip, error) {
 	tips, err := p.chosen()
-	var pairs [][2]check.Tip
+	var pairs [][2]selection.Tip
 	for i, a := range tips {
 		for _, b := range tips[i+1:] {
-			pairs = append(pairs, [2]check.Tip{a, b})
+			pairs = append(pairs, [2]selection.Tip{a, b})
 		}
 	}
 	return pairs, err
 }
 
-func (p *prober) chosen() ([]check.Tip, error) {
+func (p *prober) chosen() ([]selection.Tip, error) {
 	branches, err := p.repo.Branches(p.ctx, p.req.Remote)
 	if err != nil {
 		return nil, err
@@ -49,23 +49,21 @@ func (p *prober) chosen() ([]check.Tip, error) {
 	if len(tips) == 0 {
 		for _, b := range branches {
 			if b.Ref != target.Ref && p.wouldChange(target, b) {
-				tips = append(tips, tipOf(b))
+				tips = append(tips, selection.TipOf(b))
 			}
 		}
 	}
-	return append([]check.Tip{tipOf(target)}, tips...), nil
+	return append([]selection.Tip{selection.TipOf(target)}, tips...), nil
 }
 
-func tipOf(b git.Branch) check.Tip { return check.Tip{Commit: b.Commit, Name: b.Name, Ref: b.Ref} }
-
 // named resolves the branches that the user gave.
-func (p *prober) named(branches []git.Branch) ([]check.Tip, error) {
-	var tips []check.Tip
+func (p *prober) named(branches []git.Branch) ([]selection.Tip, error) {
+	var tips []selection.Tip
 	for _, name := range p.req.Branches {
 		if remote := p.req.Remote + "/" + name; slices.ContainsFunc(branches, func(b git.Branch) bool { return b.Name == remote }) {
 			name = remote
 		}
-		if slices.ContainsFunc(tips, func(tip check.Tip) bool { return tip.Name == name }) {
+		if slices.ContainsFunc(tips, func(tip selection.Tip) bool { return tip.Name == name }) {
 			return nil, aherr.New(aherr.Usage, "%s is named twice", name).Hint("git branch", "see the branches, and name each once")
 		}
 		tip, err := p.resolve(name)
@@ -78,7 +76,7 @@ func (p *prober) named(branches []git.Branch) ([]check.Tip, error) {
 }
 
 // resolve keeps the name as it was given, since git's merge does.
-func (p *prober) resolve(name string) (check.Tip, error) {
+func (p *prober) resolve(name string) (selection.Tip, error) {
 	tip, err := p.namer.Tip(name)
 	tip.Name = name
 	return tip, err

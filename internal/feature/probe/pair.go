@@ -12,6 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"ah/internal/feature/check"
+	"ah/internal/feature/check/advice"
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/crash"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
@@ -45,7 +47,7 @@ func (p *prober) checker() *check.Checker {
 	return p.shared
 }
 
-func (p *prober) probeAll(pairs [][2]check.Tip) []Pair {
+func (p *prober) probeAll(pairs [][2]selection.Tip) []Pair {
 	results := make([]Pair, len(pairs))
 	var group errgroup.Group
 	var done atomic.Int64
@@ -76,7 +78,7 @@ func (p *prober) pairContext() (context.Context, context.CancelFunc) {
 }
 
 // probe returns the nth pair, from 0.
-func (p *prober) probe(n int, a, b check.Tip) Pair {
+func (p *prober) probe(n int, a, b selection.Tip) Pair {
 	pair := Pair{A: a.Name, B: b.Name, ACommit: a.Commit, BCommit: b.Commit, Textual: TextUnavailable, ConflictedPaths: []string{}}
 	ctx, stop := p.pairContext()
 	defer stop()
@@ -101,7 +103,7 @@ func (p *prober) probe(n int, a, b check.Tip) Pair {
 }
 
 // fill merges the text, and then the specs.
-func (p *prober) fill(ctx context.Context, pair *Pair, checker *check.Checker, a, b check.Tip) error {
+func (p *prober) fill(ctx context.Context, pair *Pair, checker *check.Checker, a, b selection.Tip) error {
 	checker = checker.WithContext(ctx)
 	m, err := checker.Propose(a, b)
 	if err != nil {
@@ -110,7 +112,7 @@ func (p *prober) fill(ctx context.Context, pair *Pair, checker *check.Checker, a
 	// Where one branch holds the other, the check is of the merge that brought it
 	// in. And the markers of a conflict hold the branches' names.
 	text := m.Result
-	if m.Stage != check.Proposed || len(text.Conflicts) > 0 {
+	if m.Stage != selection.Proposed || len(text.Conflicts) > 0 {
 		if text, err = p.repo.MergeNamed(ctx, git.Branch{Name: a.Name, Commit: a.Commit}, git.Branch{Name: b.Name, Commit: b.Commit}); err != nil {
 			return err
 		}
@@ -121,9 +123,9 @@ func (p *prober) fill(ctx context.Context, pair *Pair, checker *check.Checker, a
 			pair.ConflictedPaths = append(pair.ConflictedPaths, c.Path)
 		}
 	}
-	res, err := checker.Judge(check.Request{Into: a.Name, Theirs: b.Name, ConfigFile: p.req.ConfigFile, Committed: true}, m)
+	res, err := checker.Judge(check.Request{Into: a.Name, Theirs: b.Name, ConfigFile: p.req.ConfigFile, Committed: true, NoAdvice: true}, m)
 	if err == nil {
-		pair.Verdict, pair.Reason, pair.warnings = res.Verdict, res.Summary(), res.Warnings
+		pair.Verdict, pair.Reason, pair.warnings = res.Verdict, advice.Summary(res), res.Warnings
 	}
 	return err
 }

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
 	"ah/merge"
@@ -93,7 +93,7 @@ func Run(ctx context.Context, repo *git.Repo, req Request) (*Result, error) {
 		}
 	}
 	var saved *Result
-	var pairs [][2]check.Tip
+	var pairs [][2]selection.Tip
 	var err error
 	if req.Recheck != "" {
 		if saved, err = readSaved(req.Recheck); err == nil {
@@ -132,8 +132,8 @@ func Run(ctx context.Context, repo *git.Repo, req Request) (*Result, error) {
 }
 
 // tipsOf returns each tip of the pairs once, in order.
-func tipsOf(pairs [][2]check.Tip) []check.Tip {
-	var tips []check.Tip
+func tipsOf(pairs [][2]selection.Tip) []selection.Tip {
+	var tips []selection.Tip
 	seen := map[string]bool{}
 	for _, pair := range pairs {
 		for _, tip := range pair {

@@ -9,6 +9,7 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
 	"ah/merge"
 )
@@ -121,9 +122,9 @@ func (r *Result) validate() error {
 
 // savedPairs returns the saved commits under their names, and warns of each branch
 // that has moved since.
-func (p *prober) savedPairs(saved *Result) (pairs [][2]check.Tip, warnings []string) {
-	current := map[string]check.Tip{}
-	tip := func(name string, commit git.OID) check.Tip {
+func (p *prober) savedPairs(saved *Result) (pairs [][2]selection.Tip, warnings []string) {
+	current := map[string]selection.Tip{}
+	tip := func(name string, commit git.OID) selection.Tip {
 		now, known := current[name]
 		if !known {
 			now, _ = p.resolve(name) // it may be gone
@@ -131,10 +132,10 @@ func (p *prober) savedPairs(saved *Result) (pairs [][2]check.Tip, warnings []str
 				warnings = append(warnings, fmt.Sprintf("%s is no longer at %s, the saved commit that was probed", name, check.Short(commit)))
 			}
 		}
-		return check.Tip{Commit: commit, Name: name, Ref: now.Ref}
+		return selection.Tip{Commit: commit, Name: name, Ref: now.Ref}
 	}
 	for _, pair := range saved.Pairs {
-		pairs = append(pairs, [2]check.Tip{tip(pair.A, pair.ACommit), tip(pair.B, pair.BCommit)})
+		pairs = append(pairs, [2]selection.Tip{tip(pair.A, pair.ACommit), tip(pair.B, pair.BCommit)})
 	}
 	return pairs, warnings
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
 )
 
@@ -86,7 +87,7 @@ func Read(ctx context.Context, repo *git.Repo, req Request) (*Trail, error) {
 		return nil, err
 	}
 	t := &Trail{ID: req.ID, Entries: []Entry{}}
-	if t.Warnings, err = check.WarnOfScope(ctx, repo, "report", req.Range); err != nil {
+	if t.Warnings, err = selection.WarnOfScope(ctx, repo, "report", req.Range); err != nil {
 		return nil, err
 	}
 	for _, commit := range commits {

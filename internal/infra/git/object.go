@@ -15,6 +15,9 @@ import (
 // An OID is an object's id in lower-case hex: 40 digits, or 64 with SHA-256.
 type OID = string
 
+// Short abbreviates an object id, as a report shows it.
+func Short(id OID) string { return id[:min(len(id), 10)] }
+
 // NoLimit is the maxBytes argument that allows a blob of any size.
 const NoLimit = math.MaxInt64
 

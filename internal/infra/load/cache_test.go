@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
 	"ah/internal/testutil/gittest"
@@ -48,8 +49,8 @@ func drawFile(t *rapid.T) git.Change {
 }
 
 func judge(t *rapid.T, checker *check.Checker, base, ours, theirs, result git.OID) string {
-	m := &check.Merge{
-		Tips: [2]check.Tip{{Commit: ours, Name: "main"}, {Commit: theirs, Name: "feature"}}, KeeperIsDefault: true,
+	m := &selection.Merge{
+		Tips: [2]selection.Tip{{Commit: ours, Name: "main"}, {Commit: theirs, Name: "feature"}}, TargetIsDefault: true,
 		Base: base, BaseTree: base, Result: git.MergeResult{Tree: result},
 	}
 	res, err := checker.Judge(check.Request{}, m)

@@ -95,7 +95,7 @@ func findingItem(f linter.Finding) item {
 
 // collisionItem is located on the incoming side, which is the one to rename.
 func collisionItem(res *check.Result, c merge.Collision) item {
-	definitions, target := merge.BySide[merge.Definition]{Ours: c.Ours, Theirs: c.Theirs}, res.Merge.Keeper
+	definitions, target := merge.BySide[merge.Definition]{Ours: c.Ours, Theirs: c.Theirs}, res.Merge.Target
 	return item{
 		section: "Collisions", rule: ruleCollision, title: "collision", id: c.ID, at: definitions.Of(target.Other()).Location,
 		message: phrase.Collision(res.Names, c), identity: []string{c.ID},
@@ -132,7 +132,7 @@ func overlapItem(res *check.Result, o merge.Overlap, approver string) item {
 			it.related = append(it.related, linter.Note{Location: *cmp.Or(cause.After, cause.Before, &o.At), Message: text})
 		}
 	}
-	if target := res.Merge.Keeper; o.Earlier {
+	if target := res.Merge.Target; o.Earlier {
 		it.details = append(it.details, phrase.Earlier(res.Names.Of(target), res.Names.Of(target.Other())))
 	}
 	if advice := phrase.Split(o); advice != "" {
@@ -156,7 +156,7 @@ func (r *Report) causeNotices() []item {
 	var causes []*merge.Cause
 	reached := map[string][]string{}
 	for _, o := range r.merge.Overlaps {
-		if cause := o.Causes.Of(r.merge.Merge.Keeper.Other()); cause != nil && cause.After != nil && cause.Relation != overlap.Touches && !o.Earlier {
+		if cause := o.Causes.Of(r.merge.Merge.Target.Other()); cause != nil && cause.After != nil && cause.Relation != overlap.Touches && !o.Earlier {
 			if reached[cause.ID] = append(reached[cause.ID], o.ID); len(reached[cause.ID]) == 1 {
 				causes = append(causes, cause)
 			}

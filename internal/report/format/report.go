@@ -8,6 +8,7 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/feature/check"
+	"ah/internal/feature/check/advice"
 	"ah/internal/report"
 	"ah/internal/report/phrase"
 	"ah/linter"
@@ -45,8 +46,8 @@ type Renderer func(*Report, Options) ([]byte, error)
 
 // Merge returns the report of a checked merge.
 func Merge(res *check.Result) *Report {
-	r := newReport(report.Check(res), string(res.Verdict), res.Summary())
-	r.merge, r.notes, r.items = res, res.Advice(), mergeItems(res)
+	r := newReport(report.Check(res), string(res.Verdict), advice.Summary(res))
+	r.merge, r.notes, r.items = res, advice.Settings(res), mergeItems(res)
 	if !res.Compared && res.Verdict != merge.Merged {
 		r.notes = append(r.notes, "The branches have no fork point to compare from, so the result was only linted.")
 	}

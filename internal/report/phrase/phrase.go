@@ -107,3 +107,11 @@ func List(words []string, limit int) string {
 	}
 	return strings.Join(words, "")
 }
+
+// Count returns "1 error" or "2 errors".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,4 +1,6 @@
-package check
+// Package advice explains a checked merge: it sums up the verdict and suggests the
+// commands to run next. It works from the result alone, and never runs git.
+package advice
 
 import (
 	"fmt"
@@ -6,23 +8,25 @@ import (
 	"strings"
 
 	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/report/phrase"
 	"ah/merge"
 	"ah/merge/overlap"
 )
 
 // Failure returns the verdict as an error with the steps that lead on, or nil for
 // a pass.
-func (r *Result) Failure() *aherr.Error {
+func Failure(r *check.Result) *aherr.Error {
 	if r.Verdict == merge.Merged {
 		return nil
 	}
-	failure := aherr.New(r.Code, "%s", strings.Join(append([]string{r.Summary() + "."}, r.Advice()...), " "))
-	failure.Remediation = r.remediation()
+	failure := aherr.New(r.Code, "%s", strings.Join(append([]string{Summary(r) + "."}, Settings(r)...), " "))
+	failure.Remediation = nextSteps(r)
 	return failure
 }
 
 // Summary says in a clause why the merge has its verdict.
-func (r *Result) Summary() string {
+func Summary(r *check.Result) string {
 	switch r.Code {
 	case aherr.Collision:
 		var ids []string
@@ -37,7 +41,7 @@ func (r *Result) Summary() string {
 	case aherr.MergeAborted:
 		return r.Obstacle().Error()
 	case aherr.Reverification:
-		return "the merged specs have " + Count(len(r.Errors()), "error")
+		return "the merged specs have " + phrase.Count(len(r.Errors()), "error")
 	case aherr.ReviewRequired:
 		var ids []string
 		for _, o := range r.Unapproved() {
@@ -45,7 +49,7 @@ func (r *Result) Summary() string {
 		}
 		return "the two sides' changes meet at " + some(ids)
 	case aherr.ApplyRequired:
-		return "the merge must not land without " + Count(len(r.Repairs), "repair")
+		return "the merge must not land without " + phrase.Count(len(r.Repairs), "repair")
 	}
 	if !r.Compared {
 		return "linted only: there is no fork point, so the two sides could not be compared"
@@ -53,17 +57,9 @@ func (r *Result) Summary() string {
 	return "the specs are sound"
 }
 
-// Unapproved returns the overlaps that still wait for a person.
-func (r *Result) Unapproved() []merge.Overlap {
-	pending := r.Pending()
-	return slices.DeleteFunc(slices.Clone(r.Overlaps), func(o merge.Overlap) bool {
-		return !slices.ContainsFunc(pending, func(review merge.Review) bool { return review.Digest == o.Digest })
-	})
-}
-
-// Advice names, in whole sentences, the settings that would change the verdict.
-func (r *Result) Advice() []string {
-	where := fmt.Sprintf("in .ah/config.yaml on %s", r.Merge.keeper().Name)
+// Settings names, in whole sentences, the settings that would change the verdict.
+func Settings(r *check.Result) []string {
+	where := fmt.Sprintf("in .ah/config.yaml on %s", r.Merge.TargetTip().Name)
 	switch {
 	case r.Code == aherr.Collision && slices.ContainsFunc(r.Collisions, func(c merge.Collision) bool { return c.Equal && c.Within == "" }):
 		return []string{"Equal definitions collide too, unless `identical_ids: allow` is set " + where + "."}
@@ -84,21 +80,4 @@ func conflictPaths(conflicts []merge.Conflict) []string {
 }
 
 // some lists a few names, and counts the rest.
-func some(names []string) string {
-	names = slices.Compact(names)
-	switch n := len(names); {
-	case n > 3:
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:2], ", "), n-2)
-	case n > 1:
-		return strings.Join(names[:n-1], ", ") + " and " + names[n-1]
-	}
-	return strings.Join(names, "")
-}
-
-// Count returns "1 error" or "2 errors".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func some(names []string) string { return phrase.List(slices.Compact(names), 2) }

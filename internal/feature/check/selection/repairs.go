@@ -1,4 +1,4 @@
-package check
+package selection
 
 import (
 	"slices"
@@ -15,7 +15,7 @@ const RepairTrailer = "Ah-Repairs: "
 
 // IsRepair reports whether a commit only completes the one before it: it is
 // apply's repair of that, or it adds nothing but approvals.
-func (c *Checker) IsRepair(commit git.Commit) (bool, error) {
+func (c Selector) IsRepair(commit git.Commit) (bool, error) {
 	if len(commit.Parents) != 1 {
 		return false, nil
 	}
@@ -34,7 +34,7 @@ func repairs(commit git.Commit, id git.OID) bool {
 }
 
 // beforeRepairs returns the newest commit, from id back, that is no repair.
-func (c *Checker) beforeRepairs(id git.OID) (git.Commit, error) {
+func (c Selector) beforeRepairs(id git.OID) (git.Commit, error) {
 	for {
 		commit, err := c.Repo.Commit(c.ctx, id)
 		if err != nil {
@@ -48,7 +48,7 @@ func (c *Checker) beforeRepairs(id git.OID) (git.Commit, error) {
 }
 
 // declaredFrom returns the renames that a merge commit and its repairs record.
-func (c *Checker) declaredFrom(merge, result git.OID) ([]rename.Hint, error) {
+func (c Selector) declaredFrom(merge, result git.OID) ([]rename.Hint, error) {
 	var hints []rename.Hint
 	for id := result; ; {
 		commit, err := c.Repo.Commit(c.ctx, id)
@@ -66,7 +66,7 @@ func (c *Checker) declaredFrom(merge, result git.OID) ([]rename.Hint, error) {
 }
 
 // WithRepairs returns the last repair of id among commits, or id itself.
-func (c *Checker) WithRepairs(id git.OID, commits []git.Commit) (git.OID, error) {
+func (c Selector) WithRepairs(id git.OID, commits []git.Commit) (git.OID, error) {
 	last, follows := id, map[git.OID]bool{id: true}
 	for _, commit := range slices.Backward(commits) {
 		if len(commit.Parents) == 0 || !follows[commit.Parents[0]] {
@@ -87,9 +87,9 @@ func (c *Checker) WithRepairs(id git.OID, commits []git.Commit) (git.OID, error)
 	return last, nil
 }
 
-// bringer returns the merge commit that brought theirs into ours, and the last
+// mergeThatAdded returns the merge commit that brought theirs into ours, and the last
 // repair of it. It returns "" if theirs came by a fast-forward.
-func (c *Checker) bringer(ours, theirs git.OID) (merge, result git.OID, err error) {
+func (c Selector) mergeThatAdded(ours, theirs git.OID) (merge, result git.OID, err error) {
 	since, err := c.Repo.Log(c.ctx, git.LogRequest{Include: []git.OID{ours}, Exclude: []git.OID{theirs}})
 	if err != nil {
 		return "", "", err

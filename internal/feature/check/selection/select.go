@@ -1,4 +1,4 @@
-package check
+package selection
 
 import (
 	"cmp"
@@ -12,7 +12,7 @@ import (
 
 // Select works out which merge a request means, and makes git's merge of it if
 // there is none yet.
-func (c *Checker) Select(req Request) (*Merge, error) {
+func (c Selector) Select(req Request) (*Merge, error) {
 	if req.Commit != "" && (req.Theirs != "" || req.Into != "") {
 		return nil, aherr.New(aherr.Usage, "--commit names a whole merge, so it goes with neither THEIRS nor --into").
 			Hint(aherr.Command("ah", "merge", "check", "--commit", req.Commit), "check that commit")
@@ -20,12 +20,12 @@ func (c *Checker) Select(req Request) (*Merge, error) {
 	// These ask git ahead of need. The answers are kept, and a failure comes again.
 	var ahead sync.WaitGroup
 	defer ahead.Wait()
-	ahead.Go(func() { _, _ = c.defaultBranch() })
+	ahead.Go(func() { _, _ = c.DefaultBranch() })
 	head, err := c.Repo.Head(c.ctx)
 	if err != nil {
 		return nil, err
 	}
-	s := selection{c, req, head}
+	s := call{c, req, head}
 	m, err := s.merge()
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func (c *Checker) Select(req Request) (*Merge, error) {
 		return s.withResult(m)
 	}
 	if m.Result.Tree == "" {
-		for _, own := range c.ownCommits(m, req.Base != "") {
+		for _, own := range c.OwnCommits(m, req.Base != "") {
 			ahead.Go(func() { _, _ = own() })
 		}
 		m.Result, err = s.textMerge(m)
@@ -43,14 +43,15 @@ func (c *Checker) Select(req Request) (*Merge, error) {
 	return m, err
 }
 
-type selection struct {
-	*Checker
+// A call is one request, and where HEAD was when it was made.
+type call struct {
+	Selector
 	req  Request
 	head git.Head
 }
 
 // withResult puts the tree that --result names in place of the merged one.
-func (s selection) withResult(m *Merge) (*Merge, error) {
+func (s call) withResult(m *Merge) (*Merge, error) {
 	tree, err := s.Repo.ResolveTree(s.ctx, s.req.Result)
 	if err != nil {
 		return nil, err
@@ -68,7 +69,7 @@ func (s selection) withResult(m *Merge) (*Merge, error) {
 			return nil, err
 		}
 	case m.Stage == Proposed:
-		if m.rewritten, err = s.holdsInPlaceOfTips(m, commit); m.rewritten {
+		if m.Rewritten, err = s.replacesTips(m, commit); m.Rewritten {
 			m.Stage, m.Commit = Committed, commit
 		}
 	}
@@ -76,16 +77,16 @@ func (s selection) withResult(m *Merge) (*Merge, error) {
 	return m, err
 }
 
-// holdsInPlaceOfTips reports whether HEAD has gone on from the tips to a commit,
+// replacesTips reports whether HEAD has gone on from the tips to a commit,
 // as a rebase or a squash does, so that no merge is left to make.
-func (s selection) holdsInPlaceOfTips(m *Merge, commit git.OID) (bool, error) {
+func (s call) replacesTips(m *Merge, commit git.OID) (bool, error) {
 	if s.head.Commit == "" || slices.ContainsFunc(m.Tips[:], func(tip Tip) bool { return tip.Commit == s.head.Commit }) {
 		return false, nil
 	}
 	return s.Repo.IsAncestor(s.ctx, commit, s.head.Commit)
 }
 
-func (s selection) merge() (*Merge, error) {
+func (s call) merge() (*Merge, error) {
 	if s.req.Commit != "" {
 		id, err := s.Repo.Resolve(s.ctx, s.req.Commit)
 		if err != nil {
@@ -119,7 +120,7 @@ func (s selection) merge() (*Merge, error) {
 }
 
 // mergeHead returns the commit that is being merged, or "".
-func (s selection) mergeHead() (git.OID, error) {
+func (s call) mergeHead() (git.OID, error) {
 	heads, err := s.Repo.MergeHeads(s.ctx)
 	if err != nil || len(heads) == 0 {
 		return "", err
@@ -129,17 +130,18 @@ func (s selection) mergeHead() (git.OID, error) {
 		return "", err
 	}
 	if len(heads) > 1 {
-		return "", octopus("the merge in progress", len(heads)+1).Hint("git merge --abort", "then merge the branches one at a time")
+		return "", Octopus("the merge in progress", len(heads)+1).Hint("git merge --abort", "then merge the branches one at a time")
 	}
 	return heads[0], nil
 }
 
-func octopus(what string, parents int) *aherr.Error {
+// Octopus is the error for a merge of more than two parents.
+func Octopus(what string, parents int) *aherr.Error {
 	return aherr.New(aherr.Octopus, "%s is an octopus merge of %d parents, and ah checks merges of two", what, parents)
 }
 
 // implied finds the merge that a call without arguments means.
-func (s selection) implied(open git.OID) (*Merge, error) {
+func (s call) implied(open git.OID) (*Merge, error) {
 	head, err := s.tip("HEAD")
 	if err != nil {
 		return nil, err
@@ -150,7 +152,7 @@ func (s selection) implied(open git.OID) (*Merge, error) {
 	if err := s.refuseStoppedRebase(); err != nil {
 		return nil, err
 	}
-	def, err := s.defaultBranch()
+	def, err := s.DefaultBranch()
 	if err != nil {
 		return nil, err
 	}
@@ -182,10 +184,10 @@ func (s selection) implied(open git.OID) (*Merge, error) {
 			target = def.Local
 		}
 	}
-	return s.proposed(Tip{target.Commit, target.Name, target.Ref}, head)
+	return s.proposed(TipOf(target), head)
 }
 
-func (s selection) inProgress(ours, theirs Tip) (*Merge, error) {
+func (s call) inProgress(ours, theirs Tip) (*Merge, error) {
 	m, err := s.between(ours, theirs)
 	if err != nil {
 		return nil, err
@@ -196,7 +198,7 @@ func (s selection) inProgress(ours, theirs Tip) (*Merge, error) {
 	return m, err
 }
 
-func (s selection) proposed(ours, theirs Tip) (*Merge, error) {
+func (s call) proposed(ours, theirs Tip) (*Merge, error) {
 	if ours.Commit == theirs.Commit && s.req.Base == "" {
 		last, err := s.beforeRepairs(ours.Commit)
 		if err != nil {
@@ -205,12 +207,12 @@ func (s selection) proposed(ours, theirs Tip) (*Merge, error) {
 		return s.committed(last.ID, ours.Commit)
 	}
 	m, err := s.between(ours, theirs)
-	if err != nil || !m.Contains(overlap.Ours) || m.Keeper == overlap.Theirs || s.req.Base != "" {
+	if err != nil || !m.Contains(overlap.Ours) || m.Target == overlap.Theirs || s.req.Base != "" {
 		// A branch that holds the default branch is judged as it stands, with each
 		// merge that brought that in.
 		return m, err
 	}
-	commit, result, err := s.bringer(ours.Commit, theirs.Commit)
+	commit, result, err := s.mergeThatAdded(ours.Commit, theirs.Commit)
 	if err != nil || commit == "" {
 		return m, err
 	}
@@ -222,7 +224,7 @@ func (s selection) proposed(ours, theirs Tip) (*Merge, error) {
 
 // committed returns the merge that a commit made, with the tree of result, which
 // is that commit or a repair of it.
-func (s selection) committed(id, result git.OID) (*Merge, error) {
+func (s call) committed(id, result git.OID) (*Merge, error) {
 	commit, err := s.Repo.Commit(s.ctx, id)
 	if err != nil {
 		return nil, err
@@ -235,15 +237,15 @@ func (s selection) committed(id, result git.OID) (*Merge, error) {
 		sides = []git.OID{sides[0], result}
 	case 2:
 	default:
-		e := octopus(Short(id), len(sides))
+		e := Octopus(git.Short(id), len(sides))
 		for _, parent := range sides[1:] {
-			e = e.Hint(aherr.Command("ah", "merge", "check", Short(parent), "--into", Short(sides[0])), "check each of its branches by itself")
+			e = e.Hint(aherr.Command("ah", "merge", "check", git.Short(parent), "--into", git.Short(sides[0])), "check each of its branches by itself")
 		}
 		return nil, e
 	}
 	for _, parent := range commit.Parents {
 		if _, err := s.Repo.Commit(s.ctx, parent); err != nil && s.Repo.IsShallow() {
-			return nil, aherr.New(aherr.ShallowClone, "this shallow clone lacks the parents of %s", Short(id)).Hint("git fetch --unshallow", "fetch the whole history")
+			return nil, aherr.New(aherr.ShallowClone, "this shallow clone lacks the parents of %s", git.Short(id)).Hint("git fetch --unshallow", "fetch the whole history")
 		}
 	}
 	m, err := s.between(Tip{Commit: sides[0]}, Tip{Commit: sides[1]})
@@ -251,21 +253,21 @@ func (s selection) committed(id, result git.OID) (*Merge, error) {
 		return nil, err
 	}
 	if len(commit.Parents) < 2 {
-		m.Keeper = overlap.Ours
-	} else if def, _ := s.defaultBranch(); m.KeeperIsDefault && tookIn(commit, def) {
-		m.Keeper = overlap.Theirs
+		m.Target = overlap.Ours
+	} else if def, _ := s.DefaultBranch(); m.TargetIsDefault && mergesDefaultBranch(commit, def) {
+		m.Target = overlap.Theirs
 	}
 	s.nameParents(m, commit)
 	m.Stage, m.Commit, m.ResultCommit = Committed, id, result
-	if m.declared, err = s.declaredFrom(id, result); err != nil {
+	if m.Renames, err = s.declaredFrom(id, result); err != nil {
 		return nil, err
 	}
-	m.Result.Tree, err = s.treeOf(result)
+	m.Result.Tree, err = s.TreeOf(result)
 	return m, err
 }
 
-// between finds the ancestor of two tips, and which of them is the keeper.
-func (s selection) between(ours, theirs Tip) (*Merge, error) {
+// between finds the ancestor of two tips, and which of them is the target.
+func (s call) between(ours, theirs Tip) (*Merge, error) {
 	m := &Merge{Tips: [2]Tip{ours, theirs}}
 	bases, err := s.Repo.MergeBases(s.ctx, ours.Commit, theirs.Commit)
 	if err != nil && (s.req.Base == "" || !aherr.Has(err, aherr.NoAncestor)) {
@@ -286,10 +288,10 @@ func (s selection) between(ours, theirs Tip) (*Merge, error) {
 	if m.BaseTree, err = s.Repo.BaseTree(s.ctx, bases); err != nil {
 		return nil, err
 	}
-	return m, s.findKeeper(m)
+	return m, s.findTarget(m)
 }
 
-func (s selection) textMerge(m *Merge) (git.MergeResult, error) {
+func (s call) textMerge(m *Merge) (git.MergeResult, error) {
 	req := git.MergeRequest{Ours: m.Tips[overlap.Ours].Commit, Theirs: m.Tips[overlap.Theirs].Commit}
 	if s.req.Base != "" {
 		req.Base = m.Base
@@ -297,7 +299,7 @@ func (s selection) textMerge(m *Merge) (git.MergeResult, error) {
 	for _, side := range overlap.Sides {
 		// Git would not merge at all. An ancestor that was named only tells what each side did.
 		if m.Contains(side) {
-			tree, err := s.treeOf(m.Tips[side].Commit)
+			tree, err := s.TreeOf(m.Tips[side].Commit)
 			m.ResultCommit = m.Tips[side].Commit
 			return git.MergeResult{Tree: tree}, err
 		}
@@ -305,7 +307,16 @@ func (s selection) textMerge(m *Merge) (git.MergeResult, error) {
 	return s.Repo.Merge(s.ctx, req)
 }
 
-func (c *Checker) treeOf(id git.OID) (git.OID, error) {
-	commit, err := c.Repo.Commit(c.ctx, id)
-	return commit.Tree, err
+// refuseStoppedRebase keeps a call without arguments from passing what comes
+// before the conflict that the user is looking at.
+func (s call) refuseStoppedRebase() error {
+	if _, rebasing, err := s.Repo.Rebase(); !rebasing || err != nil {
+		return err
+	}
+	index, err := s.Repo.IndexTree(s.ctx)
+	if err != nil || len(index.Conflicts) == 0 {
+		return err
+	}
+	return aherr.New(aherr.Usage, "a rebase has stopped at a conflict in %s, so there is no result to judge yet", index.Conflicts[0].Path).
+		Hint("git status", "settle it, finish the rebase, and run the command again")
 }

@@ -1,15 +1,16 @@
-package check
+package selection
 
 import (
 	"strings"
 
 	"ah/internal/infra/git"
+	"ah/internal/infra/memo"
 	"ah/merge/overlap"
 )
 
-// findKeeper makes the default branch the keeper, whichever side it is.
-func (c *Checker) findKeeper(m *Merge) error {
-	def, err := c.defaultBranch()
+// findTarget makes the default branch the target, whichever side it is.
+func (c Selector) findTarget(m *Merge) error {
+	def, err := c.DefaultBranch()
 	if err != nil {
 		return err
 	}
@@ -21,7 +22,7 @@ func (c *Checker) findKeeper(m *Merge) error {
 	for side, tip := range m.Tips {
 		// A branch that has no commit of its own yet is still not the default branch.
 		other := m.Tips[1-side]
-		if tip.Ref != "" && !isCopy(def, tip) && isCopy(def, other) {
+		if tip.Ref != "" && !tip.IsDefault(def) && other.IsDefault(def) {
 			continue
 		}
 		if ranks[side], err = c.rank(tip.Commit); err != nil {
@@ -32,26 +33,27 @@ func (c *Checker) findKeeper(m *Merge) error {
 		}
 	}
 	if ranks[overlap.Theirs] > ranks[overlap.Ours] {
-		m.Keeper = overlap.Theirs
+		m.Target = overlap.Theirs
 	}
 	// A local copy that has fallen behind is on its upstream, too.
 	if m.Tips[overlap.Theirs].Ref == def.Upstream.Ref && def.Upstream.Ref != "" && m.Tips[overlap.Ours].Ref == def.Local.Ref {
-		m.Keeper = overlap.Theirs
+		m.Target = overlap.Theirs
 	}
-	m.KeeperIsDefault = max(ranks[0], ranks[1]) > 0
+	m.TargetIsDefault = max(ranks[0], ranks[1]) > 0
 	return nil
 }
 
-// tookIn reports whether a commit merged the default branch into another. Once the
+// mergesDefaultBranch reports whether a commit merged the default branch into another. Once the
 // default branch has moved forward to it, only its subject still tells.
-func tookIn(commit git.Commit, def git.DefaultBranch) bool {
+func mergesDefaultBranch(commit git.Commit, def git.DefaultBranch) bool {
 	from, into, ok := strings.Cut(commit.Subject(), " into ")
 	return ok && strings.Trim(into, "'") != def.Name &&
 		(from == "Merge branch '"+def.Name+"'" || from == "Merge remote-tracking branch '"+def.Upstream.Name+"'")
 }
 
-func isCopy(def git.DefaultBranch, tip Tip) bool {
-	return tip.Ref != "" && (tip.Ref == def.Local.Ref || tip.Ref == def.Upstream.Ref)
+// IsDefault reports whether the tip is the default branch, local or upstream.
+func (t Tip) IsDefault(def git.DefaultBranch) bool {
+	return t.Ref != "" && (t.Ref == def.Local.Ref || t.Ref == def.Upstream.Ref)
 }
 
 // The ranks of a commit that the default branch has once pointed at.
@@ -62,8 +64,8 @@ const (
 
 // rank says which copy of the default branch has a commit among its first
 // parents, or 0. Where the two copies disagree, the upstream one wins.
-func (c *Checker) rank(commit git.OID) (int, error) {
-	def, err := c.defaultBranch()
+func (c Selector) rank(commit git.OID) (int, error) {
+	def, err := c.DefaultBranch()
 	if err != nil {
 		return 0, err
 	}
@@ -71,7 +73,7 @@ func (c *Checker) rank(commit git.OID) (int, error) {
 		if tip == "" || i > 0 && tip == def.Upstream.Commit {
 			continue
 		}
-		on, err := remember(c.history, "on "+commit+tip, func() (bool, error) { return c.onFirstParents(commit, tip) })
+		on, err := memo.Get(c.history, "on "+commit+tip, func() (bool, error) { return c.onFirstParents(commit, tip) })
 		if on || err != nil {
 			return onUpstream - i, err
 		}
@@ -79,7 +81,7 @@ func (c *Checker) rank(commit git.OID) (int, error) {
 	return 0, nil
 }
 
-func (c *Checker) onFirstParents(commit, tip git.OID) (bool, error) {
+func (c Selector) onFirstParents(commit, tip git.OID) (bool, error) {
 	if commit == tip {
 		return true, nil
 	}

@@ -1,7 +1,6 @@
-package check
+package selection
 
 import (
-	"errors"
 	"slices"
 	"strings"
 
@@ -9,7 +8,7 @@ import (
 	"ah/internal/infra/git"
 )
 
-// A Hook is what git gave to one of its hooks.
+// A Hook is what git gaveUpID to one of its hooks.
 type Hook struct {
 	Name  string
 	Args  []string
@@ -17,22 +16,9 @@ type Hook struct {
 	Input string
 }
 
-// AfterHook judges the merge, squash or rebase that made git run a hook. The
-// result is nil if no two sides met, or if no spec differs between them.
-func (c *Checker) AfterHook(h Hook) (*Result, error) {
-	req, m, err := c.selectAfter(h)
-	if m == nil || err != nil {
-		return nil, err
-	}
-	req.SpecsOnly = true
-	res, err := c.Judge(req, m)
-	if errors.Is(err, ErrNoSpecChanged) {
-		return nil, nil
-	}
-	return res, err
-}
-
-func (c *Checker) selectAfter(h Hook) (Request, *Merge, error) {
+// SelectAfter finds the merge, squash or rebase that made git run a hook. The merge
+// is nil if the operation did not combine two sides.
+func (c Selector) SelectAfter(h Hook) (Request, *Merge, error) {
 	if !slices.Contains([]string{"post-merge", "post-commit", "post-rewrite"}, h.Name) {
 		return Request{}, nil, aherr.New(aherr.Usage, "ah has no hook %q", h.Name).Hint("ah merge install", "bring the hooks up to date")
 	}
@@ -72,12 +58,12 @@ func mergedHeads(env []string) (heads []git.OID) {
 	return heads
 }
 
-func (c *Checker) afterMerge(head git.Head) (Request, *Merge, error) {
+func (c Selector) afterMerge(head git.Head) (Request, *Merge, error) {
 	commit, err := c.Repo.Commit(c.ctx, head.Commit)
 	if err != nil || len(commit.Parents) < 2 {
 		return Request{}, nil, err
 	}
-	def, err := c.defaultBranch()
+	def, err := c.DefaultBranch()
 	if err != nil {
 		return Request{}, nil, err
 	}
@@ -90,14 +76,14 @@ func (c *Checker) afterMerge(head git.Head) (Request, *Merge, error) {
 }
 
 // afterSquash selects the index, as the merge of HEAD and what was squashed.
-func (c *Checker) afterSquash(head git.Head, heads []git.OID) (Request, *Merge, error) {
+func (c Selector) afterSquash(head git.Head, heads []git.OID) (Request, *Merge, error) {
 	if len(heads) == 0 {
 		return Request{}, nil, nil
 	}
 	if len(heads) > 1 {
-		return Request{}, nil, octopus("the squash", len(heads)+1).Hint("git reset --merge", "then squash the branches one at a time")
+		return Request{}, nil, Octopus("the squash", len(heads)+1).Hint("git reset --merge", "then squash the branches one at a time")
 	}
-	s := selection{Checker: c, head: head}
+	s := call{Selector: c, head: head}
 	ours, err := s.tip("HEAD")
 	if err != nil {
 		return Request{}, nil, err
@@ -112,7 +98,7 @@ func (c *Checker) afterSquash(head git.Head, heads []git.OID) (Request, *Merge, 
 
 // rebaseOf works a rebase out from the old and new id of each commit, in order.
 // `git rebase --apply` keeps no other record, unless it has to stop.
-func (c *Checker) rebaseOf(ids []git.OID) (git.Rebase, error) {
+func (c Selector) rebaseOf(ids []git.OID) (git.Rebase, error) {
 	if len(ids) < 2 {
 		return git.Rebase{}, aherr.New(aherr.GitFailed, "git has left no record of where the rebase began").
 			Hint("ah merge check", "lint the rebased branch")
@@ -127,7 +113,7 @@ func (c *Checker) rebaseOf(ids []git.OID) (git.Rebase, error) {
 
 // afterRebase selects the new HEAD, as the merge of the old tip and its new base.
 // rewritten has a line "OLD NEW" for each commit that was replayed.
-func (c *Checker) afterRebase(head git.Head, rebase git.Rebase, rewritten string) (Request, *Merge, error) {
+func (c Selector) afterRebase(head git.Head, rebase git.Rebase, rewritten string) (Request, *Merge, error) {
 	old, err := c.Repo.Log(c.ctx, git.LogRequest{Include: []git.OID{rebase.OrigHead}, Exclude: []git.OID{rebase.Onto}})
 	if err != nil {
 		return Request{}, nil, err
@@ -151,7 +137,7 @@ func (c *Checker) afterRebase(head git.Head, rebase git.Rebase, rewritten string
 	if err != nil {
 		return req, nil, err
 	}
-	s := selection{Checker: c, head: head}
+	s := call{Selector: c, head: head}
 	m.Tips[0].Name = s.named(rebase.Onto).Name
 	if head.Branch != "" {
 		m.Tips[1].Name = head.Branch

@@ -1,4 +1,4 @@
-package check
+package selection
 
 import (
 	"cmp"
@@ -10,11 +10,18 @@ import (
 	"ah/merge/overlap"
 )
 
-// Short returns the start of a commit id, as a report shows it.
-func Short(id git.OID) string { return id[:min(len(id), 10)] }
+// A Tip is one side's commit.
+type Tip struct {
+	Commit git.OID
+	// Name is what a person would call it, and Ref the full name of its ref, if any.
+	Name, Ref string
+}
 
-// tip resolves a revision that the user gave.
-func (s selection) tip(rev string) (Tip, error) {
+// TipOf returns the tip of a branch.
+func TipOf(b git.Branch) Tip { return Tip{b.Commit, b.Name, b.Ref} }
+
+// tip resolves a revision that the user gaveUpID.
+func (s call) tip(rev string) (Tip, error) {
 	id, err := s.Repo.Resolve(s.ctx, rev)
 	if err != nil {
 		return Tip{}, err
@@ -26,7 +33,7 @@ func (s selection) tip(rev string) (Tip, error) {
 		return Tip{id, s.head.Branch, localRefs + s.head.Branch}, nil
 	}
 	if rev == id {
-		return Tip{Commit: id, Name: Short(id)}, nil
+		return Tip{Commit: id, Name: git.Short(id)}, nil
 	}
 	ref, err := s.Repo.RefName(s.ctx, rev)
 	if err == nil && ref != "" {
@@ -38,8 +45,8 @@ func (s selection) tip(rev string) (Tip, error) {
 // refuseShadow refuses a name that git takes for a tag or a local branch, and a
 // person for the default branch or a remote's. Whoever can push a tag called
 // origin/main could otherwise choose what CI compares with.
-func (s selection) refuseShadow(rev, ref string, id git.OID) error {
-	def, err := s.defaultBranch()
+func (s call) refuseShadow(rev, ref string, id git.OID) error {
+	def, err := s.DefaultBranch()
 	meant := remoteRefs + rev
 	if rev == def.Name {
 		meant = localRefs + rev
@@ -62,34 +69,34 @@ const (
 )
 
 // named returns a commit under the name of a branch that points at it, if one does.
-func (s selection) named(id git.OID) Tip {
-	def, _ := s.defaultBranch() // a name is a nicety
+func (s call) named(id git.OID) Tip {
+	def, _ := s.DefaultBranch() // a name is a nicety
 	local, _ := s.Repo.Branches(s.ctx, "")
 	remote, _ := s.Repo.Branches(s.ctx, "origin")
 	for _, branches := range [][]git.Branch{{def.Upstream, def.Local}, local, remote} {
 		for _, b := range branches {
 			if b.Commit == id && b.Ref != localRefs+s.head.Branch {
-				return Tip{id, b.Name, b.Ref}
+				return TipOf(b)
 			}
 		}
 	}
-	return Tip{Commit: id, Name: Short(id)}
+	return Tip{Commit: id, Name: git.Short(id)}
 }
 
 var mergeSubject = regexp.MustCompile(`^Merge (?:(?:remote-tracking )?branch '(.+?)'|pull request #\d+ from (\S+))(?:.* into '?([^' ]+))?`)
 
 // nameParents calls the sides of a committed merge what they were called then.
-func (s selection) nameParents(m *Merge, commit git.Commit) {
+func (s call) nameParents(m *Merge, commit git.Commit) {
 	names := [2]string{}
 	if found := mergeSubject.FindStringSubmatch(commit.Subject()); found != nil && len(commit.Parents) == 2 {
 		names = [2]string{found[3], cmp.Or(found[1], found[2])}
 	}
-	if def, _ := s.defaultBranch(); m.KeeperIsDefault {
-		names[m.Keeper] = cmp.Or(names[m.Keeper], def.Name)
+	if def, _ := s.DefaultBranch(); m.TargetIsDefault {
+		names[m.Target] = cmp.Or(names[m.Target], def.Name)
 	}
 	for _, side := range overlap.Sides {
-		if names[side] == "" || side != m.Keeper && names[side] == names[m.Keeper] {
-			names[side] = Short(m.Tips[side].Commit)
+		if names[side] == "" || side != m.Target && names[side] == names[m.Target] {
+			names[side] = git.Short(m.Tips[side].Commit)
 		}
 		m.Tips[side].Name = names[side]
 	}
@@ -120,6 +127,9 @@ func (t Tip) SwitchCommand() string {
 	}
 }
 
+// Is reports whether the tip is the local branch of that name.
+func (t Tip) Is(branch string) bool { return t.Ref == localRefs+branch }
+
 // Remote returns the remote that the tip is a branch of, or "".
 func (t Tip) Remote() string {
 	rest, ok := strings.CutPrefix(t.Ref, remoteRefs)
@@ -134,7 +144,7 @@ func (t Tip) Remote() string {
 func (t Tip) Rev() string {
 	switch {
 	case t.Ref == "":
-		return Short(t.Commit)
+		return git.Short(t.Commit)
 	case strings.HasPrefix(t.Name, "-"):
 		return t.Ref
 	}

@@ -1,0 +1,94 @@
+package advice
+
+import (
+	"fmt"
+	"slices"
+
+	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
+	"ah/internal/infra/git"
+	"ah/merge"
+	"ah/merge/overlap"
+	"ah/specgraph"
+)
+
+func definition(c merge.Collision, side overlap.Side) merge.Definition {
+	return merge.BySide[merge.Definition]{Ours: c.Ours, Theirs: c.Theirs}.Of(side)
+}
+
+func (s *script) fixCollisions() {
+	m := s.Merge
+	side := m.Target.Other()
+	collisions := slices.DeleteFunc(slices.Clone(s.Collisions), func(c merge.Collision) bool { return c.Within != "" })
+	collisions = collisions[:min(len(collisions), maxSteps)]
+	switch m.Stage {
+	case selection.Committed, selection.Squashing:
+		s.fixCommittedCollisions(collisions)
+		return
+	case selection.InProgress:
+		s.add("leave this merge; what you resolved in it is dropped", "git", "merge", "--abort")
+		s.args = []string{s.tips[overlap.Theirs].Rev()}
+	case selection.Proposed:
+	}
+	away := s.here != side && s.tips[side].Branch() != ""
+	if away {
+		s.switchTo(s.tips[side], "go to the branch that must give way")
+	} else {
+		side = s.here // with no branch to commit to, this side gives way
+	}
+	for _, c := range collisions {
+		id := definition(c, side).ID
+		if c.Cause == overlap.RenamedTwice {
+			s.add("take the other side's name", "ah", "rename", id, definition(c, side.Other()).ID, "--commit")
+		} else {
+			s.add("give "+s.tips[side].Name+"'s "+id+" another id; choose a telling one", "ah", "rename", id, s.freeID(id), "--commit")
+		}
+	}
+	if away {
+		s.comeBack()
+		s.args = []string{selection.Tip{Name: s.tips[side].Branch(), Ref: "refs/heads/" + s.tips[side].Branch()}.Rev()}
+	}
+	if m.Update != nil && m.Stage == selection.InProgress {
+		s.add("update again", "ah", "vendor", "update", m.Update.Name)
+		return
+	}
+	s.publish()
+	s.add("check again", s.call("check")...)
+}
+
+func (s *script) fixCommittedCollisions(collisions []merge.Collision) {
+	var paths []string
+	for _, c := range collisions {
+		for _, side := range overlap.Sides {
+			if path := definition(c, side).Path; s.Graphs.Result.File(path) != nil {
+				paths = append(paths, path)
+			}
+		}
+	}
+	s.edit(paths, "the merge is committed, so give one of the two another id by hand, with the links that mean it")
+	commit := []string{"git", "commit", "--allow-empty", "-m", "Give each id one definition"}
+	m := s.Merge
+	if m.Stage == selection.Squashing || m.Rewritten { // no later check will see the two tips
+		s.add("commit it", commit...)
+		s.add("check the specs as they then are", "ah", "merge", "check", "--commit", "HEAD")
+		return
+	}
+	for _, c := range collisions {
+		commit = append(commit, "--trailer", check.SeparatesTrailer+c.ID)
+	}
+	s.add("commit it, and say which ids it mends", commit...)
+	s.args = []string{"--commit", git.Short(m.Commit), "--result", "HEAD"}
+	s.add("check the merge together with its fix", s.call("check")...)
+}
+
+// freeID returns an id like this one that neither side has.
+func (s *script) freeID(id string) string {
+	in := s.Graphs
+	for n := 2; ; n++ {
+		free := fmt.Sprintf("%s_%d", id, n)
+		defines := func(graph *specgraph.Graph) bool { return len(graph.Lookup(free)) > 0 }
+		if !slices.ContainsFunc([]*specgraph.Graph{in.Base, in.Ours, in.Theirs}, defines) {
+			return free
+		}
+	}
+}

@@ -1,0 +1,189 @@
+package advice
+
+import (
+	"slices"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
+	"ah/internal/infra/git"
+	"ah/merge/overlap"
+)
+
+const editor = "${EDITOR:-vi} "
+
+// A script writes the commands that lead from a verdict to a landed merge. They
+// must also work in another clone than the one that was checked, as when an
+// author reads them in a CI log.
+type script struct {
+	*check.Result
+	steps []aherr.Step
+	// tips are the sides as the commands call them.
+	tips [2]selection.Tip
+	// here is the side that will be checked out, and args name the merge from there.
+	here overlap.Side
+	args []string
+	// remote is where the incoming branch is pushed, if the work is done on it. The
+	// first step then fetches from it.
+	remote string
+	// worktree is the folder that the steps run in, if it is not the user's own.
+	worktree string
+	// repaired says that HEAD has a repair of the merge that was not judged with it.
+	repaired bool
+	// leftPackage says that the work goes on without the request's package.
+	leftPackage bool
+	// verify is the command to give to --verify, if any.
+	verify string
+}
+
+// newScript returns a script whose first steps lead to where the work is done.
+func newScript(r *check.Result) *script {
+	s, m, req := &script{Result: r, tips: r.Merge.Tips, verify: r.Request.Verify}, r.Merge, r.Request
+	ours, theirs := m.Tips[overlap.Ours], m.Tips[overlap.Theirs]
+	result := req.Result
+	switch {
+	case m.Stage == selection.InProgress:
+	case m.Stage == selection.Squashing:
+		s.commitSquash()
+	case m.Rewritten:
+		s.args = s.rewrittenArgs()
+		return s
+	case m.Stage == selection.Committed:
+		if req.Commit != "" || req.Theirs != "" || req.Into != "" {
+			s.args = []string{"--commit", git.Short(m.Commit)}
+			if repair := r.Clone.LastRepair; result == "" && repair != m.Commit {
+				result, s.repaired = git.Short(repair), repair != m.ResultCommit
+			}
+		}
+	case req.Into == "" && req.Theirs != "" || ours.Is(m.Head.Branch):
+		s.args = []string{theirs.Rev()}
+	case theirs.Branch() == "" && theirs.Commit != m.Head.Commit: // there is no branch to work on
+		s.switchTo(ours, "go to "+ours.Name)
+		s.args = []string{theirs.Rev()}
+	default:
+		s.goToBranch()
+	}
+	if result != "" {
+		s.args = append(s.args, "--result", result)
+	}
+	return s
+}
+
+// goToBranch leads to the incoming branch, where its author works.
+func (s *script) goToBranch() {
+	when := ""
+	if s.Clone.Queued {
+		s.tips[overlap.Ours], when = selection.TipOf(s.Clone.Default.Upstream), "once what is ahead in the queue has landed, "
+	}
+	ours, theirs := s.tips[overlap.Ours], s.tips[overlap.Theirs]
+	s.here, s.args, s.remote = overlap.Theirs, []string{"--into", ours.Rev()}, ours.Remote()
+	if s.remote != "" {
+		if theirs.Branch() == "" {
+			when += "on the branch that is to be merged, "
+		}
+		s.add(when+"bring "+ours.Name+" up to date", "git", "fetch", s.remote)
+	}
+	if theirs.Branch() != "" && !theirs.Is(s.Merge.Head.Branch) {
+		s.switchTo(theirs, "go to the branch")
+	}
+}
+
+// commitSquash makes the commit that a squash leaves to the user. Repairs follow it.
+func (s *script) commitSquash() {
+	var open []string
+	for _, conflict := range s.Merge.Result.Conflicts {
+		open = append(open, conflict.Path)
+	}
+	if len(open) > 0 {
+		s.edit(open, "settle the conflict, and remove its markers")
+	}
+	s.add("commit the squash", "git", "commit", "--no-edit", "--allow-empty")
+	s.args = s.rewrittenArgs()
+}
+
+// rewrittenArgs name a merge that HEAD holds without a merge commit. The sides go
+// by their ids, since a branch that named one has moved.
+func (s *script) rewrittenArgs() []string {
+	tips := s.Merge.Tips
+	return []string{git.Short(tips[overlap.Theirs].Commit), "--into", git.Short(tips[overlap.Ours].Commit), "--result", "HEAD"}
+}
+
+func (s *script) add(description string, words ...string) {
+	s.step(aherr.Step{Command: aherr.Command(words...), Description: description})
+}
+
+func (s *script) step(step aherr.Step) {
+	if s.worktree != "" {
+		step.Command = "(" + aherr.Command("cd", s.worktree) + " && " + step.Command + ")"
+	}
+	s.steps = append(s.steps, step)
+}
+
+// switchTo makes the next steps run on a tip. Git refuses to switch to a branch
+// that another worktree has, so they then run there.
+func (s *script) switchTo(tip selection.Tip, description string) {
+	if dir := s.Clone.Worktrees[tip.Branch()]; dir == "" {
+		s.step(aherr.Step{Command: tip.SwitchCommand(), Description: description})
+	} else if tip.Branch() != s.Merge.Head.Branch {
+		s.worktree = dir
+	}
+	if tip.Remote() != "" {
+		s.add("catch up with "+tip.Name, "git", "merge", "--ff-only", tip.Rev())
+	}
+}
+
+// comeBack undoes switchTo.
+func (s *script) comeBack() {
+	switch {
+	case s.worktree != "":
+		s.worktree = ""
+	case s.Merge.Head.Branch == "":
+		s.add("come back", "git", "switch", "--detach", "-")
+	default:
+		s.add("come back", "git", "switch", "-")
+	}
+}
+
+// call returns an ah merge command for this merge.
+func (s *script) call(verb string, more ...string) []string {
+	words := slices.Concat([]string{"ah", "merge", verb}, s.args)
+	for _, hint := range s.Request.Renames {
+		words = append(words, "--rename", hint.From+"="+hint.To)
+	}
+	if s.Request.Base != "" {
+		words = append(words, "--base", git.Short(s.Merge.Base))
+	}
+	if s.Request.ConfigFile != "" {
+		words = append(words, "--config", s.Request.ConfigFile)
+	}
+	return slices.Concat(words, s.outsideFlags(verb), more)
+}
+
+func (s *script) approve(when string) {
+	s.step(aherr.Step{
+		Command:     aherr.Command(s.call("approve")...) + ` --reason "why it is safe"`,
+		Description: "a person's decision: " + when + ", approve and say why", Human: true,
+	})
+}
+
+func (s *script) apply(description string) {
+	s.add(description, s.call("apply")...)
+	s.publish()
+}
+
+// publish pushes the work, if it was done on a branch that is to be merged elsewhere.
+func (s *script) publish() {
+	if s.remote != "" && !s.tips[s.here].IsDefault(s.Clone.Default) {
+		s.add("publish the branch", "git", "push", s.remote, "HEAD")
+	}
+}
+
+func (s *script) edit(paths []string, description string) {
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	paths = paths[:min(len(paths), maxPaths)]
+	for i, p := range paths {
+		paths[i] = s.FromHere(p)
+	}
+	s.step(aherr.Step{Command: editor + aherr.Command(paths...), Description: description, Human: true})
+	s.add("stage the result", append([]string{"git", "add"}, paths...)...)
+}

@@ -1,0 +1,212 @@
+package advice
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
+	"ah/internal/infra/git"
+	"ah/merge"
+	"ah/merge/overlap"
+)
+
+// The most steps that are listed for one kind of fault, and paths in one step.
+const (
+	maxSteps = 10
+	maxPaths = 50
+)
+
+func nextSteps(r *check.Result) []aherr.Step {
+	s := newScript(r)
+	if s.repaired && r.Code != aherr.Collision {
+		s.add("a later commit completes this merge; judge the two together", s.call("check")...)
+		return s.steps
+	}
+	switch r.Code {
+	case aherr.Collision:
+		s.fixCollisions()
+	case aherr.TextualConflict:
+		if r.Merge.Stage != selection.Squashing { // its conflicts are settled before it is committed
+			s.showUnmarked()
+			s.editInMerge(conflictPaths(r.Conflicts), "settle the conflict, and remove its markers")
+		}
+		s.approve("if ah merge check then asks for a review")
+		s.apply("finish the merge, with any repairs")
+	case aherr.Reverification, aherr.MergeAborted:
+		s.fixErrors()
+	case aherr.ReviewRequired:
+		s.showLost()
+		s.approve("if the changes are right together")
+		s.apply(applyDoes(r))
+	default:
+		s.apply(applyDoes(r))
+	}
+	return s.steps
+}
+
+// ApplySteps returns what lands a merge that needs nothing more of a person.
+func ApplySteps(r *check.Result) []aherr.Step {
+	s := newScript(r)
+	if s.remote != "" { // skip the fetch, which could change the merge that was just checked
+		s.steps = s.steps[1:]
+	}
+	s.apply(applyDoes(r))
+	return s.steps
+}
+
+func applyDoes(r *check.Result) string {
+	what := "the repairs"
+	if !slices.ContainsFunc(r.Repairs, func(repair merge.Repair) bool { return repair.Kind != merge.Record }) {
+		what = "the approval"
+	} else if len(r.Reviews) > 0 {
+		what = "the repairs and the approval"
+	}
+	switch m := r.Merge; {
+	case m.Stage == selection.InProgress:
+		return "finish the merge, with " + what
+	case m.Stage != selection.Proposed || m.Contains(m.Target.Other()):
+		return "commit " + what
+	}
+	return "make the merge, with " + what
+}
+
+// editInMerge leads to a work tree that holds the merged files, and edits some.
+func (s *script) editInMerge(paths []string, description string) {
+	if s.editInPackage(paths, description) {
+		return
+	}
+	m := s.Merge
+	starts := m.Stage == selection.Proposed && !m.Contains(s.here)
+	if starts {
+		s.add("start the merge", "git", "merge", "--no-commit", "--no-ff", s.tips[s.here.Other()].Rev())
+		s.args = nil
+	}
+	if paths = s.moveBack(paths); len(paths) > 0 {
+		s.edit(paths, description)
+	}
+	if !starts && m.Stage != selection.InProgress {
+		s.add("commit it", "git", "commit", "-m", "Mend the specs")
+	}
+	if m.Stage == selection.Committed && !m.Rewritten {
+		s.args = []string{"--commit", git.Short(m.Commit), "--result", "HEAD"}
+	}
+}
+
+// moveBack returns to its place each spec that was moved out of sight, and leaves
+// it out of the paths.
+func (s *script) moveBack(paths []string) []string {
+	in := s.Graphs
+	for _, f := range s.Errors() {
+		if f.Rule != merge.RuleHiddenSpec {
+			continue
+		}
+		was := slices.Concat(in.Base.Lookup(f.ID), in.Ours.Lookup(f.ID), in.Theirs.Lookup(f.ID))
+		if len(was) > 0 && in.Result.File(was[0].File.Path) == nil {
+			home := s.FromHere(was[0].File.Path)
+			s.step(aherr.Step{
+				Command:     aherr.Command("mkdir", "-p", path.Dir(home)) + " && " + aherr.Command("git", "mv", s.FromHere(f.Path), home),
+				Description: "move the spec back, unless the config should follow it", Human: true,
+			})
+			paths = slices.DeleteFunc(paths, func(p string) bool { return p == f.Path })
+		}
+	}
+	return paths
+}
+
+// showUnmarked offers to see the conflicts that no markers show, since adding such
+// a file as it lies gives up a side.
+func (s *script) showUnmarked() {
+	var paths []string
+	for _, c := range s.Conflicts {
+		if kind := git.ConflictKind(c.Kind); c.Text == "" && (kind == git.ConflictBinary || kind == git.ConflictModifyDelete || kind == git.ConflictMode) {
+			paths = append(paths, s.FromHere(c.Path))
+		}
+	}
+	if len(paths) > 0 {
+		other := git.Short(s.tips[s.here.Other()].Commit)
+		s.add("no markers show these conflicts, so see both sides; in the merge, git checkout "+other+" -- PATH takes the other one",
+			append([]string{"git", "diff", git.Short(s.tips[s.here].Commit), other, "--"}, paths[:min(len(paths), maxPaths)]...)...)
+	}
+}
+
+// showLost offers to see the changes that the result lacks, since approving it
+// gives them up.
+func (s *script) showLost() {
+	for _, side := range overlap.Sides {
+		var paths []string
+		for _, o := range s.Unapproved() {
+			if cause := o.Causes.Of(side); o.Why == merge.Lost && !o.Earlier && cause != nil {
+				if at := cmp.Or(cause.After, cause.Before); at != nil {
+					paths = append(paths, s.FromHere(at.Path))
+				}
+			}
+		}
+		if paths = slices.Compact(slices.Sorted(slices.Values(paths))); len(paths) > 0 {
+			diff := []string{"git", "diff", git.Short(s.Merge.Base), git.Short(s.tips[side].Commit), "--"}
+			s.add("see what "+s.tips[side].Name+" changed; if it was dropped by mistake, restore it and do not approve",
+				append(diff, paths[:min(len(paths), maxPaths)]...)...)
+		}
+	}
+}
+
+func (s *script) fixErrors() {
+	s.askAboutDoubts()
+	if s.Code == aherr.MergeAborted {
+		s.editInMerge(s.obstaclePaths(), "make that repair by hand")
+	} else {
+		s.editInMerge(s.errorPaths(), "mend the errors")
+	}
+	s.approve("if ah merge check then asks for a review") // the edit may undo a side's change
+	s.apply("check again and, if that passes, finish the merge")
+}
+
+// errorPaths returns where the errors are in the result as git has it, which is
+// before any repair has moved a file.
+func (s *script) errorPaths() (paths []string) {
+	was := map[string]string{}
+	for _, w := range s.Preview().Repairs {
+		was[w.Path] = w.From
+	}
+	for _, f := range s.Errors() {
+		if from := was[f.Path]; from != "" {
+			f.Path = from
+		}
+		paths = append(paths, f.Path)
+	}
+	return paths
+}
+
+// obstaclePaths returns the files that the obstacle names, or else all the specs
+// that the merge changes.
+func (s *script) obstaclePaths() []string {
+	in := s.Graphs
+	changed := slices.DeleteFunc(in.Base.Changed(in.Result), func(p string) bool { return in.Result.File(p) == nil })
+	if obstacle, ok := errors.AsType[*merge.ObstacleError](s.Obstacle()); ok {
+		if named := slices.DeleteFunc(slices.Clone(changed), func(p string) bool { return !slices.Contains(obstacle.Paths, p) }); len(named) > 0 {
+			return named
+		}
+	}
+	return slices.DeleteFunc(changed, func(p string) bool { return in.Result.File(p).Guest })
+}
+
+// askAboutDoubts suggests --rename for each id that is cited, and gone in a way
+// that may have been a rename.
+func (s *script) askAboutDoubts() {
+	for _, doubt := range s.Doubts[:min(len(s.Doubts), maxSteps)] {
+		cited := func(f merge.Finding) bool { return f.Target == doubt.ID || strings.HasPrefix(f.Target, doubt.ID+".") }
+		if !slices.ContainsFunc(s.Errors(), cited) {
+			continue
+		}
+		s.step(aherr.Step{
+			Command: aherr.Command(s.call("check", "--rename", doubt.ID+"="+doubt.Candidates[0])...), Human: true,
+			Description: fmt.Sprintf("if %s renamed %s, say which it became (%s); otherwise go on below",
+				s.Names.Of(doubt.Side), doubt.ID, strings.Join(doubt.Candidates, " or ")),
+		})
+	}
+}

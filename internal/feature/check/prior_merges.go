@@ -1,0 +1,132 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+
+	aherr "ah/errors"
+	"ah/internal/feature/check/selection"
+	"ah/internal/infra/git"
+	"ah/merge"
+)
+
+// priorMerges recalls each merge of the target into the incoming side, oldest first.
+func (r *run) priorMerges() ([]*merge.Report, error) {
+	outer := r.merge
+	commits, err := r.own[outer.Target.Other()]()
+	if err != nil {
+		return nil, err
+	}
+	own := map[git.OID]bool{}
+	for _, commit := range commits {
+		own[commit.ID] = true
+	}
+	forks := forksOf(commits)
+	var earlier []*merge.Report
+	for _, commit := range slices.Backward(commits) {
+		if len(commit.Parents) < 2 || !slices.ContainsFunc(commit.Parents, func(parent git.OID) bool { return own[parent] }) {
+			continue
+		}
+		kept := slices.IndexFunc(commit.Parents, func(parent git.OID) bool { return !own[parent] })
+		if kept < 0 {
+			if kept, err = r.targetParent(commit, forks, earlier); err != nil {
+				return nil, fmt.Errorf("check the earlier merge %s: %w", git.Short(commit.ID), err)
+			} else if kept < 0 {
+				continue
+			}
+		}
+		if len(commit.Parents) > 2 {
+			return nil, selection.Octopus(git.Short(commit.ID), len(commit.Parents)).
+				Hint(aherr.Command("git", "rebase", outer.TargetTip().Rev()), "on that branch, replay its commits without the merge")
+		}
+		report, err := r.checkPrior(commit, kept, commits, earlier)
+		if err != nil {
+			return nil, fmt.Errorf("check the earlier merge %s: %w", git.Short(commit.ID), err)
+		}
+		earlier = append(earlier, report)
+	}
+	return earlier, nil
+}
+
+// forksOf returns, for each of a side's own commits, the other side's commits that
+// its history starts from.
+func forksOf(commits []git.Commit) map[git.OID][]git.OID {
+	forks := map[git.OID][]git.OID{}
+	for _, commit := range slices.Backward(commits) {
+		var all []git.OID
+		for _, parent := range commit.Parents {
+			if inherited, own := forks[parent]; own {
+				all = append(all, inherited...)
+			} else {
+				all = append(all, parent)
+			}
+		}
+		slices.Sort(all)
+		forks[commit.ID] = slices.Compact(all)
+	}
+	return forks
+}
+
+// targetParent looks at a merge of the incoming side's own commits. It returns the
+// parent that stands for the target there, or -1: a side branch that forked later
+// brings the target's changes with it, and they meet the branch's as in any merge.
+// Where they meet nothing, the merge is the branch's own affair.
+func (r *run) targetParent(commit git.Commit, forks map[git.OID][]git.OID, earlier []*merge.Report) (int, error) {
+	if u, err := r.UpdateAt(commit.Parents[1]); u != nil || err != nil {
+		return 0, err // in the update of a vendored copy, the branch was the target
+	}
+	for i, parent := range slices.Backward(commit.Parents) {
+		for _, other := range commit.Parents {
+			newer := slices.DeleteFunc(slices.Clone(forks[parent]), func(id git.OID) bool { return slices.Contains(forks[other], id) })
+			if len(newer) == 0 {
+				continue
+			}
+			if meets, err := r.leavesPending(commit, parent, other, earlier); meets || err != nil {
+				return i, err
+			}
+		}
+	}
+	return -1, nil
+}
+
+// leavesPending reports whether the target's commits that came into a merge by one
+// parent leave anything pending with the changes of another.
+func (r *run) leavesPending(commit git.Commit, parent, other git.OID, earlier []*merge.Report) (bool, error) {
+	newest, err := r.BasesOf(parent, r.merge.TargetTip().Commit)
+	if err != nil {
+		return false, err
+	}
+	for _, id := range newest {
+		if known, err := r.Repo.IsAncestor(r.ctx, id, other); err != nil {
+			return false, err
+		} else if known {
+			continue
+		}
+		report, err := r.checkPrior(git.Commit{ID: commit.ID, Tree: commit.Tree, Parents: []git.OID{other, id}}, 1, nil, earlier)
+		if err != nil || len(report.Overlaps)+len(report.Repairs) > 0 {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+// checkPrior works out what one earlier merge, whose parent kept is the target's, left pending.
+func (r *run) checkPrior(commit git.Commit, kept int, commits []git.Commit, earlier []*merge.Report) (*merge.Report, error) {
+	outer := r.merge
+	m, err := r.Prior(outer, commit, kept, commits)
+	if err != nil {
+		return nil, err
+	}
+	set, err := r.setOf(m, nil)
+	if err != nil {
+		return nil, err
+	}
+	own := r.OwnCommits(m, false)
+	in, err := r.inputOf(m, set, own, earlier)
+	if err != nil {
+		return nil, err
+	}
+	in.Trial = kept == 0 && commit.ID == outer.IncomingTip().Commit && m.Update == nil
+	in.Carried = r.cherryPicked(in.set, own)
+	return merge.Recall(in.Input), nil
+}
