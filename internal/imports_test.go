@@ -43,6 +43,7 @@ var importOrder = strings.Fields(`
 	merge
 
 	internal/infra/crash
+	internal/infra/memo
 	internal/infra/shell
 	internal/infra/disk
 	internal/infra/git
@@ -52,7 +53,9 @@ var importOrder = strings.Fields(`
 	fixtures
 	internal/report/phrase
 	internal/feature/vendoring/manifest
+	internal/feature/check/selection
 	internal/feature/check
+	internal/feature/check/advice
 	internal/feature/specs
 	internal/feature/hooks
 	internal/feature/resolver

@@ -2,7 +2,6 @@ package advice
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -187,8 +186,8 @@ func (s *script) errorPaths() (paths []string) {
 func (s *script) obstaclePaths() []string {
 	in := s.Graphs
 	changed := slices.DeleteFunc(in.Base.Changed(in.Result), func(p string) bool { return in.Result.File(p) == nil })
-	if obstacle, ok := errors.AsType[*merge.ObstacleError](s.Obstacle()); ok {
-		if named := slices.DeleteFunc(slices.Clone(changed), func(p string) bool { return !slices.Contains(obstacle.Paths, p) }); len(named) > 0 {
+	if obstacle := s.Obstacle(); obstacle != nil {
+		if named := slices.DeleteFunc(slices.Clone(changed), func(p string) bool { return !strings.Contains(obstacle.Error(), p) }); len(named) > 0 {
 			return named
 		}
 	}
