@@ -73,7 +73,8 @@ func printedCommands(ts *testscript.TestScript, report string) (commands []strin
 
 // unchanged CODE PROGRAM ARG... is exit, for a program that must leave every file
 // below the current folder as it was, git's own included, and no temporary file.
-// Only ah's cache may change, and a refused apply may leave unreachable objects.
+// Only ah's cache may change, and a refused apply may leave unreachable objects
+// and its empty lock file.
 func scriptUnchanged(ts *testscript.TestScript, _ bool, args []string) {
 	before := snapshot(ts, ts.MkAbs("."), ts.Getenv("TMPDIR"))
 	scriptExit(ts, false, args)
@@ -82,7 +83,9 @@ func scriptUnchanged(ts *testscript.TestScript, _ bool, args []string) {
 	for _, files := range []map[string]string{before, after} {
 		for path := range files {
 			addedObject := before[path] == "" && strings.Contains(filepath.ToSlash(path), "/objects/")
-			if before[path] != after[path] && (!addedObject || !refusedApply) {
+			addedLock := before[path] == "" && after[path] == "file:" && strings.HasSuffix(filepath.ToSlash(path), "/ah/mutex")
+			allowed := refusedApply && (addedObject || addedLock)
+			if before[path] != after[path] && !allowed {
 				ts.Fatalf("%s has changed", path)
 			}
 		}
