@@ -96,7 +96,31 @@ func TestGeneratedMerges(t *testing.T) {
 			verify(t, w.graph(landed(later, tip)), want)
 		}
 	})
-	t.Log(verdicts)
+	if !t.Failed() { // shrinking a failure skews the counts
+		checkSpread(t, verdicts)
+	}
+}
+
+// checkSpread fails if the generator has stopped exercising one of the verdicts.
+// Each minimum is about half of the usual share. No merge needs review, because
+// the test approves them all.
+func checkSpread(t *testing.T, verdicts map[merge.Verdict]int) {
+	total := 0
+	for _, n := range verdicts {
+		total += n
+	}
+	if total < 100 {
+		return // too few to tell, as when -rapid.checks=1 replays one case
+	}
+	minPercent := map[merge.Verdict]int{merge.Merged: 20, merge.NeedsApply: 18, merge.Conflicted: 8, merge.Failed: 3}
+	for verdict, percent := range minPercent {
+		if 100*verdicts[verdict] < percent*total {
+			t.Errorf("%d of %d generated merges are %s, want at least %d%%", verdicts[verdict], total, verdict, percent)
+		}
+	}
+	if n := verdicts[merge.NeedsReview]; n > 0 {
+		t.Errorf("%d generated merges need review, although all are approved", n)
+	}
 }
 
 func digests(r *merge.Report) string {
