@@ -3,7 +3,7 @@ package errors
 // A Code is the stable label of a failure: the `code` field of the JSON output.
 type Code string
 
-// Labels of a command that ran and whose answer is no. They exit 1.
+// Labels for a command that ran and found a problem. They exit 1.
 const (
 	Collision       Code = "merge.collision_failure"
 	TextualConflict Code = "merge.textual_conflict"
@@ -52,8 +52,8 @@ const (
 
 // The exit codes of every command.
 const (
-	ExitOK        = 0 // the command ran and its answer is yes
-	ExitRejected  = 1 // the command ran and its answer is no
+	ExitOK        = 0 // the command ran and passed
+	ExitRejected  = 1 // the command ran and found a problem
 	ExitCannotRun = 2 // the command could not run
 )
 

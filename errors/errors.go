@@ -50,8 +50,8 @@ func Has(err error, code Code) bool {
 	return ok && e.Code == code
 }
 
-// From returns err as an Error with at least one step. A wrapped Error keeps
-// its label and steps, and gains the wrappers' words.
+// From returns err as an Error with at least one step. A wrapped Error keeps its
+// label and steps, and its message includes the wrappers' text.
 func From(err error) *Error {
 	out := &Error{Code: Unexpected, Message: err.Error(), cause: err}
 	if errors.Is(err, context.Canceled) {

@@ -10,7 +10,7 @@ import (
 type Step struct {
 	Command     string `json:"command"`
 	Description string `json:"description"`
-	// Human marks a decision that a person must make, and no script or agent.
+	// Human marks a decision that must be made by a person, not by a script or an agent.
 	Human bool `json:"human,omitempty"`
 }
 

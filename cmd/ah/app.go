@@ -31,8 +31,8 @@ type app struct {
 	exit    int
 }
 
-// An action does a command's work. An error means that it has nothing to
-// report but that error.
+// An action does a command's work. If it returns an error, that error is the whole
+// report.
 type action func(ctx context.Context, args []string) (report.Outcome, error)
 
 func (a *app) main(ctx context.Context, args []string) int {
@@ -43,7 +43,7 @@ func (a *app) main(ctx context.Context, args []string) int {
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	if cmd, err := root.ExecuteContextC(ctx); err != nil {
-		// Parsing stopped at the bad word, perhaps before --json.
+		// Parsing stopped at the bad argument, perhaps before it reached --json.
 		a.json = a.json || slices.Contains(args, "--json") || slices.Contains(args, "-j")
 		failure := aherr.New(aherr.Usage, "%s", strings.Join(strings.Fields(err.Error()), " "))
 		a.finish(report.Outcome{Failure: failure.Hint(cmd.CommandPath()+" --help", "see how the command is called")})
@@ -51,7 +51,7 @@ func (a *app) main(ctx context.Context, args []string) int {
 	return a.exit
 }
 
-// run adapts an action to cobra, which then sees only errors of usage.
+// run adapts an action to cobra, so that cobra sees only usage errors.
 func (a *app) run(act action) func(*cobra.Command, []string) {
 	return func(cmd *cobra.Command, args []string) {
 		err := crash.Guard(func() error {
@@ -74,8 +74,8 @@ func (a *app) run(act action) func(*cobra.Command, []string) {
 	}
 }
 
-// finish prints the outcome and sets the exit code. A report that could not be
-// written is no pass.
+// finish prints the outcome and sets the exit code. If the report cannot be
+// written, the command fails.
 func (a *app) finish(outcome report.Outcome) {
 	outcome = a.deliver(outcome)
 	a.exit = outcome.Exit()
@@ -110,7 +110,7 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
-// terminalWidth returns 0 for what is no terminal.
+// terminalWidth returns 0 if the stream is not a terminal.
 func terminalWidth(w io.Writer) int {
 	if f, ok := w.(*os.File); ok {
 		if width, _, err := term.GetSize(int(f.Fd())); err == nil {
@@ -120,7 +120,7 @@ func terminalWidth(w io.Writer) int {
 	return 0
 }
 
-// meter returns a display of progress, which shows only on a terminal.
+// meter returns a progress display, which shows only on a terminal.
 func (a *app) meter(label string) *report.Meter {
 	if !isTerminal(a.stderr) {
 		return nil

@@ -18,14 +18,14 @@ func (a *app) applyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "apply [THEIRS]",
 		Short: "Make the merge, with its repairs and its approval",
-		Long: `Apply checks a merge and, if nothing is left for a person to do, lands it on the
+		Long: `Apply checks a merge and, if it needs no human decision, commits it on the
 current branch. Before a merge it makes one, during a merge it finishes it, and
 after a merge it adds a repair commit. It never rewrites history.
 
 It takes the same arguments as check. It is all or nothing, leaves uncommitted
 work alone, and changes nothing when run a second time.
 
-A conflict that rows do not settle goes to the resolvers that the clone lists in
+A conflict that merging by rows cannot resolve goes to the resolvers listed in
 .git/ah/config.yaml. A model's answer lands only once --verify passes.`,
 		Example: `  ah merge apply feature             merge feature into this branch
   ah merge apply --into origin/main  merge main into this pull request, and repair it
@@ -38,7 +38,7 @@ A conflict that rows do not settle goes to the resolvers that the clone lists in
 				return report.Outcome{}, err
 			}
 			if req.Verify != "" && strings.TrimSpace(req.Verify) == "" {
-				return report.Outcome{}, aherr.New(aherr.Usage, "--verify is blank, and would pass anything")
+				return report.Outcome{}, aherr.New(aherr.Usage, "--verify is blank, so it would accept any result")
 			}
 			opts.Packages, opts.Output = flags.packages, a.stderr
 			done, err := apply.Run(ctx, checker, req, opts)

@@ -17,12 +17,12 @@ func (a *app) approveCommand() *cobra.Command {
 	var reason string
 	cmd := &cobra.Command{
 		Use:   "approve [THEIRS] --reason TEXT",
-		Short: "Record a person's decision that two sides' changes are right together",
-		Long: `Approve shows where the two sides' changes meet, and writes your decision to
-.ah/approvals. The decision is a person's: no script or agent should make it.
+		Short: "Record a person's approval of changes that overlap",
+		Long: `Approve shows what both branches' changes affect, and writes your decision to
+.ah/approvals. A person must make this decision, never a script or an agent.
 
 It takes the same arguments as check. The approval holds until a change that
-reaches one of those places is added or altered. Apply commits it with the merge.`,
+affects one of those places is added or altered. Apply commits it with the merge.`,
 		Example: `  ah merge approve feature --reason "Same rule, new name"`,
 		Run: a.run(a.inRepo(&flags.noCache, func(ctx context.Context, checker *check.Checker, args []string) (report.Outcome, error) {
 			req, err := flags.request(args)

@@ -17,7 +17,7 @@ import (
 	"ah/rename"
 )
 
-// mergeFlags name a merge. Check, approve and apply all take them.
+// mergeFlags select a merge. Check, approve and apply all take them.
 type mergeFlags struct {
 	req      check.Request
 	renames  []string
@@ -29,25 +29,25 @@ func (f *mergeFlags) add(cmd *cobra.Command) {
 	cmd.Args = cobra.MaximumNArgs(1)
 	flags := cmd.Flags()
 	flags.StringVar(&f.req.Into, "into", "", "the `branch` that is merged into (default: HEAD)")
-	flags.StringVar(&f.req.Commit, "commit", "", "take the merge that this `commit` made, or a squash")
-	flags.StringVar(&f.req.Result, "result", "", "judge this `revision`'s tree in place of the merged one")
+	flags.StringVar(&f.req.Commit, "commit", "", "use the merge or squash that this `commit` made")
+	flags.StringVar(&f.req.Result, "result", "", "check this `revision`'s tree instead of the merged one")
 	flags.StringVar(&f.req.Base, "base", "", "use this `revision` as the ancestor")
 	flags.StringArrayVar(&f.renames, "rename", nil, "declare that a side renamed `OLD=NEW`; may be repeated")
 	flags.StringVar(&f.req.ConfigFile, "config", "", "use this `file` in place of .ah/config.yaml")
-	flags.StringVar(&f.packages.Resolution, "resolution", "", "settle the conflicts as the package in this `folder` does")
+	flags.StringVar(&f.packages.Resolution, "resolution", "", "resolve the conflicts with the package in this `folder`")
 	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache")
 	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
 		return rejectEmpty(cmd, args, "into", "commit", "result", "base", "config", "resolution", "conflicts-dir", "verify")
 	}
 }
 
-// addConflictsDir adds the flag of the commands that hand conflicts on.
+// addConflictsDir adds --conflicts-dir to a command that can write a conflict package.
 func (f *mergeFlags) addConflictsDir(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.packages.Dir, "conflicts-dir", "", "write the conflicts that are left to this `folder`, as a package")
+	cmd.Flags().StringVar(&f.packages.Dir, "conflicts-dir", "", "write the unresolved conflicts to this `folder`, as a package")
 }
 
-// rejectEmpty refuses an empty value, as an unset variable in a CI job gives.
-// Taking it for no value would check another merge, which might pass.
+// rejectEmpty refuses an empty value, such as an unset variable in a CI job
+// produces. Ignoring it would check a different merge, which might pass.
 func rejectEmpty(cmd *cobra.Command, args []string, flags ...string) error {
 	for _, name := range flags {
 		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {

@@ -14,7 +14,7 @@ import (
 func (a *app) doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
-		Short: "Name what is missing or stale in this clone's set-up",
+		Short: "Report what is missing or outdated in this clone's setup",
 		Long: `Doctor checks the hooks, the merge driver, the binary that they run, the ah on
 PATH, the config and the depth of the clone. It changes nothing, and exits 1 if
 it finds a problem.`,

@@ -15,11 +15,11 @@ func (a *app) driverCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "driver BASE OURS THEIRS PATH",
 		Short: "Merge one file for git, by rows where lines conflict",
-		Long: `Driver is the merge driver that "ah merge install" gives git. It writes the
+		Long: `Driver is the merge driver that "ah merge install" sets up. It writes the
 merged text over OURS, and exits 1 if a conflict is left in it.
 
 Where git's own text merge is clean, that is the result. It leaves renumbering
-to apply, and git's markers in a file that it cannot parse.`,
+to "ah merge apply". A file that it cannot parse keeps git's conflict markers.`,
 		Example: `  ah merge driver --marker-size %L -- %O %A %B %P   as git calls it`,
 		Args:    cobra.ExactArgs(4),
 		Run: a.run(func(ctx context.Context, args []string) (report.Outcome, error) {

@@ -18,7 +18,7 @@ import (
 	"ah/internal/report/phrase"
 )
 
-// renderers are the formats that are neither the text nor the envelope.
+// renderers are the output formats other than text and JSON.
 var renderers = map[string]format.Renderer{
 	"markdown": format.Markdown, "github": format.GitHub, "sarif": format.SARIF, "html": format.HTML,
 }
@@ -28,7 +28,7 @@ type export struct {
 	format string // "" if the flag was not given
 	path   string
 	// document is the rendered report, if the format has a renderer and the command
-	// came to an answer.
+	// produced a result.
 	document []byte
 }
 
@@ -51,14 +51,14 @@ func (a *app) formatFlags(cmd *cobra.Command, choices ...string) {
 			return err
 		}
 		if name := a.export.format; a.json && name != "" && name != "json" && a.exportsToStdout() {
-			return aherr.New(aherr.Usage, "--json and --format %s both want stdout; add --output FILE", name)
+			return aherr.New(aherr.Usage, "--json and --format %s both write to stdout; add --output FILE", name)
 		}
 		return validate(cmd, args)
 	}
 }
 
-// formatted renders the document that was asked for, if one was. An action calls
-// it while the files that a report quotes can still be read.
+// formatted renders the requested document, if any. An action must call it while
+// the files that the report quotes can still be read.
 func (a *app) formatted(describe func() *format.Report) (err error) {
 	if render := renderers[a.export.format]; render != nil {
 		a.export.document, err = render(describe(), format.Options{Version: version(), All: a.all})
@@ -74,7 +74,7 @@ func (a *app) deliver(outcome report.Outcome) report.Outcome {
 			return outcome
 		}
 		if outcome.Exit() == aherr.ExitCannotRun {
-			_ = a.write(a.stderr, outcome) // the document says so too
+			_ = a.write(a.stderr, outcome) // the document reports the failure too
 		}
 		exported := outcome
 		outcome.Document = func(w io.Writer) error { return a.render(w, exported) }
@@ -95,8 +95,8 @@ func (a *app) deliver(outcome report.Outcome) report.Outcome {
 	return outcome
 }
 
-// render writes the outcome in the format asked for. A command that could not run
-// gets a document too, which replaces that of an earlier run.
+// render writes the outcome in the requested format. It does so even for a command
+// that could not run, so that no report from an earlier run stays in place.
 func (a *app) render(w io.Writer, outcome report.Outcome) error {
 	switch name := a.export.format; {
 	case name == "json" || name == "" && a.json:
@@ -127,7 +127,7 @@ func (a *app) save(data []byte) error {
 	}
 }
 
-// exportsToStdout also knows stdout by another name, such as /dev/stdout.
+// exportsToStdout also recognises other names for stdout, such as /dev/stdout.
 func (a *app) exportsToStdout() bool {
 	return a.export.path == "" || a.export.path == "-" || isStream(a.export.path, a.stdout)
 }

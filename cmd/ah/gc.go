@@ -6,8 +6,8 @@ import (
 	"runtime/debug"
 )
 
-// deferCollection puts off the first garbage collection until the heap is large.
-// Most runs end before that, and while specs are read nearly all is still in use.
+// deferCollection delays the first garbage collection until the heap is large.
+// Most runs end before that, and reading specs produces little garbage.
 func deferCollection() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return

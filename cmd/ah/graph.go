@@ -20,8 +20,8 @@ func (a *app) graphCommand() *cobra.Command {
 		Long: `Graph lists every id with the place that defines it, and the edges from each
 to what it cites. With DIR it keeps the ids in that folder, and those they cite.
 
-An id's radius is what a change to it can affect: all that depends on it, and
-all that it depends on. Links in prose carry no radius, so for a decision record
+An id's blast radius is what a change to it can affect: its dependents and its
+dependencies. Links in prose do not extend a radius, so for a decision record
 or a requirement --radius keeps its direct neighbours.
 
 It exits 1 if a spec cannot be read, since the graph would be incomplete.`,
@@ -37,7 +37,7 @@ It exits 1 if a spec cannot be read, since the graph would be incomplete.`,
 	}
 	flags.add(cmd)
 	cmd.Flags().StringVar(&format, "format", "text", "print as `text`, json, dot or mermaid")
-	cmd.Flags().StringVar(&radius, "radius", "", "keep only this `id`'s radius")
+	cmd.Flags().StringVar(&radius, "radius", "", "show only this `id`'s blast radius")
 	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
 		if !slices.Contains(formats, format) {

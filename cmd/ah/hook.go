@@ -24,7 +24,7 @@ func (a *app) hookCommand() *cobra.Command {
 		Run: a.run(func(ctx context.Context, args []string) (report.Outcome, error) {
 			outcome, err := act(ctx, args)
 			if err != nil {
-				// Amid git's own output, a bare error would read as git's.
+				// In the middle of git's output, an error with no prefix would look like git's own.
 				cause := aherr.From(err)
 				failure := aherr.New(cause.Code, "ah could not check the specs: %w", err)
 				failure.Remediation = cause.Remediation

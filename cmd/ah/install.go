@@ -12,7 +12,7 @@ import (
 	"ah/internal/report"
 )
 
-// An installation is the flags of `merge install`, and its report.
+// An installation holds the flags of `merge install` and its report.
 type installation struct {
 	DryRun    bool         `json:"dry_run"`
 	Uninstall bool         `json:"uninstall"`
@@ -28,12 +28,12 @@ func (a *app) installCommand() *cobra.Command {
 post-commit and post-rewrite hooks report on a merge or rebase, and never block
 one. The merge driver combines rows where git's own merge conflicts.
 
-Hooks that were there keep running. A second run changes nothing.`,
+Existing hooks keep running. A second run changes nothing.`,
 		Args: cobra.NoArgs,
 		Run:  a.run(in.run),
 	}
 	cmd.Flags().BoolVarP(&in.DryRun, "dry-run", "n", false, "list the changes without making them")
-	cmd.Flags().BoolVar(&in.Uninstall, "uninstall", false, "remove all that install wrote")
+	cmd.Flags().BoolVar(&in.Uninstall, "uninstall", false, "remove everything that install wrote")
 	return cmd
 }
 

@@ -10,7 +10,7 @@ import (
 	"ah/internal/report/format"
 )
 
-// treeFlags name the specs of one tree.
+// treeFlags select the tree whose specs are read.
 type treeFlags struct{ req specs.Request }
 
 func (f *treeFlags) add(cmd *cobra.Command) {

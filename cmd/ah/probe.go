@@ -16,21 +16,21 @@ func (a *app) probeCommand() *cobra.Command {
 	var req probe.Request
 	cmd := &cobra.Command{
 		Use:   "probe [BRANCH...]",
-		Short: "Say which pairs of branches will not compose",
+		Short: "Say which pairs of branches will not merge safely",
 		Long: `Probe checks each pair of the branches, in the order given. With none, it takes
 the default branch and the local branches whose merge would still change it.
 A single branch is paired with the default branch.
 
 It sees committed work only, and changes nothing. A pair that cannot be probed
-is "unavailable", and the others go on.
+is reported as "unavailable", and the others are still checked.
 
 It exits 0 only if every pair is "merged".`,
-		Example: `  ah merge probe                       every live local branch
-  ah merge probe --remote origin       every live branch of the team
+		Example: `  ah merge probe                       every unmerged local branch
+  ah merge probe --remote origin       every unmerged branch on origin
   ah merge probe --recheck probe.json  does a saved --json result still hold?`,
 		PreRunE: func(cmd *cobra.Command, args []string) error {
 			if req.Recheck != "" && (len(args) > 0 || req.Remote != "") {
-				return aherr.New(aherr.Usage, "--recheck takes the branches from its file, so it goes with neither BRANCH nor --remote")
+				return aherr.New(aherr.Usage, "--recheck takes the branches from its file, so it cannot be used with BRANCH or --remote")
 			}
 			if req.Timeout < 0 {
 				return aherr.New(aherr.Usage, "--timeout is negative")
@@ -50,7 +50,7 @@ It exits 0 only if every pair is "merged".`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&req.Remote, "remote", "", "take the branches of the remote with this `name`, as last fetched")
-	flags.StringVar(&req.Recheck, "recheck", "", "derive again the result that --json saved in this `file`")
+	flags.StringVar(&req.Recheck, "recheck", "", "repeat the probe that --json saved in this `file`")
 	flags.DurationVar(&req.Timeout, "timeout", 2*time.Minute, "give up on a pair after this `time`; 0 for never")
 	flags.Var(&req.Budget, "budget", "stop after this `limit`: a time such as 90s, or a number of pairs")
 	flags.StringVar(&req.ConfigFile, "config", "", "use this `file` in place of .ah/config.yaml")

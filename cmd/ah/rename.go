@@ -14,10 +14,10 @@ func (a *app) renameCommand() *cobra.Command {
 	req := specs.Request{Guests: true}
 	cmd := &cobra.Command{
 		Use:   "rename OLD NEW",
-		Short: "Change an id, with every link that means it",
+		Short: "Change an id and every link to it",
 		Long: `Rename changes the id of a row or of a whole file, moves a file that is named
-after it, and rewrites every link and mention that means it. It is all or
-nothing, and refuses a rename that would bring a new error.
+after it, and rewrites every link to it and mention of it. It is all or
+nothing, and refuses a rename that would introduce an error.
 
 With --commit the commit records the rename in an Ah-Rename trailer, so that a
 later merge need not infer it.`,

@@ -17,19 +17,19 @@ func (a *app) resolveCommand() *cobra.Command {
 	var listen, tokenFile string
 	cmd := &cobra.Command{
 		Use:   "resolve",
-		Short: "Answer the resolver protocol, on stdin or over HTTP",
-		Long: `Resolve settles conflicts by rows for a merge server. It reads one JSON request
+		Short: "Serve the resolver protocol, on stdin or over HTTP",
+		Long: `Resolve merges conflicting files by rows for a server. It reads one JSON request
 of version 1 of the resolver protocol on stdin, or serves such requests over
 HTTP. It needs no repository, and no git.
 
-The reply is the protocol's own, with or without --json. It exits 0 if every
+It replies in the protocol's format, even with --json. It exits 0 if every
 file is resolved, 1 if one is not, and 2 if the request cannot be read.`,
 		Example: `  ah merge resolve < request.json
   ah merge resolve --listen 8080 --token-file token.txt`,
 		Args: cobra.NoArgs,
 		PreRunE: func(cmd *cobra.Command, args []string) error {
 			if tokenFile != "" && listen == "" {
-				return aherr.New(aherr.Usage, "--token-file goes with --listen")
+				return aherr.New(aherr.Usage, "--token-file requires --listen")
 			}
 			return rejectEmpty(cmd, args, "listen", "token-file")
 		},
@@ -41,7 +41,7 @@ file is resolved, 1 if one is not, and 2 if the request cannot be read.`,
 		}),
 	}
 	cmd.Flags().StringVar(&listen, "listen", "", "serve HTTP at this `address`; a bare port means loopback, and 0 a free one")
-	cmd.Flags().StringVar(&tokenFile, "token-file", "", "ask each request for the bearer token in this `file`")
+	cmd.Flags().StringVar(&tokenFile, "token-file", "", "require the bearer token in this `file`")
 	return cmd
 }
 
@@ -66,7 +66,7 @@ func (a *app) resolveStdin(ctx context.Context) (report.Outcome, error) {
 			outcome.Failure = aherr.New(aherr.TextualConflict, "a file is not resolved")
 		}
 	}
-	a.json = false // the reply stands in for the envelope
+	a.json = false // the reply replaces the JSON envelope
 	outcome.Document = func(w io.Writer) error { return json.NewEncoder(w).Encode(response) }
 	return outcome, nil
 }
@@ -84,8 +84,8 @@ func (a *app) serve(ctx context.Context, addr, tokenFile string) (err error) {
 	}
 	announce := a.stdout
 	if a.json {
-		announce = a.stderr // stdout is for the one envelope
+		announce = a.stderr // stdout is reserved for the JSON envelope
 	}
-	_, _ = fmt.Fprintf(announce, "listening on http://%s\n", listener.Addr()) // nobody need be reading
+	_, _ = fmt.Fprintf(announce, "listening on http://%s\n", listener.Addr()) // the server works even if nobody reads this
 	return resolver.Serve(ctx, listener, token)
 }

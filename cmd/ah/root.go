@@ -10,7 +10,7 @@ func (a *app) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false // they are listed in the order of use
 	root := group("ah", "Make merges of spec repositories safe")
 	root.Long = `Git can merge two branches without a conflict and still break the specs: both
-minted one id, one renamed what the other began to cite, both took the next
+added the same id, one renamed what the other now cites, both took the next
 number, or both changed things that one rule depends on. ah finds that, repairs
 what has one right answer, and records a person's approval for the rest.
 
@@ -48,8 +48,8 @@ Exit status: 0 for a pass, 1 for a finding, 2 if the command could not run.`
 	return root
 }
 
-// group returns a command that only holds others. Cobra alone would answer a
-// misspelt subcommand with help and exit 0, which a CI job reads as a pass.
+// group returns a command that only has subcommands. By default cobra answers a
+// misspelt subcommand with help and exit 0, which a CI job would read as a pass.
 func group(name, short string) *cobra.Command {
 	return &cobra.Command{
 		Use: name, Short: short, SuggestionsMinimumDistance: 2,

@@ -17,7 +17,7 @@ func (a *app) trailCommand() *cobra.Command {
 		Use:   "report [RANGE]",
 		Short: "List who approved what, when and why, and each repair",
 		Long: `Report lists the decisions that history records, newest first: each approval,
-also one whose record was later deleted, and each rename, replay, renumbering
+even if its record was later deleted, and each rename, replay, renumbering
 and resolution that a commit's trailers name. A damaged record is listed as such.
 
 RANGE is REV, A..B or A...B; the default is the default branch's whole history.`,

@@ -52,9 +52,9 @@ func (a *app) vendorUpdateCommand() *cobra.Command {
 		Long: `Update fetches the ref that a copy follows, and merges it into HEAD with the
 pristine copy as the ancestor. It needs a branch and a clean work tree.
 
-A merge that needs no person is committed. Any other is left in progress, with
-the verdict and exit status of ah merge check: go on with ah merge approve and
-ah merge apply, or give it up with git merge --abort.`,
+A merge that needs no human decision is committed. Others stay in progress, with
+the verdict and exit status of ah merge check: continue with ah merge approve and
+ah merge apply, or abandon it with git merge --abort.`,
 		Args:    cobra.ExactArgs(1),
 		PreRunE: func(cmd *cobra.Command, args []string) error { return rejectEmpty(cmd, args, "conflicts-dir") },
 		Run: a.run(a.inRepo(new(bool), func(ctx context.Context, checker *check.Checker, args []string) (report.Outcome, error) {
@@ -67,7 +67,7 @@ ah merge apply, or give it up with git merge --abort.`,
 		})),
 	}
 	flags.addConflictsDir(cmd)
-	cmd.Flags().BoolVar(&recoverBase, "recover-base", false, "if no commit has the pristine copy, as after a squash, fetch it and commit it anew")
+	cmd.Flags().BoolVar(&recoverBase, "recover-base", false, "if no commit has the pristine copy, as after a squash, fetch it and commit it again")
 	return cmd
 }
 
@@ -95,7 +95,7 @@ func (a *app) vendorNoteCommand() *cobra.Command {
 		Use:   "note NAME TEXT",
 		Short: "Record why a copy has a local edit",
 		Long: `Note adds TEXT to the copy's notes in .ah/vendor.yaml, and commits that file
-alone. Notes are shown whenever an update of the copy needs a person.`,
+alone. Notes are shown whenever an update of the copy needs a human decision.`,
 		Example: `  ah vendor note tax "We round half up: the auditor asked for it."`,
 		Args:    cobra.ExactArgs(2),
 		Run: a.run(a.inRepo(new(bool), func(ctx context.Context, checker *check.Checker, args []string) (report.Outcome, error) {

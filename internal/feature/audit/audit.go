@@ -1,5 +1,4 @@
-// Package audit checks the merges of the past, and tells which of their faults
-// are still there.
+// Package audit checks past merges and reports which of their faults remain.
 package audit
 
 import (
@@ -21,7 +20,7 @@ import (
 type Request struct {
 	// Range is REV, A..B or A...B, or "" for the default branch.
 	Range string
-	// ConfigFile replaces the settings that each merge had in its day.
+	// ConfigFile replaces the settings that each merge had at the time.
 	ConfigFile string
 	NoCache    bool
 	// Progress, if set, is told how many commits have been looked at.
@@ -32,7 +31,7 @@ type Request struct {
 type Result struct {
 	// Commits is how many the range holds.
 	Commits int `json:"commits"`
-	// Today is the commit in which each fault was looked for again.
+	// Today is the commit that was checked to see whether each fault remains.
 	Today git.OID `json:"today"`
 	// Merges are newest first.
 	Merges     []Merge  `json:"merges"`
@@ -40,11 +39,11 @@ type Result struct {
 	Warnings   []string `json:"-"`
 }
 
-// A Merge is a merge commit that touched specs, or a one-parent commit that
-// brought in a fault.
+// A Merge is a merge commit that touched specs, or a non-merge commit that
+// introduced a fault.
 type Merge struct {
 	Commit git.OID `json:"commit"`
-	// Result is the commit that was judged: the last repair of Commit, or else Commit.
+	// Result is the commit that was checked: the last repair of Commit, or else Commit.
 	Result  git.OID `json:"result"`
 	Parents int     `json:"parents"`
 	Subject string  `json:"subject"`
@@ -52,19 +51,19 @@ type Merge struct {
 	// Landed is the commit that brought a merge on a side branch to the main line.
 	Landed git.OID `json:"landed,omitempty"`
 
-	// Verdict goes by Faults alone.
+	// Verdict depends only on Faults.
 	Verdict merge.Verdict `json:"verdict"`
 	Code    aherr.Code    `json:"code"`
 	// Reason says why the merge is [check.Unavailable].
 	Reason string  `json:"reason,omitempty"`
 	Faults []Fault `json:"faults"`
-	// InheritedErrors counts the errors that were there before, and are not its own.
+	// InheritedErrors counts the errors that already existed before the merge.
 	InheritedErrors int `json:"inherited_errors"`
 
-	cure []aherr.Step
+	hints []aherr.Step
 }
 
-// renewAfter is how many checks share their parses, which bounds the memory.
+// renewAfter is how many checks share one checker's parsed specs. It limits memory use.
 const renewAfter = 200
 
 type auditor struct {
@@ -72,16 +71,16 @@ type auditor struct {
 	repo    *git.Repo
 	req     Request
 	history *history
-	// config is that of req.ConfigFile, or nil.
+	// config is the content of req.ConfigFile, or nil.
 	config *config.Config
 
 	checker *check.Checker
-	checks  int // made with checker
+	checks  int // the number of checks made with checker
 	today   *state
 }
 
-// Run audits a range. An error means that it could not; a single merge that
-// cannot be checked is listed as [check.Unavailable].
+// Run audits a range. An error means that the audit could not run at all; a single
+// merge that cannot be checked is listed as [check.Unavailable].
 func Run(ctx context.Context, repo *git.Repo, req Request) (*Result, error) {
 	a := &auditor{ctx: ctx, repo: repo, req: req}
 	a.renew()
@@ -111,7 +110,7 @@ func Run(ctx context.Context, repo *git.Repo, req Request) (*Result, error) {
 		}
 		if err != nil {
 			failure := aherr.From(err)
-			m.Verdict, m.Code, m.Reason, m.Faults, m.cure = check.Unavailable, failure.Code, failure.Message, []Fault{}, failure.Remediation
+			m.Verdict, m.Code, m.Reason, m.Faults, m.hints = check.Unavailable, failure.Code, failure.Message, []Fault{}, failure.Remediation
 		}
 		if listed || err != nil {
 			res.Merges = append(res.Merges, m)
@@ -126,7 +125,7 @@ func (a *auditor) renew() {
 	a.checker, a.checks = check.New(a.ctx, a.repo, load.Options{NoCache: a.req.NoCache}), 0
 }
 
-// visit judges one commit, and says whether it is to be listed.
+// visit checks one commit, and reports whether to list it.
 func (a *auditor) visit(commit git.Commit) (m Merge, listed bool, err error) {
 	m = Merge{
 		Commit: commit.ID, Result: commit.ID, Parents: len(commit.Parents), Subject: commit.Subject(),
@@ -145,7 +144,7 @@ func (a *auditor) visit(commit git.Commit) (m Merge, listed bool, err error) {
 	if len(commit.Parents) == 0 && m.Result == commit.ID || !isMerge && !a.touches(slices.Concat(commit.Parents, []git.OID{commit.ID, m.Result})...) {
 		return m, false, nil
 	}
-	// A commit into itself stands for the merge that it completes.
+	// Checking a commit into itself selects the merge that the commit completes.
 	res, err := a.checker.Check(check.Request{
 		Theirs: m.Result, Into: m.Result, ConfigFile: a.req.ConfigFile, Committed: true, NoAdvice: true, SpecsOnly: true, WarnInherited: true,
 	})
@@ -158,15 +157,15 @@ func (a *auditor) visit(commit git.Commit) (m Merge, listed bool, err error) {
 	if err != nil || m.Verdict != merge.Merged || !isMerge {
 		return m, m.Verdict != merge.Merged, err
 	}
-	// What the first parent alone did to the specs is not this merge's doing.
+	// Changes to the specs that come only from the first parent do not count against this merge.
 	if listed, err = a.changesSpec(res, commit.Parents[0], m.Result); !listed && err == nil {
 		listed, err = a.changesSpec(res, res.Merge.BaseTree, commit.Parents[1])
 	}
 	return m, listed, err
 }
 
-// changesSpec reports whether a spec differs between two trees. Unlike touches it
-// reads the files, since not all the Markdown in a folder of specs is one.
+// changesSpec reports whether a spec differs between two trees. Unlike touches, it
+// reads the files, because a folder of specs can also hold other Markdown.
 func (a *auditor) changesSpec(res *check.Result, from, to git.OID) (bool, error) {
 	set, err := a.checker.Store.Set(res.Config.Layout(), []git.OID{from, to})
 	if err != nil || !set.TouchesSpecs() {
@@ -188,7 +187,7 @@ func (a *auditor) changesSpec(res *check.Result, from, to git.OID) (bool, error)
 }
 
 // touches reports whether a spec or the settings may differ among some trees. It
-// runs no git process and parses nothing, so most commits cost next to nothing.
+// starts no git process and parses nothing, so it is very cheap for most commits.
 func (a *auditor) touches(trees ...git.OID) bool {
 	first, err := a.repo.Entry(a.ctx, trees[0], config.Path)
 	if err != nil {

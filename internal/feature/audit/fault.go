@@ -18,10 +18,10 @@ type Fault struct {
 	// Rule is the linter's rule for an [Error], and the kind of a [Repair].
 	Rule string `json:"rule,omitempty"`
 	ID   string `json:"id"`
-	// Location is as it was in that merge.
+	// Location refers to the files as they were in that merge.
 	specgraph.Location
 	Message string `json:"message"`
-	// Digest names the review that a [Review] lacks.
+	// Digest identifies the missing approval of a [Review].
 	Digest     string `json:"digest,omitempty"`
 	StillThere bool   `json:"still_there"`
 }
@@ -29,7 +29,7 @@ type Fault struct {
 // A Kind is a kind of fault.
 type Kind string
 
-// The kinds, gravest first.
+// The kinds, most serious first.
 const (
 	Collision Kind = "collision" // both sides defined one id
 	Obstacle  Kind = "obstacle"  // a repair could not be planned
@@ -38,7 +38,7 @@ const (
 	Repair    Kind = "repair"    // a repair was not made
 )
 
-// A tracked fault can be looked for in another commit. It holds on to its check.
+// A tracked fault keeps the result of its check, so that it can be looked for in another commit.
 type tracked struct {
 	Fault
 	verdict merge.Verdict
@@ -46,7 +46,7 @@ type tracked struct {
 	isIn    func(*state) (bool, error)
 }
 
-// faultsOf returns the faults of a committed merge, gravest first.
+// faultsOf returns the faults of a committed merge, most serious first.
 func faultsOf(res *check.Result) []tracked {
 	var faults []tracked
 	for _, c := range res.Collisions {
@@ -74,7 +74,7 @@ func faultsOf(res *check.Result) []tracked {
 	return slices.Concat(faults, unreviewed(res), unrepaired(res))
 }
 
-// followsFromCollision reports whether a finding only tells of a collision again.
+// followsFromCollision reports whether a finding only repeats a reported collision.
 func followsFromCollision(f linter.Finding, collisions []merge.Collision) bool {
 	return slices.Contains(repeatedID, f.Rule) && slices.ContainsFunc(collisions, func(c merge.Collision) bool { return c.ID == f.ID })
 }
@@ -95,7 +95,7 @@ func unreviewed(res *check.Result) []tracked {
 				fault.ID, fault.Location = o.ID, o.At
 			}
 		}
-		fault.Message = "nobody approved the changes that meet at " + phrase.List(slices.Compact(ids), 3)
+		fault.Message = "nobody approved the overlapping changes to " + phrase.List(slices.Compact(ids), 3)
 		if reasons := slices.Concat(losses[:min(len(losses), 1)], review.Refusals); len(reasons) > 0 {
 			fault.Message += ": " + strings.Join(reasons, "; ")
 		}
@@ -111,7 +111,7 @@ func unrepaired(res *check.Result) []tracked {
 	var faults []tracked
 	renumbers := slices.ContainsFunc(res.Repairs, func(r merge.Repair) bool { return r.Kind == merge.Renumber && !r.Citation })
 	for _, r := range res.Repairs {
-		// A citation is right for as long as its entry keeps the number.
+		// A citation stays correct as long as the entry that it cites keeps its number.
 		if r.Kind == merge.Renumber && r.Citation && renumbers {
 			continue
 		}

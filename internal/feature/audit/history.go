@@ -8,16 +8,16 @@ import (
 	"ah/internal/infra/git"
 )
 
-// A history is the commits of a range, and how they reached the main line: the
-// first parents of the default branch, and of a tip that it lacks.
+// A history holds the commits of a range and how they reached the main line. That is
+// the first-parent chain of the default branch, and of any tip that is not on it.
 type history struct {
 	commits []git.Commit // the range, newest first
 	today   git.OID
 
 	mainline map[git.OID]bool
-	// landing holds, for a commit off the main line, the one that brought it in.
+	// landing maps each commit off the main line to the commit that merged it in.
 	landing map[git.OID]git.OID
-	// followers are the one-parent commits on top of each commit.
+	// followers maps each commit to its non-merge children.
 	followers map[git.OID][]git.Commit
 }
 
@@ -30,7 +30,7 @@ func readHistory(ctx context.Context, repo *git.Repo, revs string) (*history, er
 	if h.commits, err = repo.Log(ctx, asked); err != nil {
 		return nil, err
 	}
-	// What followed the range tells how its commits were repaired, and landed.
+	// The commits after the range show how the ones in it were repaired and merged.
 	whole, err := repo.ResolveRange(ctx, "")
 	if err != nil {
 		return nil, err
@@ -55,8 +55,8 @@ func readHistory(ctx context.Context, repo *git.Repo, revs string) (*history, er
 	return h, nil
 }
 
-// latest returns the newest state of the line that tip is on: a copy of the
-// default branch that contains it, or else tip itself.
+// latest returns the local or upstream default branch if it contains tip, or else
+// tip itself.
 func latest(ctx context.Context, repo *git.Repo, copies []git.OID, tip git.OID) (git.OID, error) {
 	for _, later := range copies {
 		contains, err := repo.IsAncestor(ctx, tip, later)
@@ -70,7 +70,7 @@ func latest(ctx context.Context, repo *git.Repo, copies []git.OID, tip git.OID) 
 	return tip, nil
 }
 
-// addLine adds to the main line the first parents of tip that have no place yet.
+// addLine adds tip's first-parent chain to the main line, up to the first known commit.
 func (h *history) addLine(tip git.OID, parents map[git.OID][]git.OID) {
 	unplaced := func(id git.OID) bool {
 		_, known := parents[id]

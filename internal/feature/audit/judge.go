@@ -38,8 +38,8 @@ func (a *auditor) judge(m *Merge, res *check.Result) error {
 	return today.store.Err()
 }
 
-// slippedThrough returns the faults of a merge, gravest first. One on a side
-// branch answers only for those that it made and that were there when it landed.
+// slippedThrough returns the faults of a merge, most serious first. For a merge on
+// a side branch, only faults that it caused and that reached the main line count.
 func (a *auditor) slippedThrough(m *Merge, res *check.Result) ([]tracked, error) {
 	faults := faultsOf(res)
 	if len(faults) == 0 || m.Landed == "" {
@@ -79,7 +79,7 @@ func (a *auditor) keep(faults []tracked, commit git.OID, wanted func(f tracked, 
 	return kept, s.store.Err()
 }
 
-// stateToday has a store of its own, so that it outlives each checker.
+// stateToday uses a separate store, because it must outlive each checker.
 func (a *auditor) stateToday() (*state, error) {
 	if a.today == nil {
 		a.today = a.stateAt(load.NewStore(a.ctx, a.repo, load.Options{NoCache: a.req.NoCache}), a.history.today)

@@ -17,7 +17,7 @@ import (
 	"ah/specgraph/markdown"
 )
 
-// A state is one commit, in which faults of a merge are looked for.
+// A state is a commit in which the audit looks for the faults of an earlier merge.
 type state struct {
 	ctx    context.Context
 	repo   *git.Repo
@@ -34,11 +34,11 @@ type linted struct {
 	errors int
 }
 
-// A mark is what tells a finding again after lines have moved: its rule, the
-// target of its link, and one of its ids or files, or neither.
+// A mark identifies a finding even after its lines have moved. It consists of the
+// rule, the link's target and, optionally, one of the finding's ids or files.
 type mark struct{ rule, target, holder string }
 
-// repeatedID are the rules by which a collision shows.
+// repeatedID lists the linter rules that report a collision.
 var repeatedID = []string{"unique_across_repo", "unique_within_file"}
 
 func (a *auditor) stateAt(store *load.Store, commit git.OID) *state {
@@ -63,7 +63,7 @@ func (a *auditor) stateAt(store *load.Store, commit git.OID) *state {
 	})}
 }
 
-// holders returns the ids at fault.
+// holders returns the ids that a finding is about.
 func holders(f linter.Finding) []string {
 	ids := []string{f.ID}
 	for _, n := range f.Nodes {
@@ -86,8 +86,8 @@ func (s *state) hasCollision(c merge.Collision) (bool, error) {
 	}), nil
 }
 
-// hasAny reports whether one of the findings is there. With none to go by, it
-// cannot tell that anything was mended.
+// hasAny reports whether any of the findings is present. Given no findings it
+// reports true, because nothing shows that the fault was fixed.
 func (s *state) hasAny(findings []merge.Finding) (bool, error) {
 	for _, f := range findings {
 		if there, err := s.hasFinding(f.Finding); there || err != nil {
@@ -114,8 +114,8 @@ func (s *state) hasFinding(f linter.Finding) (bool, error) {
 		file, err := s.repo.Entry(s.ctx, s.commit, f.Path)
 		return file.Exists() && len(l.graph.Lookup(f.ID)) == 0, err
 	case f.Rule == "ref_resolves" && len(l.graph.Lookup(f.Target)) == 0:
-		// Only a merge can tell a link that lost its target from a placeholder, or
-		// sees one in a file that is no spec.
+		// Only a merge check can distinguish a link that lost its target from a
+		// placeholder, or see such a link in a non-spec file.
 		file, err := s.repo.Entry(s.ctx, s.commit, f.Target)
 		if err != nil || file.Exists() {
 			return false, err
@@ -126,7 +126,7 @@ func (s *state) hasFinding(f linter.Finding) (bool, error) {
 	return false, nil
 }
 
-// lacksRepair reports whether a repair that the tree then needed is still needed.
+// lacksRepair reports whether a repair that the merge needed is still missing.
 func (s *state) lacksRepair(r merge.Repair, then git.OID) (bool, error) {
 	l, err := s.specs()
 	if err != nil {
@@ -149,8 +149,8 @@ func (s *state) lacksRepair(r merge.Repair, then git.OID) (bool, error) {
 	}
 }
 
-// headingAbove looks for a location's line, wherever it now is in that file of a
-// tree, and returns the nearest second-level heading above it.
+// headingAbove finds a location's line in a tree's version of the file, even if
+// the line has moved, and returns the nearest second-level heading above it.
 func (s *state) headingAbove(tree git.OID, at specgraph.Location) (heading string, found bool, err error) {
 	file, err := s.repo.Entry(s.ctx, tree, at.Path)
 	if err != nil || !file.Mode.IsRegular() || at.Source == "" {

@@ -17,7 +17,7 @@ func (m Merge) Open() bool {
 	return slices.ContainsFunc(m.Faults, func(f Fault) bool { return f.StillThere })
 }
 
-// Summary says in a clause what the audit found.
+// Summary describes the audit's result in one clause.
 func (r *Result) Summary() string {
 	var faulty, open, unchecked int
 	for _, m := range r.Merges {
@@ -44,7 +44,7 @@ func (r *Result) Summary() string {
 	return text
 }
 
-// Failure returns nil if every merge passed, and otherwise the steps that lead on.
+// Failure returns nil if every merge passed, and otherwise an error with the next steps.
 func (r *Result) Failure() *aherr.Error {
 	newest := slices.IndexFunc(r.Merges, func(m Merge) bool { return m.Verdict != merge.Merged })
 	if newest < 0 {
@@ -62,17 +62,17 @@ func (r *Result) Failure() *aherr.Error {
 		if m := r.Merges[i]; m.Result != m.Commit {
 			words = append(words, "--result", check.Short(m.Result))
 		}
-		failure = failure.Hint(command(words...), "see the newest merge whose fault is still there, and how to mend it")
+		failure = failure.Hint(command(words...), "see the newest merge whose fault is still there, and how to fix it")
 	}
 	if i := slices.IndexFunc(r.Merges, func(m Merge) bool { return m.Verdict == check.Unavailable }); i >= 0 {
 		if m := r.Merges[i]; m.Code == aherr.BadConfig {
-			failure = failure.Hint("ah merge audit --config .ah/config.yaml", "judge every merge with today's settings")
+			failure = failure.Hint("ah merge audit --config .ah/config.yaml", "check every merge with the current settings")
 		} else {
-			failure.Remediation = append(failure.Remediation, m.cure...)
+			failure.Remediation = append(failure.Remediation, m.hints...)
 		}
 	}
 	since := r.Merges[newest]
-	return failure.Hint(command("audit", check.Short(cmp.Or(since.Landed, since.Result))+".."), "history stays as it is: from now on, audit what came after")
+	return failure.Hint(command("audit", check.Short(cmp.Or(since.Landed, since.Result))+".."), "past commits cannot be changed, so from now on audit only the later ones")
 }
 
 func (a *auditor) warnings(res *Result) ([]string, error) {
@@ -81,7 +81,7 @@ func (a *auditor) warnings(res *Result) ([]string, error) {
 		return nil, err
 	}
 	if a.config != nil {
-		warnings = append(warnings, "the settings come from "+a.req.ConfigFile+", not from each merge's own day")
+		warnings = append(warnings, "the settings come from "+a.req.ConfigFile+", not from each merge's own commit")
 	}
 	today, err := a.stateToday()
 	if err != nil {
@@ -89,7 +89,7 @@ func (a *auditor) warnings(res *Result) ([]string, error) {
 	}
 	specs, _ := today.specs()
 	if specs.errors > 0 && !slices.ContainsFunc(res.Merges, Merge.Open) {
-		warnings = append(warnings, fmt.Sprintf("the specs have %s today, which no commit in this range is seen to bring; `ah lint --rev %s` lists them",
+		warnings = append(warnings, fmt.Sprintf("the specs have %s today, which could not be traced to a commit in this range; `ah lint --rev %s` lists them",
 			check.Count(specs.errors, "error"), check.Short(res.Today)))
 	}
 	if len(res.Merges) == 0 && !load.HasSpecs(specs.graph) {

@@ -13,14 +13,14 @@ import (
 )
 
 // stagedByHand returns the conflicts of a merge in progress that a person has
-// settled in the index, each with that answer. They serve only for reuse, so what
-// cannot be read is left out.
+// resolved in the index, each with its resolution. They are only stored for reuse,
+// so any that cannot be read are skipped.
 func (s *Settlement) stagedByHand(ctx context.Context) (files []*file) {
 	repo, m := s.checker.Repo, s.bare.Merge
 	if m.Stage != selection.InProgress {
 		return nil
 	}
-	// What apply staged may be a model's, or hold repairs that suit this merge alone.
+	// What apply staged may come from a model, or include repairs that fit only this merge.
 	if message, err := repo.MergeMessage(ctx); err != nil || strings.Contains(message, "\nAh-") {
 		return nil
 	}
@@ -39,7 +39,7 @@ func (s *Settlement) stagedByHand(ctx context.Context) (files []*file) {
 	return files
 }
 
-// staged returns a conflict with what the index has for it, if that is a valid answer.
+// staged returns a conflict with its resolution from the index, if that is valid.
 func (s *Settlement) staged(ctx context.Context, c git.Conflict) (*file, error) {
 	repo, f := s.checker.Repo, &file{}
 	f.Path = c.Path

@@ -15,17 +15,17 @@ import (
 // maxFileBytes bounds each file of a package.
 const maxFileBytes = 64 << 20
 
-// A file is a conflict that combining left open.
+// A file is a conflict that merging by rows did not resolve.
 type file struct {
 	resolver.Case
 	hunks []merge.Hunk
-	// marked is its text with markers around what is open, or "" if markers
-	// cannot show the conflict.
+	// marked is its text with conflict markers, or "" if markers cannot show the
+	// conflict.
 	marked string
 }
 
-// load reads the sides of each conflict, once. Only a merge that is still to be
-// made can take answers.
+// load reads the sides of each conflict, once. Only a merge that is not yet
+// committed can take resolutions.
 func (s *Settlement) load(ctx context.Context) error {
 	m := s.bare.Merge
 	if s.files != nil || m.Stage != selection.Proposed && m.Stage != selection.InProgress {
@@ -102,13 +102,13 @@ func (s *Settlement) gitsMarkers(ctx context.Context, f *file) (string, error) {
 		OursLabel: s.bare.Names.Ours, TheirsLabel: s.bare.Names.Theirs,
 	})
 	if conflicts == 0 {
-		text = "" // or a package that nobody had touched would pass for an answer
+		text = "" // otherwise an unedited package would look like a resolution
 	}
 	return text, err
 }
 
-// settleable reports whether writing or deleting one regular file ends the
-// conflict. The others are about several paths at once, and need git's merge.
+// settleable reports whether writing or deleting one regular file resolves the
+// conflict. Other conflicts involve several paths, and need `git merge`.
 func (f *file) settleable() bool {
 	kinds := []git.ConflictKind{git.ConflictContent, git.ConflictAddAdd, git.ConflictModifyDelete, git.ConflictBinary, git.ConflictMode}
 	return slices.Contains(kinds, git.ConflictKind(f.Kind)) && len(f.Sides()) > 0 && !slices.ContainsFunc(f.Sides(), func(side *resolver.Side) bool {
@@ -116,8 +116,8 @@ func (f *file) settleable() bool {
 	})
 }
 
-// offered returns the answer that a package starts from: the one in use, or else
-// a proposal that only lacks verifying.
+// offered returns the initial answer for a package: the one in use, or else a
+// proposal that only needs to be verified.
 func (f *file) offered() *resolver.Answer {
 	if f.Answer == nil && f.Proposal != nil && f.Proposal.Hold == "" {
 		return f.Proposal

@@ -7,14 +7,14 @@ import (
 	"ah/internal/infra/git"
 )
 
-// implied fills in a request that names no merge with the one that a package was
-// made for, if HEAD is one of its sides. The other goes by its name where it has
-// one, so that a branch that has moved since is noticed.
+// implied completes a request that names no merge. It selects the merge that the
+// package was made for, if HEAD is one of its sides. The other side is selected by
+// name where possible, so that the check notices if that branch has moved.
 func implied(ctx context.Context, repo *git.Repo, req check.Request, dir string) check.Request {
 	if dir == "" || req.Theirs+req.Into+req.Commit != "" {
 		return req
 	}
-	// The check meets each of these failures again, and reports it.
+	// The check runs into the same failures later, and reports them.
 	m, manifestErr := readManifest(dir)
 	head, headErr := repo.Head(ctx)
 	open, openErr := repo.MergeHeads(ctx)

@@ -13,8 +13,8 @@ const (
 	manifestVersion = 1
 )
 
-// A manifest describes a package. Its files' names are slash-separated, from the
-// package's folder.
+// A manifest describes a package. File names in it are slash-separated and
+// relative to the package's folder.
 type manifest struct {
 	Version int `json:"version"`
 	// Base, Ours and Theirs are commits.
@@ -35,7 +35,7 @@ type item struct {
 	Ours   *side        `json:"ours"`
 	Theirs *side        `json:"theirs"`
 	Hunks  []merge.Hunk `json:"hunks"`
-	// Result is nil if no package can settle the conflict.
+	// Result is nil if a package cannot resolve the conflict.
 	Result *result `json:"result"`
 }
 
@@ -45,12 +45,12 @@ type side struct {
 	File string `json:"file,omitempty"`
 }
 
-// A result is the part of an item that is there to be changed.
+// A result is the part of an item that the user may edit.
 type result struct {
 	Action string `json:"action"`
 	Mode   string `json:"mode"`
 	File   string `json:"file"`
-	// EditedBy is the origin of a result that is none of the item's own answers.
+	// EditedBy is the origin to record if the result matches none of the item's answers.
 	EditedBy string `json:"edited_by"`
 }
 
@@ -89,8 +89,8 @@ func (c contents) addSide(name string, from *resolver.Side) *side {
 	return s
 }
 
-// addResult starts the result from the best that is known. Where markers cannot
-// show the conflict there is no file yet, so that doing nothing chooses no side.
+// addResult initialises the result with the best answer so far. If markers cannot show
+// the conflict it writes no file, so that an unedited package chooses neither side.
 func (c contents) addResult(f *file) *result {
 	if !f.settleable() {
 		return nil

@@ -17,11 +17,11 @@ import (
 	"ah/internal/infra/disk"
 )
 
-// editor is the resolver of a result that was written in the package.
+// editor is the resolver name recorded for a result that was edited in the package.
 const editor = "conflict package"
 
-// takeBack gives each conflict the answer that the package in dir has for it. A
-// package with any fault is refused whole.
+// takeBack reads each conflict's answer from the package in dir. If any part of
+// the package is invalid, it rejects the whole package.
 func (s *Settlement) takeBack(dir string) error {
 	m, err := readManifest(dir)
 	if err == nil {
@@ -64,7 +64,7 @@ func (s *Settlement) takeBack(dir string) error {
 	return nil
 }
 
-// take reads an item's result, and works out whose it is.
+// take reads an item's result and determines who wrote it.
 func (s *Settlement) take(dir string, it item, f *file) (err error) {
 	a := &resolver.Answer{Resolution: resolver.Resolution{Path: it.Path, Action: it.Result.Action, Origin: resolver.ByModel}, Resolver: editor}
 	if a.Action == resolver.Write {
@@ -75,7 +75,7 @@ func (s *Settlement) take(dir string, it item, f *file) (err error) {
 	}
 	now := s.identify(a)
 	is := func(was *Answer) bool { return was != nil && was.Action == now.Action && was.OID == now.OID }
-	// Taking one side whole is no model's work, though a model may have done it too.
+	// Choosing one side unchanged does not count as a model's work, even if a model chose it.
 	chosen := it.Result.EditedBy == resolver.ByPerson && (a.Action == resolver.Delete ||
 		slices.ContainsFunc(f.Sides(), func(side *resolver.Side) bool { return side.OID == now.OID }))
 	switch p := it.Proposal; {
@@ -136,8 +136,8 @@ func readPart(dir, name string) ([]byte, error) {
 	return disk.ReadFile(dir, name)
 }
 
-// samePair allows for the sides to be swapped: a package that a check of a pull
-// request wrote comes back in a merge into the branch.
+// samePair accepts swapped sides, because a package written by the check of a pull
+// request is later used to merge the target into the branch.
 func samePair(a, b, c, d string) bool { return a == c && b == d || a == d && b == c }
 
 func (s *Settlement) sameTips(m *manifest) error {
@@ -153,7 +153,7 @@ func (it item) sameSides(f resolver.File) bool {
 	return was(it.Base) == is(f.Base) && samePair(was(it.Ours), was(it.Theirs), is(f.Ours), is(f.Theirs))
 }
 
-// unusable is the error for a package that cannot be mended by editing a result.
+// unusable returns the error for a package that editing a result cannot fix.
 func (s *Settlement) unusable(dir string, cause error) error {
 	s.bare.InspectClone()
 	return aherr.New(aherr.BadPackage, "the package in %s is refused: %s", dir, cause.Error()).
@@ -164,7 +164,7 @@ func unsettled(dir, name string, cause error) error {
 	refusal := aherr.New(aherr.TextualConflict, "the package in %s is refused: %w", dir, cause)
 	refusal.Remediation = []aherr.Step{{
 		Command:     "${EDITOR:-vi} " + aherr.Command(advice.InPackage(dir, cmp.Or(name, manifestName))),
-		Description: "settle the conflict, and run the command again", Human: true,
+		Description: "resolve the conflict, and run the command again", Human: true,
 	}}
 	return refusal
 }

@@ -1,6 +1,6 @@
-// Package conflicts settles from outside what combining leaves open: with the
-// clone's resolvers, or with a package that a person or an agent fills in.
-// Whatever settles a conflict, the whole lifecycle then judges the result.
+// Package conflicts resolves the conflicts that merging by rows leaves, using
+// either the clone's resolvers or a package that a person or an agent fills in. In
+// both cases the result then goes through the full merge check.
 package conflicts
 
 import (
@@ -14,30 +14,30 @@ import (
 	"ah/merge"
 )
 
-// Options name the packages of one call, by their folders.
+// Options name the folders of the conflict packages that one call uses.
 type Options struct {
-	// Resolution is taken back, and Dir is written.
+	// Resolution is the package to read, and Dir the one to write.
 	Resolution, Dir string
 }
 
-// A Settlement is a checked merge, and what became of its conflicts.
+// A Settlement is a checked merge and the state of its conflicts.
 type Settlement struct {
-	// Result is the merge with every answer in it.
+	// Result is the check of the merge with all answers applied.
 	Result *check.Result
 
 	checker *check.Checker
 	opts    Options
-	// bare is the merge with no answer in it.
+	// bare is the check of the merge with no answers applied.
 	bare  *check.Result
 	files []*file
-	// byHand are the conflicts that a person had settled before the call.
+	// byHand are the conflicts that a person had resolved before the call.
 	byHand []*file
-	// news says that a resolver gave something that no package has yet.
+	// news is set if a resolver gave an answer that is not in a package yet.
 	news    bool
 	written string
 }
 
-// Check judges a merge, with the resolution that opts names, if any. It runs no
+// Check checks a merge, with the resolution that opts names, if any. It runs no
 // resolver, and writes nothing.
 func Check(ctx context.Context, checker *check.Checker, req check.Request, opts Options) (*Settlement, error) {
 	res, err := checker.Check(implied(ctx, checker.Repo, req, opts.Resolution))
@@ -57,8 +57,8 @@ func Check(ctx context.Context, checker *check.Checker, req check.Request, opts 
 	return s, s.judge()
 }
 
-// Ask takes what is still open down the clone's list of resolvers. It comes
-// before a landing, after which the index no longer shows what a person settled.
+// Ask offers the unresolved conflicts to the clone's resolvers, in order. Call it
+// before committing: afterwards the index no longer shows what a person resolved.
 func (s *Settlement) Ask(ctx context.Context) error {
 	s.byHand = s.stagedByHand(ctx)
 	if s.Result.Verdict != merge.Conflicted {
@@ -105,7 +105,7 @@ func (s *Settlement) openCases(ctx context.Context) ([]*resolver.Case, error) {
 	return cases, err
 }
 
-// judge runs the lifecycle again, with the answers in the merged tree.
+// judge checks the merge again, with the answers applied to the merged tree.
 func (s *Settlement) judge() error {
 	req := s.bare.Request
 	req.Resolutions = slices.Clone(req.Resolutions)
@@ -124,7 +124,7 @@ func (s *Settlement) judge() error {
 	return nil
 }
 
-// guideTo makes the commands that the result suggests take the package in dir.
+// guideTo adds the package in dir to the commands that the result suggests.
 func (s *Settlement) guideTo(dir string) {
 	p := check.Package{Dir: dir, Results: map[string]string{}}
 	for _, f := range s.files {
@@ -136,7 +136,7 @@ func (s *Settlement) guideTo(dir string) {
 	s.Result.Request.Package = p
 }
 
-// Proposed returns the paths that a model's answer settles.
+// Proposed returns the paths that a model's answer resolves.
 func (s *Settlement) Proposed() (paths []string) {
 	for _, f := range s.files {
 		if f.Answer != nil && f.Answer.Origin == resolver.ByModel {
@@ -146,7 +146,7 @@ func (s *Settlement) Proposed() (paths []string) {
 	return paths
 }
 
-// Trailers record who settled each conflict, combining included.
+// Trailers record who resolved each conflict, including those merged by rows.
 func (s *Settlement) Trailers() (trailers []string) {
 	add := func(who, origin, path string) {
 		trailers = append(trailers, fmt.Sprintf("Ah-Resolved-By: %s (%s): %s", who, origin, path))
@@ -164,8 +164,8 @@ func (s *Settlement) Trailers() (trailers []string) {
 	return trailers
 }
 
-// Remember stores the answers for reuse, once they have landed. A failure cannot
-// undo that, so it is a warning.
+// Remember stores the answers for reuse after they are committed. The commit
+// stands even if this fails, so a failure is only a warning.
 func (s *Settlement) Remember() {
 	for _, f := range slices.Concat(s.byHand, s.files) {
 		if f.Answer == nil {
@@ -177,7 +177,7 @@ func (s *Settlement) Remember() {
 	}
 }
 
-// changes returns what puts a file's answer, if it has one, into the merged tree.
+// changes returns the tree changes that apply a file's answer, if it has one.
 func (f *file) changes() (changes []git.Change) {
 	if f.Answer == nil {
 		return nil

@@ -8,7 +8,7 @@ import (
 	"ah/specgraph"
 )
 
-// A Summary is what a report says of the conflicts that combining left.
+// A Summary describes, for a report, the conflicts that merging by rows left.
 type Summary struct {
 	Resolutions []Status `json:"resolutions"`
 	// Dir is the package that was written, if one was.
@@ -18,19 +18,19 @@ type Summary struct {
 // Proposed is the outcome of a file for which there is only a model's answer.
 const Proposed = "proposed"
 
-// A Status is what became of one conflict.
+// A Status is the outcome of one conflict.
 type Status struct {
 	Path string `json:"path"`
-	// Outcome is one of the protocol's, or [Proposed].
+	// Outcome is an outcome of the resolver protocol, or [Proposed].
 	Outcome  string             `json:"outcome"`
 	Reason   string             `json:"reason"`
 	Attempts []resolver.Attempt `json:"attempts"`
-	// Answer is one by rule or by a person.
+	// Answer is set if a rule or a person resolved the conflict.
 	Answer   *Answer   `json:"answer,omitempty"`
 	Proposal *Proposal `json:"proposal,omitempty"`
 }
 
-// An Answer says who settled a conflict, and identifies what they wrote.
+// An Answer says who resolved a conflict, and identifies what they wrote.
 type Answer struct {
 	Resolver string `json:"resolver"`
 	Origin   string `json:"origin"`
@@ -38,7 +38,7 @@ type Answer struct {
 	OID      string `json:"oid,omitempty"`
 }
 
-// A Proposal is a model's answer, with what it made of each side's rows.
+// A Proposal is a model's answer, with what it did to each side's rows.
 type Proposal struct {
 	Answer
 	Hold        string `json:"hold,omitempty"`
@@ -48,8 +48,8 @@ type Proposal struct {
 	combine.Tally
 }
 
-// Summary tells of the conflicts that were handed on. It lists none if no
-// package was named and no resolver had anything to say.
+// Summary describes the conflicts that went to resolvers or into a package. It
+// lists none if no package was named and no resolver replied.
 func (s *Settlement) Summary() Summary {
 	summary := Summary{Resolutions: []Status{}, Dir: s.written}
 	for _, f := range s.files {
@@ -71,7 +71,7 @@ func (s *Settlement) status(f *file) Status {
 	case a != nil:
 		status.Outcome, status.Reason, status.Answer = resolver.Resolved, "by "+a.Resolver+" ("+a.Origin+")", new(s.identify(a))
 	case !f.settleable():
-		status.Reason = "no one file can settle this conflict of the kind " + f.Kind + ", so it needs git merge"
+		status.Reason = "editing one file cannot resolve a conflict of kind " + f.Kind + ", so it needs git merge"
 	case len(f.hunks) > 0:
 		status.Reason = resolver.Describe(f.hunks)
 	case f.Kind == "modify-delete":

@@ -18,20 +18,20 @@ import (
 )
 
 const (
-	// sealName holds the digest of a package as it was written, which tells
-	// whether anybody has worked on it since.
+	// sealName is the file that holds the digest of a package as it was written. It
+	// shows whether the package has been edited since.
 	sealName = ".digest"
 	// defaultDir holds the packages for which no folder was named, below the git directory.
 	defaultDir = "ah/conflicts"
-	// keptFor is how long a package stays there, unless somebody has worked on it.
+	// keptFor is how long an unedited package stays there.
 	keptFor = 30 * 24 * time.Hour
 )
 
 var errInUse = errors.New("it holds other files, or a package that was edited")
 
-// HandOn writes the package of a merge that is not landing, and points the
-// result's remediation at it. With no folder named, it writes one only for what
-// resolvers answered, since a person must be able to approve exactly that.
+// HandOn writes the package for a merge that cannot be committed yet, and adds it
+// to the result's hints. If no folder was named, it writes a package only when
+// resolvers gave answers, because a person must be able to approve exactly those.
 func (s *Settlement) HandOn(ctx context.Context) error {
 	if !s.news && (s.opts.Dir == "" || s.opts.Resolution != "" && filepath.Clean(s.opts.Dir) == filepath.Clean(s.opts.Resolution)) {
 		return nil
@@ -51,7 +51,7 @@ func (s *Settlement) HandOn(ctx context.Context) error {
 	}
 	if err != nil {
 		return aherr.New(aherr.FileAccess, "cannot write the conflict package to %s: %w", dir, err).
-			Hint(aherr.Command("ls", "-la", "--", dir), "give --conflicts-dir a new folder, or take this one back with --resolution")
+			Hint(aherr.Command("ls", "-la", "--", dir), "give --conflicts-dir a new folder, or use this one with --resolution")
 	}
 	s.written = dir
 	s.guideTo(dir)
@@ -76,8 +76,8 @@ func (s *Settlement) writeAnywhere(ctx context.Context, files contents) (dir str
 	}
 }
 
-// prune removes the packages in a folder that were written before some time, and
-// that nobody has touched. Whatever it cannot read or remove stays.
+// prune removes the unedited packages in a folder that are older than a given
+// time. It leaves whatever it cannot read or remove.
 func prune(home string, before time.Time) {
 	entries, _ := os.ReadDir(home)
 	for _, entry := range entries {
@@ -91,8 +91,8 @@ func prune(home string, before time.Time) {
 	}
 }
 
-// write puts the package into a folder that is new or empty, or that holds a
-// package which nobody has touched.
+// write puts the package into a folder that is new, is empty, or holds an unedited
+// package.
 func (c contents) write(ctx context.Context, dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err

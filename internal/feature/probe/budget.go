@@ -45,7 +45,7 @@ func (b *Budget) start(ctx context.Context) (context.Context, context.CancelFunc
 	return context.WithTimeoutCause(ctx, *b.time, b.usedUp())
 }
 
-// allows fails if the nth pair, from 0, is one too many.
+// allows returns an error if the nth pair, counted from 0, exceeds the budget.
 func (b *Budget) allows(n int) error {
 	if b.pairs != nil && n >= *b.pairs {
 		return b.usedUp()

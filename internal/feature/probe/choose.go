@@ -8,7 +8,7 @@ import (
 	"ah/internal/infra/git"
 )
 
-// chosenPairs returns each pair of the branches that the request means, in order.
+// chosenPairs returns each pair of the branches that the request selects, in order.
 func (p *prober) chosenPairs() ([][2]selection.Tip, error) {
 	tips, err := p.chosen()
 	var pairs [][2]selection.Tip
@@ -26,7 +26,7 @@ func (p *prober) chosen() ([]selection.Tip, error) {
 		return nil, err
 	}
 	if p.req.Remote != "" && len(branches) == 0 {
-		return nil, aherr.New(aherr.UnknownRevision, "this clone knows no branch of a remote named %s", p.req.Remote).
+		return nil, aherr.New(aherr.UnknownRevision, "this clone has no branches from a remote named %s", p.req.Remote).
 			Hint("git remote", "see which remotes there are").
 			Hint(aherr.Command("git", "fetch", "--", p.req.Remote), "if it is one of them, fetch its branches")
 	}
@@ -82,8 +82,8 @@ func (p *prober) resolve(name string) (selection.Tip, error) {
 	return tip, err
 }
 
-// target returns the copy of the default branch that the others are to join: the
-// remote's if one was asked for, else the local one unless it lacks upstream work.
+// target returns the default branch to merge the others into: the remote's if a
+// remote was requested, else the local one unless it lacks upstream commits.
 func (p *prober) target(def git.DefaultBranch, branches []git.Branch) (git.Branch, error) {
 	if p.req.Remote != "" {
 		if i := slices.IndexFunc(branches, func(b git.Branch) bool { return b.Name == p.req.Remote+"/"+def.Name }); i >= 0 {
@@ -99,11 +99,11 @@ func (p *prober) target(def git.DefaultBranch, branches []git.Branch) (git.Branc
 	return def.Local, nil
 }
 
-// wouldChange reports whether merging a branch would change the target, which it
-// would not after a squash. One of which that cannot be told stays in, so that its
-// pairs say why.
+// wouldChange reports whether merging a branch would change the target. A
+// squash-merged branch would not. If that cannot be determined it reports true, so
+// that the branch's pairs report the cause.
 func (p *prober) wouldChange(target, b git.Branch) bool {
-	// No limit applies yet, or a short one would bring back every branch long merged.
+	// No time limit applies here: a short one would make long-merged branches look unmerged.
 	bases, err := p.repo.MergeBases(p.ctx, target.Commit, b.Commit)
 	if err != nil || slices.Contains(bases, b.Commit) {
 		return err != nil

@@ -15,7 +15,7 @@ import (
 	"ah/internal/infra/git"
 )
 
-// mergeSettings are the settings of git that steer a merge of text.
+// mergeSettings are the git settings that affect a text merge.
 var mergeSettings = []string{"merge.renames", "merge.renameLimit", "diff.renames", "diff.renameLimit", "merge.conflictStyle"}
 
 func isAttributes(file string) bool { return path.Base(file) == ".gitattributes" }
@@ -40,7 +40,7 @@ func configDigest(ctx context.Context, repo *git.Repo, commits []git.OID) (strin
 	previous := ""
 	for _, commit := range commits {
 		if _, err := repo.Commit(ctx, commit); err != nil {
-			continue // a saved commit that this clone lacks; its pairs say so
+			continue // a saved commit that this clone lacks; its pairs report that
 		}
 		diff, err := repo.Diff(ctx, previous, commit)
 		if err != nil {
@@ -56,8 +56,8 @@ func configDigest(ctx context.Context, repo *git.Repo, commits []git.OID) (strin
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(slices.Sorted(maps.Keys(lines)), "\n")))), nil
 }
 
-// workAttributes returns the blob id of each tracked attributes file as it is on
-// the disk, whatever its line ends, or else in the index.
+// workAttributes returns the blob id of each tracked attributes file. It reads the
+// file on disk, ignoring line endings, or else the index.
 func workAttributes(ctx context.Context, repo *git.Repo) (map[string]git.OID, error) {
 	ids := map[string]git.OID{}
 	if repo.Root() == "" {

@@ -21,11 +21,11 @@ import (
 
 // A prober checks pairs with one checker, so that each spec is parsed once.
 type prober struct {
-	// ctx ends with the command, and budget when its time is used up too.
+	// ctx ends with the command. budget also ends when the time budget runs out.
 	ctx, budget context.Context
 	repo        *git.Repo
 	req         Request
-	// namer resolves names, which no budget limits.
+	// namer resolves names, and is not limited by the budget.
 	namer *check.Checker
 
 	mu     sync.Mutex
@@ -37,7 +37,7 @@ func newProber(ctx context.Context, repo *git.Repo, req Request) (*prober, conte
 	return &prober{ctx: ctx, budget: budget, repo: repo, req: req, namer: check.New(ctx, repo, load.Options{})}, stop
 }
 
-// checker returns the shared checker, or a new one once a failure has spoilt its store.
+// checker returns the shared checker, replacing it if a failure has made its store unusable.
 func (p *prober) checker() *check.Checker {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -88,7 +88,7 @@ func (p *prober) probe(n int, a, b selection.Tip) Pair {
 		fill := crash.Guard(func() error { return p.fill(ctx, &pair, checker, a, b) })
 		err = fill()
 		if err != nil && ctx.Err() == nil && checker.Store.Err() != nil {
-			// The failure may be another pair's. Nothing can spoil a checker of its own.
+			// Another pair may have caused the failure, so retry with a checker that is not shared.
 			checker = check.New(ctx, p.repo, load.Options{NoCache: p.req.NoCache})
 			err = fill()
 		}
@@ -109,8 +109,8 @@ func (p *prober) fill(ctx context.Context, pair *Pair, checker *check.Checker, a
 	if err != nil {
 		return err
 	}
-	// Where one branch holds the other, the check is of the merge that brought it
-	// in. And the markers of a conflict hold the branches' names.
+	// Names matter in two cases. If one branch contains the other, the check is of the
+	// merge that brought it in. And conflict markers include the branch names.
 	text := m.Result
 	if m.Stage != selection.Proposed || len(text.Conflicts) > 0 {
 		if text, err = p.repo.MergeNamed(ctx, git.Branch{Name: a.Name, Commit: a.Commit}, git.Branch{Name: b.Name, Commit: b.Commit}); err != nil {

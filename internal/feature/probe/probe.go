@@ -1,5 +1,5 @@
-// Package probe checks each pair of a set of branches, to tell early which of
-// them will not compose.
+// Package probe checks each pair in a set of branches, to find out early which of
+// them will not merge safely.
 package probe
 
 import (
@@ -17,8 +17,8 @@ import (
 
 // A Request says what to probe.
 type Request struct {
-	// Branches are taken in this order. None means the live ones, and a single one
-	// is paired with the default branch.
+	// Branches are paired in this order. If empty, the unmerged branches are used. A
+	// single branch is paired with the default branch.
 	Branches []string
 	// Remote, if set, is where the branches are looked for.
 	Remote string
@@ -35,14 +35,14 @@ type Request struct {
 	Progress func(done, total int)
 }
 
-// formatVersion is that of a saved [Result].
+// formatVersion is the format version of a saved [Result].
 const formatVersion = 1
 
-// A Result is a probe's answer, which can be saved and derived again.
+// A Result is the outcome of a probe. It can be saved and rechecked later.
 type Result struct {
 	Version    int    `json:"format_version"`
 	GitVersion string `json:"git_version"`
-	// MergeConfigDigest covers the attributes and settings that steer git's merge.
+	// MergeConfigDigest covers the attributes and settings that affect git's merge.
 	MergeConfigDigest string   `json:"merge_config_digest"`
 	Branches          []string `json:"branches"`
 	Pairs             []Pair   `json:"pairs"`
@@ -71,7 +71,7 @@ type Pair struct {
 	warnings []string
 }
 
-// Textual is how git's own merge went.
+// Textual is the outcome of git's text merge.
 type Textual string
 
 // The outcomes of git's merge.
@@ -81,8 +81,8 @@ const (
 	TextUnavailable Textual = "unavailable"
 )
 
-// Run probes the branches. An error means that it could not start; a single pair
-// that cannot be probed is [check.Unavailable], and the others go on.
+// Run probes the branches. An error means that it could not start. A single pair
+// that cannot be probed is [check.Unavailable], and the others are still checked.
 func Run(ctx context.Context, repo *git.Repo, req Request) (*Result, error) {
 	p, stop := newProber(ctx, repo, req)
 	defer stop()

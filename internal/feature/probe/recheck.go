@@ -14,18 +14,18 @@ import (
 	"ah/merge"
 )
 
-// A Recheck is how a result stands to the saved one that it derived again.
+// A Recheck compares a result with the saved one that it repeats.
 type Recheck struct {
-	// Status is the gravest of the pairs', or [ConfigChanged].
+	// Status is the most serious status of any pair, or [ConfigChanged].
 	Status                 Status `json:"status"`
 	ConfigChanged          bool   `json:"config_changed"`
 	SavedMergeConfigDigest string `json:"saved_merge_config_digest"`
 	SavedGitVersion        string `json:"saved_git_version"`
-	// Pairs are in the order of the result's.
+	// Pairs are in the same order as [Result.Pairs].
 	Pairs []Rechecked `json:"pairs"`
 }
 
-// Rechecked is what was saved of a pair.
+// Rechecked is the saved result for one pair.
 type Rechecked struct {
 	A            string        `json:"a"`
 	B            string        `json:"b"`
@@ -34,14 +34,14 @@ type Rechecked struct {
 	SavedVerdict merge.Verdict `json:"saved_verdict"`
 }
 
-// A Status says whether something came out as it was saved.
+// A Status says whether a new result matches the saved one.
 type Status string
 
-// The statuses, gravest first.
+// The statuses, most serious first.
 const (
 	TreeDiffers    Status = "tree_differs"    // another tree, from the same commits and configuration
 	ConfigChanged  Status = "config_changed"  // the configuration differs, which may explain another tree
-	VerdictDiffers Status = "verdict_differs" // the same tree, judged otherwise
+	VerdictDiffers Status = "verdict_differs" // the same tree, with a different verdict
 	NotCompared    Status = "not_compared"    // unavailable, then or now
 	Reproduced     Status = "reproduced"
 )
@@ -98,7 +98,7 @@ func readSaved(file string) (*Result, error) {
 		err = saved.validate()
 	}
 	if err != nil {
-		return nil, aherr.New(aherr.Usage, "%s is no saved probe: %w", file, err).Hint(saveCommand, "save one")
+		return nil, aherr.New(aherr.Usage, "%s is not a saved probe: %w", file, err).Hint(saveCommand, "save one")
 	}
 	return saved, nil
 }

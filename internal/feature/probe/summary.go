@@ -10,7 +10,7 @@ import (
 	"ah/merge"
 )
 
-// Summary says in a clause what the probe found.
+// Summary describes the probe's result in one clause.
 func (r *Result) Summary() string {
 	if len(r.Pairs) == 0 {
 		return "no branch would change the default branch, so there is no pair to check"
@@ -26,7 +26,7 @@ func (r *Result) Summary() string {
 	return text
 }
 
-// RecheckSummary says in a clause how the result stands to the saved one.
+// RecheckSummary says in one clause how the result compares with the saved one.
 func (r *Result) RecheckSummary() string {
 	count := map[Status]int{}
 	for _, pair := range r.Recheck.Pairs {
@@ -54,7 +54,7 @@ func (r *Result) RecheckSummary() string {
 	}
 }
 
-// Failure returns nil if every pair is merged, and as any saved result has it.
+// Failure returns nil if every pair is merged and matches the saved result, if there is one.
 func (r *Result) Failure() *aherr.Error {
 	if r.Recheck != nil && r.Recheck.Status != Reproduced {
 		return r.recheckFailure()
@@ -66,10 +66,10 @@ func (r *Result) Failure() *aherr.Error {
 	}
 	failure := aherr.New(aherr.ProbeFailed, "%s", r.Summary())
 	if checked >= 0 {
-		failure = failure.Hint(r.checkCommand(r.Pairs[checked]), "see in full what keeps a pair apart")
+		failure = failure.Hint(r.checkCommand(r.Pairs[checked]), "see the full report for a pair that did not pass")
 	}
 	if unchecked >= 0 {
-		failure = failure.Hint(r.checkCommand(r.Pairs[unchecked]), "check by itself a pair that could not be probed")
+		failure = failure.Hint(r.checkCommand(r.Pairs[unchecked]), "run a separate check on a pair that could not be probed")
 	}
 	return failure
 }

@@ -7,9 +7,9 @@ import (
 	"ah/internal/infra/git"
 )
 
-// narrow keeps the entries about an id or its rows, under any name that it has had.
-// A trailer that names no id goes with the rest of its commit. What is damaged
-// stays, since it may be about anything.
+// narrow keeps the entries about an id or its rows, under any name that it has
+// had. A trailer that names no id is kept if the rest of its commit is. Damaged
+// entries are always kept, because they could be about any id.
 func narrow(entries []Entry, id string) []Entry {
 	names := namesOf(id, entries)
 	about := func(e Entry) bool {
@@ -28,8 +28,8 @@ func narrow(entries []Entry, id string) []Entry {
 	})
 }
 
-// namesOf follows an id through the renames, forwards and backwards. A number is
-// not followed: another entry has kept it.
+// namesOf follows an id through the renames, forwards and backwards. It does not
+// follow renumberings, because the old number belongs to another entry.
 func namesOf(id string, entries []Entry) []string {
 	names := []string{id}
 	follow := func(name, from, to string) string {

@@ -44,7 +44,7 @@ func readRecords(ctx context.Context, repo *git.Repo, span git.LogRequest) (map[
 	return records, nil
 }
 
-// addedBy returns the records that a commit has, and none of its parents.
+// addedBy returns the records that a commit has and none of its parents has.
 func addedBy(ctx context.Context, repo *git.Repo, commit git.Commit) ([]git.File, error) {
 	var parents []git.OID
 	for _, parent := range commit.Parents {
@@ -72,7 +72,7 @@ func addedBy(ctx context.Context, repo *git.Repo, commit git.Commit) ([]git.File
 	return added, nil
 }
 
-// heldBy reports whether one of the commits has that very file.
+// heldBy reports whether one of the commits has an identical file.
 func heldBy(ctx context.Context, repo *git.Repo, commits []git.OID, file git.File) (bool, error) {
 	for _, commit := range commits {
 		if e, err := repo.Entry(ctx, commit, file.Path); err != nil || e.ID == file.ID {
@@ -86,7 +86,7 @@ func readRecord(ctx context.Context, repo *git.Repo, commit git.Commit, file git
 	e := entryOf(commit, Damaged)
 	e.Path = file.Path
 	if !file.Mode.IsRegular() {
-		e.Detail = file.Path + " is no regular file"
+		e.Detail = file.Path + " is not a regular file"
 		return e, nil
 	}
 	text, err := repo.ReadBlob(ctx, file.ID, approval.MaxBytes)

@@ -17,24 +17,24 @@ import (
 type Request struct {
 	// Range is REV, A..B or A...B, or "" for the default branch.
 	Range string
-	// ID, if set, keeps what concerns that id.
+	// ID, if set, keeps only the entries about that id.
 	ID string
 }
 
-// A Trail is the decisions of a range, newest first.
+// A Trail lists the decisions in a range, newest first.
 type Trail struct {
 	ID       string   `json:"id,omitempty"`
 	Entries  []Entry  `json:"entries"`
 	Warnings []string `json:"-"`
 }
 
-// An Entry is one decision. It says what was recorded, not whether that was valid
-// for its merge, which an audit tells.
+// An Entry is one decision, as it was recorded. Whether the decision was valid for
+// its merge is for an audit to check.
 type Entry struct {
 	Kind    Kind    `json:"kind"`
 	Commit  git.OID `json:"commit"`
 	Subject string  `json:"subject"`
-	// Who and When are the record's, or else those of the commit's author.
+	// Who and When come from the record, or else from the commit's author.
 	Who  string `json:"who"`
 	When string `json:"when"` // RFC 3339
 	// IDs are those that the decision is about.
@@ -43,8 +43,8 @@ type Entry struct {
 	// Reason is why an approval was given.
 	Reason string `json:"reason,omitempty"`
 	Digest string `json:"digest,omitempty"`
-	// Path is that of a record, and Removed says that the end of the range no
-	// longer has the record as it was.
+	// Path is the path of an approval record. Removed is set if the record has been
+	// changed or deleted by the end of the range.
 	Path    string `json:"path,omitempty"`
 	Removed bool   `json:"removed,omitempty"`
 
@@ -100,7 +100,7 @@ func Read(ctx context.Context, repo *git.Repo, req Request) (*Trail, error) {
 		t.Entries = narrow(t.Entries, req.ID)
 	}
 	if n := t.Count(Damaged); n > 0 {
-		t.Warnings = append(t.Warnings, fmt.Sprintf("the trail has %s, and what that stood for is unknown", check.Count(n, "damaged item")))
+		t.Warnings = append(t.Warnings, fmt.Sprintf("the trail has %s, so some decisions may be missing", check.Count(n, "damaged item")))
 	}
 	if repo.IsShallow() {
 		t.Warnings = append(t.Warnings, "this clone is shallow, so older decisions may be missing; `git fetch --unshallow` gets them")

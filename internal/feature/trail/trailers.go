@@ -7,7 +7,7 @@ import (
 	"ah/rename"
 )
 
-// trailerKinds are by key, in lower case.
+// trailerKinds maps each trailer key, in lower case, to its kind.
 var trailerKinds = map[string]Kind{
 	"ah-approved-by": Landing,
 	"ah-rename":      Rename,
@@ -32,12 +32,12 @@ func readTrailers(commit git.Commit) []Entry {
 		e := entryOf(commit, kind)
 		e.Detail = strings.TrimSpace(value)
 		if kind == Rename || kind == Replay || kind == Renumber {
-			// All three spell their ids as a rename does.
+			// These three trailers all have the form OLD -> NEW.
 			if hints := rename.Trailers("Ah-Rename:" + value); len(hints) == 1 {
 				e.From, e.To, e.Detail = hints[0].From, hints[0].To, ""
 				e.IDs = []string{e.From, e.To}
 			} else {
-				e.Kind, e.Detail = Damaged, "the trailer does not read as OLD -> NEW: "+line
+				e.Kind, e.Detail = Damaged, "the trailer is not of the form OLD -> NEW: "+line
 			}
 		}
 		seen[line], entries = true, append(entries, e)

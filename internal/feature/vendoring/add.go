@@ -30,12 +30,12 @@ type Added struct {
 	// Base is its pristine commit.
 	Base  git.OID `json:"base"`
 	Files int     `json:"files"`
-	// Findings are the errors that it brought, such as an id that was taken. They
-	// stop nothing, since the cure is an edit on top of the pristine commit.
+	// Findings are the errors that the copy introduced, such as a duplicate id. They do
+	// not stop the command, because the fix is an edit on top of the pristine commit.
 	Findings []merge.Finding `json:"findings"`
 
 	Warnings []string `json:"-"`
-	// FromHere returns a path of the repository as the user's shell finds it.
+	// FromHere converts a repository path to one relative to the user's working directory.
 	FromHere func(string) string `json:"-"`
 }
 
@@ -77,7 +77,7 @@ func add(ctx context.Context, checker *check.Checker, req AddRequest) (*Added, e
 	return added, b.land(ctx, added.Base)
 }
 
-// makeRoom refuses a copy that cannot have its name and its destination.
+// makeRoom returns an error if the copy's name or destination is not available.
 func (b *branch) makeRoom(ctx context.Context, c manifest.Copy) error {
 	if err := b.manifest.Admit(c); err != nil {
 		return err
@@ -95,7 +95,7 @@ func (b *branch) makeRoom(ctx context.Context, c manifest.Copy) error {
 	return b.needClean(ctx, c)
 }
 
-// inspect says what the pristine commit does to the repository's specs.
+// inspect reports how the pristine commit affects the repository's specs.
 func (a *Added) inspect(ctx context.Context, checker *check.Checker) error {
 	res, err := checker.Check(check.Request{Commit: a.Base})
 	if err != nil {

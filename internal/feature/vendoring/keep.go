@@ -9,10 +9,10 @@ import (
 	"ah/internal/infra/git"
 )
 
-// keepLocal returns the changes that put the local state back wherever git left
-// upstream's in its place, and the conflicts as they then stand. Git does so for
-// an edit of a file that was deleted here, and for a clash of file types, where it
-// moves a side to PATH~ours or PATH~theirs.
+// keepLocal returns the changes that restore the local state wherever git's merge
+// left upstream's instead, and the updated conflicts. Git does that when upstream
+// edits a file that was deleted locally, and when file types clash, in which case
+// it moves one side to PATH~ours or PATH~theirs.
 func keepLocal(ctx context.Context, repo *git.Repo, found []git.Conflict, base, ours, theirs git.OID) ([]git.Conflict, []git.Change, error) {
 	conflicts := slices.Clone(found)
 	var changes []git.Change
@@ -34,7 +34,7 @@ func keepLocal(ctx context.Context, repo *git.Repo, found []git.Conflict, base, 
 		if !clash.Ours.Exists() || clash.Ours.Mode == git.ModeTree {
 			continue // a local folder has stayed where it was
 		}
-		// An index holds no folder. The base goes too, or this would pass for a deletion.
+		// The index cannot hold a folder. Drop the base too, or this would look like a deletion.
 		if clash.Theirs.Mode == git.ModeTree {
 			clash.Base, clash.Theirs = git.Entry{}, git.Entry{}
 		} else if clash.Base.Mode == git.ModeTree {

@@ -13,7 +13,7 @@ import (
 	"ah/internal/infra/git"
 )
 
-// pristine returns a scratch commit that puts c, unedited, and its pin on parent.
+// pristine returns a scratch commit on parent that holds the unedited copy c and its pin.
 func (b *branch) pristine(ctx context.Context, parent git.OID, c manifest.Copy, subject string, trailers ...string) (git.OID, error) {
 	m, err := manifest.Read(ctx, b.repo, parent)
 	if err != nil {
@@ -28,9 +28,9 @@ func (b *branch) pristine(ctx context.Context, parent git.OID, c manifest.Copy, 
 	return b.commit(ctx, parent, message, pin, git.Change{Path: c.Destination, Mode: git.ModeTree, ID: c.Tree})
 }
 
-// base returns the newest pristine commit of a copy's pin, or "". Trailers do not
-// prove one: a rebase or a squash can fold local edits in, and an update from
-// there would undo them.
+// base returns the newest pristine commit for a copy's pin, or "". Trailers alone
+// do not prove that a commit is pristine: a rebase or a squash can fold local
+// edits into it, and an update based on it would undo them.
 func (b *branch) base(ctx context.Context, c manifest.Copy) (git.OID, error) {
 	commits, err := b.repo.Log(ctx, git.LogRequest{Include: []git.OID{b.head.Commit}, Grep: c.Trailers()[0]})
 	if err != nil {
@@ -54,7 +54,7 @@ func (b *branch) copyIn(ctx context.Context, tree git.OID, c manifest.Copy) (git
 	return cmp.Or(e.ID, b.repo.EmptyTree()), err
 }
 
-// asIn returns the changes that make a path what it is in a tree.
+// asIn returns the changes that restore a path to its state in a tree.
 func (b *branch) asIn(ctx context.Context, tree git.OID, path string) ([]git.Change, error) {
 	changes := []git.Change{{Path: path, Delete: true}}
 	e, err := b.repo.Entry(ctx, tree, path)
@@ -69,7 +69,7 @@ func (b *branch) noBase(c manifest.Copy) error {
 		return aherr.New(aherr.ShallowClone, "this shallow clone has no commit with the pristine copy of %s; deepen it, or use --recover-base", c.Name).
 			Hint("git fetch --unshallow", "fetch the whole history, then run the command again")
 	}
-	return refuse("no commit has the pristine copy of %s, as after a squash, so local edits cannot be told from upstream's; --recover-base gets it back", c.Name).
+	return refuse("no commit has the pristine copy of %s, as after a squash, so local edits cannot be distinguished from upstream's; --recover-base restores it", c.Name).
 		Hint(aherr.Command("ah", "vendor", "update", c.Name, "--recover-base"), "fetch the pinned commit, check it against the manifest, and update")
 }
 
@@ -94,13 +94,13 @@ func (b *branch) recoverBase(ctx context.Context, c manifest.Copy) (base, tip gi
 	return base, tip, err
 }
 
-// fetchPinned makes sure that the tree of a copy's pin is at hand.
+// fetchPinned makes sure that the tree of a copy's pin is available locally.
 func (b *branch) fetchPinned(ctx context.Context, c manifest.Copy) error {
 	deadEnd := func(e *aherr.Error) error {
 		return e.Hint(aherr.Command("git", "rm", "-r", "--", ":/"+c.Destination),
-			"remove the copy and its entry in "+manifest.Path+", commit, add it anew, and redo your edits")
+			"remove the copy and its entry in "+manifest.Path+", commit, add it again, and redo your edits")
 	}
-	// Not every server gives out a commit by its id, but the tracked ref has brought its history.
+	// Not every server lets a commit be fetched by id, but it may have come with the tracked ref's history.
 	if _, err := b.repo.Commit(ctx, c.Commit); err != nil {
 		if _, err := b.repo.Fetch(ctx, c.URL, c.Commit); aherr.Has(err, aherr.UnknownRevision) {
 			return deadEnd(refuse("%s no longer has the pinned commit %s", c.URL, check.Short(c.Commit)))

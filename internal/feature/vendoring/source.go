@@ -12,9 +12,9 @@ import (
 // A source is where a copy comes from.
 type source struct{ url, ref, subfolder string }
 
-// parseSource splits URL[@REF][#SUBDIR]. Only an @ or # after the host counts,
-// and only the last, so a path that holds one is written with another at its end.
-// A ref that is given apart leaves every @ to the URL.
+// parseSource splits URL[@REF][#SUBDIR] at the last @ and the last # after the
+// host. To use a path that contains one of them, append another. If the ref is
+// given separately, every @ belongs to the URL.
 func parseSource(text, ref string) source {
 	start := pathStart(text)
 	s := source{url: text, ref: ref}
@@ -42,8 +42,8 @@ func pathStart(url string) int {
 	return 0
 }
 
-// urlFromRoot respells a path relative to the user's folder from the root, where
-// fetching starts. A bare word that is no file stays: git may know it as a remote.
+// urlFromRoot makes a relative path relative to the repository root, where fetching
+// runs. A plain word that names no file is kept, because it may be a remote's name.
 func urlFromRoot(repo *git.Repo, url string) string {
 	if url == "" || pathStart(url) > 0 || filepath.IsAbs(url) || strings.HasPrefix(url, "~") {
 		return url
@@ -58,7 +58,7 @@ func urlFromRoot(repo *git.Repo, url string) string {
 	return "./" + fromRoot
 }
 
-// pathFromRoot respells a path as the user typed it. The result may lead outside.
+// pathFromRoot makes a path that the user typed relative to the root. It may point outside the root.
 func pathFromRoot(repo *git.Repo, name string) string {
 	if !filepath.IsAbs(name) {
 		return path.Join(repo.Prefix(), filepath.ToSlash(name))

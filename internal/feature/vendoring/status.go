@@ -11,13 +11,13 @@ import (
 	"ah/internal/infra/git"
 )
 
-// A State is how a copy stands at HEAD.
+// A State describes a copy at HEAD.
 type State struct {
 	manifest.Copy
 	// Base is its pristine commit, or "" if none is left.
 	Base git.OID `json:"base"`
-	// Edited says that HEAD's copy is not the pristine one. Without a Base, Edits
-	// cannot say how.
+	// Edited is set if HEAD's copy differs from the pristine one. Edits lists the
+	// differences only if there is a Base.
 	Edited bool   `json:"edited"`
 	Edits  []Edit `json:"edits"`
 	// Uncommitted are the paths in it that differ from HEAD.
@@ -44,7 +44,7 @@ type Upstream struct {
 // A Listing is the state of every copy.
 type Listing struct {
 	Copies []State `json:"copies"`
-	// Failure says why an upstream could not be asked. The others still were.
+	// Failure says why an upstream could not be fetched. The others are still fetched.
 	Failure *aherr.Error `json:"-"`
 }
 

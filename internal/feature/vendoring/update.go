@@ -16,7 +16,7 @@ type UpdateRequest struct {
 	Name string
 	// RecoverBase fetches the pinned commit, if no pristine commit is left.
 	RecoverBase bool
-	// Packages says where the conflicts that are left go.
+	// Packages says where to write unresolved conflicts.
 	Packages conflicts.Options
 }
 
@@ -28,7 +28,7 @@ type Updated struct {
 	To   git.OID `json:"to"`
 	// Current says that there was nothing to merge.
 	Current bool `json:"current"`
-	// Recovered says that the pristine copy was committed anew.
+	// Recovered says that the pristine copy was committed again.
 	Recovered bool `json:"recovered"`
 	// Landing is the merge, or nil if none was needed. With a Failure it is left in progress.
 	*apply.Landing
@@ -36,8 +36,8 @@ type Updated struct {
 	Warnings []string `json:"-"`
 }
 
-// Update merges the newest version of a copy, and commits the merge if that needs
-// no person.
+// Update merges the newest version of a copy, and commits the merge if it needs no
+// human decision.
 func Update(ctx context.Context, checker *check.Checker, req UpdateRequest) (*Updated, error) {
 	u, err := begin(ctx, checker.Repo, req)
 	if err != nil || u.Current {
@@ -106,7 +106,7 @@ func (b *branch) merge(ctx context.Context, base, ours, pinned git.OID, next ver
 	at := next.Name + " at " + check.Short(next.Commit)
 	req.Message = "Merge upstream's " + at
 	renames := renameTrailers(ctx, b.repo, pinned, next)
-	// After a revert of this very update, the first subject can give the commit that ours has.
+	// If this update was made before and reverted, the first subject can reproduce a commit that ours has.
 	for _, subject := range []string{"Vendor " + at, "Vendor " + at + " again, for " + check.Short(ours)} {
 		if req.Theirs, err = b.pristine(ctx, base, next.Copy, subject, renames...); err != nil {
 			return req, err
@@ -136,9 +136,9 @@ func (b *branch) merge(ctx context.Context, base, ours, pinned git.OID, next ver
 	return req, err
 }
 
-// mergeCopy is git's merge of one folder, with every other file as ours has it.
-// Git would take a file of the team's for one that has left the folder, if the two
-// are alike, and put upstream's edits into it and upstream's new files beside it.
+// mergeCopy runs git's merge on one folder, and takes every other file from ours.
+// Otherwise git could mistake a similar local file for one that moved out of the
+// folder, apply upstream's edits to it, and put upstream's new files beside it.
 func (b *branch) mergeCopy(ctx context.Context, folder string, base, ours, theirs git.OID) (git.MergeResult, error) {
 	for _, tree := range []*git.OID{&base, &theirs} {
 		changes, err := b.asIn(ctx, *tree, folder)

@@ -15,14 +15,14 @@ import (
 	"ah/rename"
 )
 
-// A version is a copy, pinned to a commit of upstream that is at hand.
+// A version is a copy pinned to an upstream commit that has been fetched.
 type version struct {
 	manifest.Copy
 	warnings []string
 }
 
-// fetch returns the newest version of a copy. The URL is apart from the copy's
-// own because it may hold credentials.
+// fetch returns the newest version of a copy. The URL is passed separately because
+// it may hold credentials.
 func fetch(ctx context.Context, repo *git.Repo, url string, c manifest.Copy) (version, error) {
 	commit, err := repo.Fetch(ctx, url, c.Ref)
 	if aherr.Has(err, aherr.UnknownRevision) && len(c.Ref) >= 4 && !git.IsID(c.Ref) && strings.Trim(c.Ref, "0123456789abcdef") == "" {
@@ -52,7 +52,7 @@ func versionAt(ctx context.Context, repo *git.Repo, c manifest.Copy, commit git.
 		switch {
 		case slices.ContainsFunc(strings.Split(f.Path, "/"), manifest.IsReserved):
 			return version{}, refuse("upstream has the path %q, which no work tree can safely hold", f.Path).
-				Hint(aherr.Command("git", "ls-remote", "--", c.URL), "take a ref or a subfolder that is free of it")
+				Hint(aherr.Command("git", "ls-remote", "--", c.URL), "choose a ref or a subfolder without that path")
 		case f.Mode == git.ModeSubmodule:
 			submodules = append(submodules, git.Change{Path: f.Path, Delete: true})
 			v.warnings = append(v.warnings, fmt.Sprintf("%s is left out: upstream has a submodule there", at))
@@ -67,8 +67,8 @@ func versionAt(ctx context.Context, repo *git.Repo, c manifest.Copy, commit git.
 	return v, err
 }
 
-// subfolder returns the tree that a copy takes from a commit. Git keeps no empty
-// folder, so one that was there before counts as empty if the whole commit is.
+// subfolder returns the tree that a copy takes from a commit. Git cannot store an empty
+// folder, so if the whole commit is empty, an existing copy's folder counts as empty.
 func subfolder(ctx context.Context, repo *git.Repo, c manifest.Copy, commit git.OID) (git.OID, error) {
 	root, err := repo.Entry(ctx, commit, "")
 	if err != nil || root.ID == repo.EmptyTree() && c.Commit != "" {

@@ -18,7 +18,7 @@ import (
 	"ah/internal/infra/git"
 )
 
-// A branch is HEAD, as one command found it.
+// A branch is the state of HEAD when a command started.
 type branch struct {
 	repo     *git.Repo
 	head     git.Head
@@ -47,7 +47,7 @@ func openBranch(ctx context.Context, repo *git.Repo) (*branch, error) {
 		return nil, err
 	} else if len(open) > 0 {
 		return nil, refuse("a merge is in progress").
-			Hint("ah merge check", "see what it needs, and finish it; or give it up with git merge --abort")
+			Hint("ah merge check", "see what it needs, and finish it; or abandon it with git merge --abort")
 	}
 	b, err := readHead(ctx, repo)
 	if err == nil && b.head.Branch == "" {
@@ -70,7 +70,7 @@ func (b *branch) needClean(ctx context.Context, c manifest.Copy) error {
 	if err != nil || len(ignored) == 0 {
 		return err
 	}
-	return refuse("ignored files lie in %s, where upstream's could overwrite them: %s", c.Destination, first(ignored)).
+	return refuse("there are ignored files in %s, where upstream's could overwrite them: %s", c.Destination, first(ignored)).
 		Hint(aherr.Command("git", "status", "--ignored", "--", ":/"+c.Destination), "list them, and move them away")
 }
 
@@ -106,7 +106,7 @@ func (b *branch) commit(ctx context.Context, parent git.OID, message string, cha
 	return b.repo.CommitTree(ctx, req)
 }
 
-// land moves the branch on to a commit.
+// land advances the branch to a commit.
 func (b *branch) land(ctx context.Context, commit git.OID) error {
 	err := b.repo.Land(ctx, git.LandRequest{Head: b.head, Commit: commit})
 	if err == nil {
@@ -125,8 +125,8 @@ func refuse(format string, args ...any) *aherr.Error {
 	return aherr.New(aherr.VendorRefused, format, args...)
 }
 
-// asRefusal relabels a write that was turned down before any merge began. Its own
-// label would make it a verdict, and nothing has been judged.
+// asRefusal relabels the error for a write that was refused before any merge began.
+// Its original label would look like a verdict, although nothing was checked.
 func asRefusal(err error) error {
 	if !aherr.Has(err, aherr.MergeAborted) {
 		return err

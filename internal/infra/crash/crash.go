@@ -1,4 +1,4 @@
-// Package crash turns a panic into an error that says whose fault it is.
+// Package crash turns a panic into an error that identifies it as a bug in ah.
 package crash
 
 import (
@@ -8,14 +8,14 @@ import (
 	aherr "ah/errors"
 )
 
-// Guard returns job, with a panic as its error. A panic that leaves a goroutine
-// ends the process before any clean-up, and with no report.
+// Guard wraps job so that it returns a panic as an error. An unrecovered panic in
+// a goroutine would end the process with no clean-up and no report.
 func Guard(job func() error) func() error {
 	return func() (err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
-				err = aherr.New(aherr.Unexpected, "ah stopped at a fault of its own, and has no answer: %w", &Error{cause, string(debug.Stack())}).
-					Hint("ah --version", "report the fault, with this version and the trace on standard error")
+				err = aherr.New(aherr.Unexpected, "internal error in ah, so there is no result: %w", &Error{cause, string(debug.Stack())}).
+					Hint("ah --version", "report the bug, with this version and the trace on standard error")
 			}
 		}()
 		return job()

@@ -41,7 +41,7 @@ func Apply(ctx context.Context, dir string, changes []Change) error {
 type batch struct {
 	*transaction
 	changes []Change
-	staging string          // holds new contents until they are in place, and originals until all are
+	staging string          // holds new contents until they are installed, and the originals until the end
 	claimed map[string]bool // the destinations of moves, in lower case
 }
 
@@ -49,7 +49,7 @@ func (b *batch) run(ctx context.Context) error {
 	if err := b.makeStaging(); err != nil {
 		return err
 	}
-	// Only stage needs room on the disk or takes long. The rest are renames.
+	// Only stage needs disk space or takes long. The other steps are renames.
 	for _, phase := range []func(int, Change) error{b.stage, b.vacate, b.place} {
 		for i, c := range b.changes {
 			if err := ctx.Err(); err != nil {
@@ -117,7 +117,7 @@ func (b *batch) stage(i int, c Change) error {
 	return nil
 }
 
-// expect makes sure that the file or link is still what the caller saw.
+// expect checks that the file or link has not changed since the caller read it.
 func (b *batch) expect(c Change) (fs.FileInfo, error) {
 	changed := fmt.Errorf("it is %w: it changed after it was read", ErrUnexpected)
 	if c.target != "" {
@@ -133,8 +133,8 @@ func (b *batch) expect(c Change) (fs.FileInfo, error) {
 	return info, err
 }
 
-// vacate does all that refers to the old names, but for the moves that can go
-// straight to their destination.
+// vacate runs every operation that refers to an old name, except for moves that
+// can go straight to their destination.
 func (b *batch) vacate(i int, c Change) error {
 	if c.op == opReplace || c.op == opRemove {
 		if _, err := b.expect(c); err != nil {
@@ -183,7 +183,7 @@ func (b *batch) rename(from, to string) error {
 	return nil
 }
 
-// tidy runs once the changes stand, so what it cannot remove is only litter.
+// tidy runs after all changes have succeeded, so a failure only leaves temporary files behind.
 func (b *batch) tidy() {
 	_ = b.root.RemoveAll(b.staging)
 	for _, c := range b.changes {

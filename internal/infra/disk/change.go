@@ -23,17 +23,17 @@ const (
 
 func (op operation) verb() string { return [...]string{"rewrite", "remove", "move", "create"}[op] }
 
-// Create makes a file where nothing is, with perm less the umask.
+// Create makes a file that must not exist yet, with perm less the umask.
 func Create(name string, data []byte, perm fs.FileMode) Change {
 	return Change{op: opCreate, name: name, to: data, perm: perm}
 }
 
-// Replace rewrites a file that holds from, and keeps its mode.
+// Replace rewrites a file whose content must be from, and keeps its mode.
 func Replace(name string, from, to []byte) Change {
 	return Change{op: opReplace, name: name, from: from, to: to}
 }
 
-// Remove deletes a file that holds data.
+// Remove deletes a file whose content must be data.
 func Remove(name string, data []byte) Change {
 	return Change{op: opRemove, name: name, from: data}
 }
@@ -44,7 +44,7 @@ func Move(from, to string) Change {
 	return Change{op: opMove, name: from, target: to}
 }
 
-// CreateLink makes a symbolic link where nothing is.
+// CreateLink makes a symbolic link that must not exist yet.
 func CreateLink(name, target string) Change {
 	return Change{op: opCreate, name: name, target: target}
 }

@@ -20,8 +20,8 @@ import (
 	aherr "ah/errors"
 )
 
-// ErrUnexpected is wrapped by the error for a file that is not as the caller
-// said: it changed since it was read, or is in the way.
+// ErrUnexpected is wrapped by the error for a file that changed after the caller
+// read it, or that exists where the caller expected none.
 var ErrUnexpected = errors.New("not as expected")
 
 // WriteFile creates or replaces one file atomically, with any folders that it
@@ -30,8 +30,8 @@ func WriteFile(dir, name string, data []byte, perm fs.FileMode) error {
 	return writeOne(dir, name, data, perm, false)
 }
 
-// WriteCache is [WriteFile] for a file that a crash may damage without harm. It
-// does not wait for the disk.
+// WriteCache is like [WriteFile] but does not sync, so use it only for a file that
+// a crash may damage without harm.
 func WriteCache(dir, name string, data []byte) error { return writeOne(dir, name, data, 0o666, true) }
 
 func writeOne(dir, name string, data []byte, perm fs.FileMode, unsynced bool) error {
@@ -47,8 +47,8 @@ func writeOne(dir, name string, data []byte, perm fs.FileMode, unsynced bool) er
 	return nil
 }
 
-// ReadFile returns the content of a file that [WriteFile] would agree to
-// replace. The error for a missing one wraps [fs.ErrNotExist].
+// ReadFile reads a file under the same path restrictions as [WriteFile]. The error
+// for a missing file wraps [fs.ErrNotExist].
 func ReadFile(dir, name string) ([]byte, error) {
 	t, err := open(dir)
 	if err != nil {
@@ -62,9 +62,9 @@ func ReadFile(dir, name string) ([]byte, error) {
 	return data, nil
 }
 
-// A transaction is a root, and the way back from what has been done below it.
+// A transaction makes changes below a root folder and records how to undo them.
 type transaction struct {
-	unsynced bool // writes do not wait for the disk
+	unsynced bool // writes skip fsync
 
 	root *os.Root
 	undo []func() error
@@ -101,18 +101,18 @@ func (t *transaction) failure(verb, name string, err error) error {
 	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
 		err = e.Err
 	}
-	cure := "make sure that it is a plain file in a writable folder, and that the disk has room"
+	hint := "make sure that it is a plain file in a writable folder, and that the disk has room"
 	if errors.Is(err, ErrUnexpected) {
-		cure = "look at the file, move it away if it is in the way, and run the command again"
+		hint = "look at the file, move it away if it is in the way, and run the command again"
 	}
-	return aherr.New(aherr.FileAccess, "cannot %s %s: %w", verb, full, err).Hint(aherr.Command("ls", "-ld", "--", full), cure)
+	return aherr.New(aherr.FileAccess, "cannot %s %s: %w", verb, full, err).Hint(aherr.Command("ls", "-ld", "--", full), hint)
 }
 
 // lstat describes name without following a link anywhere in it.
 func (t *transaction) lstat(name string) (fs.FileInfo, error) {
 	parts := strings.Split(filepath.ToSlash(name), "/")
 	if !filepath.IsLocal(name) || name == "." || path.Clean(name) != name {
-		return nil, errors.New("the path is not a plain one inside " + t.root.Name())
+		return nil, errors.New("the path is not a clean relative path inside " + t.root.Name())
 	}
 	if slices.ContainsFunc(parts, isGitDir) {
 		return nil, errors.New("the path leads into git's own folder")
@@ -129,7 +129,7 @@ func (t *transaction) lstat(name string) (fs.FileInfo, error) {
 	return t.root.Lstat(name)
 }
 
-// isGitDir also knows the spellings that Windows and macOS take for .git.
+// isGitDir also recognises the names that Windows and macOS treat as .git.
 func isGitDir(part string) bool {
 	part = strings.TrimRight(part, ". ")
 	return strings.EqualFold(part, ".git") || strings.EqualFold(part, "git~1")
@@ -184,7 +184,7 @@ const tempPrefix = ".ah-tmp-"
 
 func tempName(dir string) string { return path.Join(dir, tempPrefix+rand.Text()[:10]) }
 
-// writeNew writes a file that does not exist yet through to the disk. It has
+// writeNew creates a file that does not exist yet and syncs it. The file gets
 // exactly the mode of like or, if that is nil, perm less the umask.
 func (t *transaction) writeNew(name string, data []byte, perm fs.FileMode, like fs.FileInfo) error {
 	if like != nil {

@@ -7,8 +7,8 @@ import (
 	"slices"
 )
 
-// accept takes the unmerged and the adopted files into the draft and l.from as
-// they are on disk, provided that none holds work that the new tree would lose.
+// accept adds the unmerged and the adopted files to the draft index and l.from as
+// they are on disk. It fails if any of them holds work that the new tree would lose.
 func (l *landing) accept(ctx context.Context, unmerged []string) error {
 	r := l.repo
 	adopted := slices.DeleteFunc(slices.Clone(l.req.Adopt), func(path string) bool { return !exists(r.workPath(path)) })
@@ -54,7 +54,7 @@ func (l *landing) editedConflicts(ctx context.Context, unmerged []string, onDisk
 		return nil, err
 	}
 	suspects, err := r.foreign(ctx, unmerged, onDisk, l.journal.To, cmp.Or(written, l.from))
-	// A filter need not give back what it was given, so compare on disk as well.
+	// Clean and smudge filters may not round-trip, so compare on disk as well.
 	return slices.DeleteFunc(suspects, func(path string) bool {
 		e, entryErr := r.Entry(ctx, written, path)
 		data, readErr := os.ReadFile(r.workPath(path))
@@ -71,7 +71,7 @@ func (r *Repo) checkedOut(ctx context.Context, path string, blob OID) (string, e
 	return r.git("cat-file", "--filters", "--path="+path, blob).output(ctx)
 }
 
-// foreign returns the paths whose content in files, or absence from it, is that of none of the trees.
+// foreign returns the paths whose state in files, present or absent, matches none of the trees.
 func (r *Repo) foreign(ctx context.Context, paths []string, files map[string]WorkFile, trees ...OID) ([]string, error) {
 	var found []string
 	for _, path := range paths {

@@ -18,7 +18,7 @@ func (r *Repo) MergeBases(ctx context.Context, a, b OID) ([]OID, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Nothing that is hidden can be a better base than a tip itself.
+	// If one tip is the base, no commit hidden by a shallow clone can be a better one.
 	if !slices.Contains(bases, a) && !slices.Contains(bases, b) {
 		if err := r.needHistory(ctx, []OID{a, b}, bases, "the common ancestor of "+short(a)+" and "+short(b)); err != nil {
 			return nil, err
@@ -48,8 +48,8 @@ func (r *Repo) visibleBases(ctx context.Context, a, b OID) ([]OID, error) {
 	return strings.Fields(out), r.blameMissing(ctx, err, a, b)
 }
 
-// straightBase finds, without a process, the base of two branches that each have
-// only a few commits and no merge since it.
+// straightBase finds the merge base without starting git, if both branches have
+// only a few commits since then and no merges.
 func (r *Repo) straightBase(ctx context.Context, a, b OID) (OID, bool) {
 	if !r.parentsAsStored() {
 		return "", false
@@ -71,7 +71,7 @@ func (r *Repo) straightBase(ctx context.Context, a, b OID) (OID, bool) {
 	return "", false
 }
 
-// parentsAsStored reports whether git follows the parents that commits name.
+// parentsAsStored reports whether git uses the parents stored in commits, with no overrides.
 func (r *Repo) parentsAsStored() bool {
 	return !r.IsShallow() && !exists(filepath.Join(r.commonDir, "info", "grafts"))
 }
@@ -89,8 +89,8 @@ func (r *Repo) blameMissing(ctx context.Context, err error, commits ...OID) erro
 }
 
 // IsAncestor reports whether descendant is, or contains, ancestor. In a shallow
-// clone it goes by the history that is there: true is certain, and
-// [Repo.MergeBases] tells whether false is.
+// clone it uses the available history: true is always right, and [Repo.MergeBases]
+// shows whether false can be trusted.
 func (r *Repo) IsAncestor(ctx context.Context, ancestor, descendant OID) (bool, error) {
 	if err := checkIDs(ancestor, descendant); err != nil || ancestor == descendant {
 		return err == nil, err
@@ -137,7 +137,7 @@ func (r *Repo) needHistory(ctx context.Context, tips, bases []OID, what string) 
 	return nil
 }
 
-// blameShallow explains a missing object by the clone's being shallow, if it is.
+// blameShallow reports a missing object as a shallow-clone error, if the clone is shallow.
 func (r *Repo) blameShallow(err error, what string) error {
 	if errors.Is(err, ErrMissing) && r.IsShallow() {
 		return shallowError(what)

@@ -6,15 +6,15 @@ import (
 	"strings"
 )
 
-// A Branch is a local or remote-tracking branch. The zero Branch stands for none.
+// A Branch is a local or remote-tracking branch. The zero value means no branch.
 type Branch struct {
 	Name   string // as a user types it: "main" or "origin/main"
 	Ref    string // in full: "refs/heads/main"
 	Commit OID
 }
 
-// A DefaultBranch is the branch that a team merges into. At least one of its
-// copies exists, unless it is the zero value, which stands for none.
+// A DefaultBranch is the branch that a team merges into. At least one of Local and
+// Upstream exists, except in the zero value, which means that there is none.
 type DefaultBranch struct {
 	Name     string // such as "main"
 	Local    Branch

@@ -10,8 +10,8 @@ import (
 	"sync"
 )
 
-// A batchReader answers questions about objects through one long-lived
-// `git cat-file`, which it starts again if a question ends it.
+// A batchReader looks up objects through one long-lived `git cat-file` process,
+// and restarts it if a request makes it exit.
 type batchReader struct {
 	repo *Repo
 
@@ -91,7 +91,7 @@ func (b *batchReader) running(ctx context.Context) (p *process, err error) {
 
 func (b *batchReader) stop() {
 	if b.process != nil {
-		_ = b.process.stop(context.Background()) // it owes no answer
+		_ = b.process.stop(context.Background()) // no request is pending
 		b.process = nil
 	}
 }
@@ -103,7 +103,7 @@ func (b *batchReader) close() {
 	b.stop()
 }
 
-// lookup returns the header of the object that name spells in git's revision syntax.
+// lookup returns the header of the object with the given name, in git's revision syntax.
 func (b *batchReader) lookup(ctx context.Context, name string) (header, error) {
 	if name == "" || strings.ContainsAny(name, "\x00\r\n") {
 		return header{}, nil

@@ -32,13 +32,13 @@ var plumbing = []string{
 	"GIT_LITERAL_PATHSPECS=1", "GIT_GLOB_PATHSPECS=0", "GIT_NOGLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0",
 }
 
-// git returns a command that reads both object stores. It must not write: git
-// would skip an object that the scratch store has, and refer to it all the same.
+// git returns a command that reads both object stores. It must not write: git would
+// skip writing an object that is in the scratch store, yet still refer to it.
 func (r *Repo) git(args ...string) *command {
 	return r.realGit(args...).with(alternates(r.scratchObjects()))
 }
 
-// realGit returns a command that knows nothing of the scratch objects.
+// realGit returns a command that cannot see the scratch objects.
 func (r *Repo) realGit(args ...string) *command { return r.userGit(args...).with(plumbing...) }
 
 // userGit is [Repo.realGit] in the user's own locale and pathspec rules, for running a hook.
@@ -124,7 +124,7 @@ func (c *command) run(ctx context.Context) error {
 	return err
 }
 
-// An exitError is git's own account of a failure.
+// An exitError is git's exit status and error message.
 type exitError struct {
 	status int // -1 after a signal
 	stderr string
@@ -190,7 +190,7 @@ func join(records []string, end string) string {
 	return strings.Join(records, end) + end
 }
 
-// unreadable is the error for output that does not have git's documented form.
+// unreadable returns the error for output that does not have git's documented form.
 func unreadable(verb, output string) error {
 	return aherr.New(aherr.GitFailed, "git %s printed something unexpected: %.200q", verb, output).
 		Hint("git --version", "make sure that the git on PATH is stock git")

@@ -27,7 +27,7 @@ func (c Commit) Subject() string {
 	return strings.TrimSpace(subject)
 }
 
-// A Signature says who did something, and when.
+// A Signature is the author or committer of a commit, with the time.
 type Signature struct {
 	Name, Email string
 	When        time.Time // in the person's own zone
@@ -74,7 +74,7 @@ func (r *Repo) rememberCommit(id OID, o object) (Commit, error) {
 	return c, nil
 }
 
-// parseSignature reads "Name <email> seconds +hhmm". Like git, it makes what
+// parseSignature reads "Name <email> seconds +hhmm". Like git, it reads as much as
 // it can of a malformed one.
 func parseSignature(text string) Signature {
 	name, rest, _ := strings.Cut(text, "<")

@@ -60,9 +60,9 @@ func (r *Repo) vetMessage(ctx context.Context, message string) (string, error) {
 	}
 	err = r.userGit("hook", "run", "--ignore-missing", "commit-msg", "--", file).run(ctx)
 	if exitStatus(err) > 0 {
-		dir, _ := r.HooksDir(ctx) // only for the cure
+		dir, _ := r.HooksDir(ctx) // only for the hint
 		return "", aherr.New(aherr.MergeAborted, "the commit-msg hook refused the commit: %w", errors.Unwrap(err)).
-			Hint(aherr.Command("cat", filepath.Join(dir, "commit-msg")), "see what the hook demands, and give it that")
+			Hint(aherr.Command("cat", filepath.Join(dir, "commit-msg")), "see what the hook requires, and meet that requirement")
 	} else if err != nil {
 		return "", err
 	}
@@ -73,8 +73,8 @@ func (r *Repo) vetMessage(ctx context.Context, message string) (string, error) {
 	return message + "\n", err
 }
 
-// keep copies to the real store the scratch objects that ids need. All that
-// the commit known needs must be there already.
+// keep copies the scratch objects that ids need to the real store. Everything
+// reachable from the commit known must be there already.
 func (r *Repo) keep(ctx context.Context, known OID, ids []OID) error {
 	revs := join(ids, "\n")
 	if known != "" {

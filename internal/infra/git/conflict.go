@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// A ConflictKind says what git could not settle.
+// A ConflictKind says what git could not merge.
 type ConflictKind string
 
 // The kinds of conflict. Only the first two are about lines of text alone.
@@ -18,26 +18,26 @@ const (
 	ConflictModifyDelete ConflictKind = "modify-delete" // one side changed what the other deleted
 	ConflictBinary       ConflictKind = "binary"        // both sides changed a file that has no lines to merge
 	ConflictMode         ConflictKind = "mode"          // the sides disagree on the file's type or executable bit
-	ConflictRename       ConflictKind = "rename"        // a move met another move, a deletion or an addition
-	ConflictDirectory    ConflictKind = "directory"     // a folder met a file, or was moved or split under one
+	ConflictRename       ConflictKind = "rename"        // a move clashes with another move, a deletion or an addition
+	ConflictDirectory    ConflictKind = "directory"     // a folder clashes with a file, or one side moved or split it
 	ConflictSubmodule    ConflictKind = "submodule"     // the sides point a submodule at different commits
 	ConflictOther        ConflictKind = "other"
 )
 
-// A Conflict is a path that a merge left to a person.
+// A Conflict is a path that a merge could not resolve.
 type Conflict struct {
 	// Path is the unmerged file. Where git lists none, as for a folder that was
 	// split, it is the path that git's message names, and all three entries are zero.
 	Path    string
 	Kind    ConflictKind
-	Message string // git's own words, where it had any
+	Message string // git's message, if any
 
 	Base, Ours, Theirs Entry // stages 1 to 3; zero where that side has no such file
 }
 
 func (c Conflict) stages() [3]Entry { return [3]Entry{c.Base, c.Ours, c.Theirs} }
 
-// kindByStages tells what can be told from the entries alone.
+// kindByStages classifies a conflict by its index entries alone.
 func (c Conflict) kindByStages() ConflictKind {
 	ours, theirs := c.Ours.Mode, c.Theirs.Mode
 	switch {
@@ -57,8 +57,8 @@ func (c Conflict) kindByStages() ConflictKind {
 	return ConflictContent
 }
 
-// kindByLabel reads the stable label of one of merge-tree's messages. It
-// returns "" where the entries tell more.
+// kindByLabel classifies a conflict by the stable label of a merge-tree message.
+// It returns "" if the index entries give a more specific kind.
 func kindByLabel(label string) ConflictKind {
 	has := func(word string) bool { return strings.Contains(label, word) }
 	switch {
@@ -108,8 +108,8 @@ func parseUnmerged(records []string) ([]Conflict, error) {
 	return conflicts, nil
 }
 
-// parseConflicts reads what follows the tree in the output of a merge that was
-// not clean: unmerged entries, an empty record, then messages. It never returns none.
+// parseConflicts reads what follows the tree in the output of a conflicted merge:
+// unmerged entries, an empty record, then messages. It returns at least one conflict.
 func parseConflicts(records []string) ([]Conflict, error) {
 	end := slices.Index(records, "")
 	if end < 0 {
@@ -123,7 +123,7 @@ func parseConflicts(records []string) ([]Conflict, error) {
 	for i, c := range conflicts {
 		unmerged[c.Path] = i
 	}
-	// A message is a count, so many paths, a label and the text. Advice may follow the last.
+	// A message is a count, that many paths, a label and the text. Advice may follow the last one.
 	for rest := records[end+1:]; len(rest) > 0; {
 		n, err := strconv.Atoi(rest[0])
 		if err != nil || n < 1 || len(rest) < n+3 {

@@ -44,7 +44,7 @@ func (l *landing) readTree(options ...string) *command {
 	return l.git(slices.Concat([]string{"read-tree", "-m", "-u", "--no-recurse-submodules"}, options, []string{l.from, l.journal.To})...)
 }
 
-// copyIndex keeps the index's time, by which git tells which entries to distrust.
+// copyIndex preserves the index's mtime, which git uses to detect racily clean entries.
 func (l *landing) copyIndex(ctx context.Context) error {
 	r := l.repo
 	info, err := os.Stat(r.indexFile)
@@ -90,7 +90,7 @@ func (l *landing) start(ctx context.Context) (unmerged []string, err error) {
 }
 
 // checkNothingStaged refuses to begin a merge over staged work, as git does:
-// committing the merge would sweep it in, and aborting would lose it.
+// committing the merge would include that work, and aborting would lose it.
 func (l *landing) checkNothingStaged(ctx context.Context, index OID) error {
 	changes, err := l.repo.Diff(ctx, l.from, index)
 	var staged []string

@@ -47,7 +47,7 @@ func (r *Repo) Fetch(ctx context.Context, url, ref string) (OID, error) {
 }
 
 // CheckFetch returns the error that [Repo.Fetch] gives for a URL or ref that git
-// could take for an option, a refspec or a command.
+// could interpret as an option, a refspec or a command.
 func CheckFetch(url, ref string) error {
 	transport, _, _ := strings.Cut(strings.ToLower(url), ":")
 	if url == "" || url[0] == '-' || transport == "ext" || transport == "fd" || strings.ContainsAny(url, "\x00\r\n") {

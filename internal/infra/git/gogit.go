@@ -27,9 +27,9 @@ func newGoGitReader(commonDir string) *goGitReader {
 	return &goGitReader{storage: filesystem.NewObjectStorage(dotgit.New(osfs.New(commonDir)), cache.NewObjectLRU(cacheSize))}
 }
 
-// chooseInProcess returns go-git where it is right and faster, else nil. It
-// wins on loose objects, by sparing a round trip, and loses on packed ones,
-// where it first loads each pack's whole index. BenchmarkRead compares them.
+// chooseInProcess returns go-git where it is correct and faster, else nil. It is
+// faster for loose objects, where it saves a round trip, and slower for packed
+// ones, where it first loads each pack's whole index. BenchmarkRead compares them.
 func (r *Repo) chooseInProcess() objectReader {
 	if r.objectFormat != "sha1" || r.replaced || os.Getenv("GIT_REPLACE_REF_BASE") != "" ||
 		r.objectDir != filepath.Join(r.commonDir, "objects") {

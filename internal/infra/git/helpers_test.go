@@ -48,7 +48,7 @@ func equal[T any](t *testing.T, what string, got, want T) {
 	}
 }
 
-// wantError checks err's label, and that its message or cure has each of words.
+// wantError checks err's label, and that its message or hint has each of words.
 func wantError(t *testing.T, err error, code aherr.Code, words ...string) {
 	t.Helper()
 	if !aherr.Has(err, code) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// IndexTree returns the index as a tree, without touching it. Unmerged paths
-// are the conflicts; our side of each stands in the tree, or else theirs.
+// IndexTree returns the index as a tree, without changing it. Unmerged paths are
+// returned as conflicts; the tree has our side of each, or else theirs.
 func (r *Repo) IndexTree(ctx context.Context) (MergeResult, error) {
 	if err := r.needWorkTree(); err != nil {
 		return MergeResult{}, err

@@ -37,8 +37,8 @@ func Init(ctx context.Context, dir, branch string, user Signature) (*Repo, error
 	return open(ctx, dir, env)
 }
 
-// steersGit reports whether an entry of the environment could change what git
-// does, other than where it is installed and what time it is.
+// steersGit reports whether an environment variable could change git's behaviour,
+// not counting those for its install location and the date.
 func steersGit(entry string) bool {
 	name, _, _ := strings.Cut(entry, "=")
 	return strings.HasPrefix(name, "GIT_") && name != "GIT_EXEC_PATH" && !strings.HasSuffix(name, "_DATE")

@@ -75,7 +75,7 @@ func (j journal) valid() bool {
 	return j.Token != "" && isID(j.To) && checkIDs(withoutEmpty([]OID{j.Old, j.New, j.From, j.MergeHead})...) == nil
 }
 
-// forget ends a landing. The draft goes last: a journal without one means that it was installed.
+// forget ends a landing. The draft is removed last: a journal with no draft means it was installed.
 func (r *Repo) forget(j journal) error {
 	if err := r.unlockIndex(j.Token); err != nil {
 		return err

@@ -11,14 +11,14 @@ import (
 	aherr "ah/errors"
 )
 
-// A LandRequest is a change to HEAD, the index and the files, to be made as one.
-// Exactly one of Commit and Tree is set.
+// A LandRequest describes a landing: an atomic change to HEAD, the index and the
+// work tree. Exactly one of Commit and Tree is set.
 type LandRequest struct {
 	// Head is where HEAD was when the change was planned.
 	Head Head
 
-	// Index is set only to go on with a merge in progress. It is the tree that
-	// [Repo.IndexTree] gave when the change was planned.
+	// Index is set only to continue a merge in progress. It is the tree that
+	// [Repo.IndexTree] returned when the change was planned.
 	Index OID
 
 	// Commit is where HEAD moves to. It ends a merge in progress, and must then
@@ -44,8 +44,8 @@ type LandRequest struct {
 // is modified, untracked or ignored. A conflicted file is replaced only if it
 // is still as git wrote it.
 //
-// If the process is killed, [Repo.Recover] puts things right. Call that before
-// planning a change.
+// If the process is killed, [Repo.Recover] finishes or undoes the change. Call it
+// before planning a change.
 func (r *Repo) Land(ctx context.Context, req LandRequest) error {
 	return r.land(ctx, req, nil)
 }
@@ -68,9 +68,9 @@ func (r *Repo) BeginMerge(ctx context.Context, req BeginMergeRequest) error {
 	return r.land(ctx, LandRequest{Head: req.Head, Tree: req.Result.Tree, MergeHead: req.Theirs, Message: req.Message}, req.Result.Conflicts)
 }
 
-// A landing is one run of Land. It holds git's index lock throughout, and works
-// on a draft of the index. Putting the draft in place is the point of no
-// return: before it a failure is rolled back, and after it carried through.
+// A landing is one run of Land. It holds git's index lock throughout, and works on
+// a draft copy of the index. Installing the draft is the commit point: after a
+// failure, the landing is rolled back if it had not got that far, else finished.
 type landing struct {
 	repo      *Repo
 	req       LandRequest
@@ -124,7 +124,7 @@ func (req LandRequest) validate() error {
 
 func (l *landing) run(ctx context.Context) error {
 	r := l.repo
-	steady := context.WithoutCancel(ctx) // once a ref is locked, finishing is the quickest way out
+	steady := context.WithoutCancel(ctx) // once a ref is locked, finishing is faster than cancelling
 	for _, step := range []struct {
 		name string
 		do   func() error
@@ -188,7 +188,7 @@ func (l *landing) checkMerge(ctx context.Context) error {
 		}
 		return nil
 	}
-	// Unplanned, a MERGE_HEAD is harmless only if HEAD contains it, as in a post-merge hook.
+	// An unexpected MERGE_HEAD is harmless only if HEAD contains it, as in a post-merge hook.
 	holder := l.req.Head.Commit
 	if planned {
 		holder = l.req.Commit
@@ -201,7 +201,7 @@ func (l *landing) checkMerge(ctx context.Context) error {
 		return mergeChanged()
 	case !contained:
 		return aherr.New(aherr.MergeAborted, "another merge is in progress").
-			Hint("git status", "finish it, or give it up with git merge --abort")
+			Hint("git status", "finish it, or abandon it with git merge --abort")
 	}
 	return nil
 }

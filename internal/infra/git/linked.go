@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// DirtyWorktrees returns the folder of each of the repository's worktrees that
-// holds uncommitted work. It passes over one that is no longer on the disk.
+// DirtyWorktrees returns the folder of each of the repository's worktrees that has
+// uncommitted work. It skips worktrees that are no longer on disk.
 func (r *Repo) DirtyWorktrees(ctx context.Context) ([]string, error) {
 	var dirty []string
 	if is, err := r.IsDirty(ctx); err != nil {

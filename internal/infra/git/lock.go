@@ -17,7 +17,7 @@ import (
 
 const lockPoll = 10 * time.Millisecond
 
-// orphanGrace is how long a git that outlived a killed ah gets to end by itself.
+// orphanGrace is how long to wait for a git process left by a killed ah to exit.
 var orphanGrace = 2 * time.Second
 
 // lockLandings waits for any other landing in this worktree. The system
@@ -37,7 +37,7 @@ func (r *Repo) lockLandings(ctx context.Context) (unlock func(), err error) {
 	return func() { _ = lock.Unlock() }, nil // at worst it lasts until exit
 }
 
-// lockIndex takes git's own lock on the index, with the token in it as proof of whose it is.
+// lockIndex takes git's index lock, and writes the token into it to prove ownership.
 func (r *Repo) lockIndex(token string) error {
 	path := r.indexFile + ".lock"
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -80,7 +80,7 @@ func (r *Repo) refLocks(branch string) map[string]string {
 	return locks
 }
 
-// stamp tells a file from a later one at the same path. It is "" if there is none.
+// stamp distinguishes a file from a later one at the same path. It is "" if there is no file.
 func stamp(path string) string {
 	info, err := os.Lstat(path)
 	if err != nil {
@@ -119,7 +119,7 @@ func (r *Repo) ownLocks(j journal) []string {
 	return slices.DeleteFunc(own, func(path string) bool { return !exists(path) })
 }
 
-// breakLocks removes what the journal's git processes left locked, once they have had time to end.
+// breakLocks waits for the journal's git processes to exit, then removes the locks that they left.
 func (r *Repo) breakLocks(j journal) error {
 	for deadline := time.Now().Add(orphanGrace); len(r.ownLocks(j)) > 0 && time.Now().Before(deadline); {
 		time.Sleep(lockPoll)

@@ -13,7 +13,7 @@ type LogRequest struct {
 	Exclude []OID // less these and their ancestors
 
 	// Paths keeps the commits that change one of these files or folders. They are
-	// literal. Git skips a side of a merge that left no mark on them, unless
+	// literal. Git skips a side of a merge that did not affect them, unless
 	// FullHistory is set.
 	Paths       []string
 	FullHistory bool
@@ -22,7 +22,7 @@ type LogRequest struct {
 	Merges      bool   // keep only merges
 	NoMerges    bool   // keep no merges
 	Grep        string // keep those whose message holds this literal text
-	Limit       int    // stop after so many; 0 for all
+	Limit       int    // the maximum number of commits; 0 for all
 	Changes     bool   // fill in each commit's Changes
 }
 
@@ -71,11 +71,11 @@ func (r *Repo) revList(ctx context.Context, req LogRequest) ([]OID, error) {
 	return strings.Fields(out), r.blameMissing(ctx, err, named...)
 }
 
-// maxStraight is the longest line of commits that is quicker to read than to ask for.
+// maxStraight is the longest run of commits that is faster to read directly than through `git log`.
 const maxStraight = 24
 
-// straightLine answers, without a process, for a branch of a few commits and no
-// merges on top of the one commit that is excluded.
+// straightLine lists commits without starting git, if the branch is only a few
+// non-merge commits on top of the single excluded commit.
 func (r *Repo) straightLine(ctx context.Context, req LogRequest) (ids []OID, ok bool) {
 	filtered := len(req.Paths) > 0 || req.Merges || req.Grep != "" || req.Limit > 0
 	if filtered || len(req.Include) != 1 || len(req.Exclude) != 1 || !r.parentsAsStored() {
@@ -100,7 +100,7 @@ func (req LogRequest) args() []string {
 		on   bool
 		flag string
 	}{
-		// One line of descent is in order already, and sorting would walk all of it despite a limit.
+		// A linear history is already in order, and sorting would walk all of it despite a limit.
 		{!req.FirstParent || len(req.Include) > 1, "--topo-order"},
 		{req.FullHistory, "--full-history"},
 		{req.FirstParent, "--first-parent"},
@@ -117,10 +117,10 @@ func (req LogRequest) args() []string {
 	return append(append(args, "--"), req.Paths...)
 }
 
-// AddedBy returns the commit, among include's history less exclude's, that
-// brought in the file at path as the first of include has it: the newest one
-// that has that content while none of its parents does. So a commit that
-// rewrites a file answers for it, and a merge that only carries it does not.
+// AddedBy returns the commit, reachable from include but not from exclude, that
+// introduced the file at path as the first of include has it. That is the newest
+// commit that has this content while none of its parents does. So a commit that
+// rewrites the file counts, and a merge that only carries it along does not.
 func (r *Repo) AddedBy(ctx context.Context, path string, include, exclude []OID) (commit Commit, ok bool, err error) {
 	if len(include) == 0 {
 		return Commit{}, false, nil

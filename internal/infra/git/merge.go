@@ -15,7 +15,7 @@ type MergeRequest struct {
 	Base OID
 }
 
-// A MergeResult is a merged tree, with what git could not settle in it.
+// A MergeResult is a merged tree and its conflicts.
 type MergeResult struct {
 	Tree      OID
 	Conflicts []Conflict // sorted by path; the merge is clean only if there are none

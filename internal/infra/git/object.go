@@ -61,7 +61,7 @@ func (r *Repo) read(ctx context.Context, id OID, maxBytes int64) (object, error)
 	if err := checkIDs(id); err != nil {
 		return object{}, err
 	}
-	// To keep to a limit go-git opens the object twice, and loses its lead.
+	// To enforce a limit go-git opens the object twice, and is then no longer faster.
 	if fast := r.inProcess(); fast != nil && maxBytes == NoLimit {
 		if o, err := fast.read(ctx, id, maxBytes); err == nil {
 			return o, nil
@@ -93,7 +93,7 @@ func (r *Repo) ReadBlob(ctx context.Context, id OID, maxBytes int64) (string, er
 // yield may keep text and call other methods. Several calls at once on parts of
 // a list use several cores. A partial clone fetches all that it lacks at once.
 //
-// The result is an error only if the reading as a whole broke off.
+// It returns an error only if reading stopped altogether.
 func (r *Repo) ReadBlobs(ctx context.Context, ids []OID, maxBytes int64, yield func(i int, text string, err error)) error {
 	if err := checkIDs(ids...); err != nil {
 		return err

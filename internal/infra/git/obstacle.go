@@ -12,8 +12,8 @@ import (
 	aherr "ah/errors"
 )
 
-// checkWay refuses if uncommitted work lies where the landing writes. Git's
-// own check names one file only, and lets ignored files be overwritten.
+// checkWay fails if there is uncommitted work at a path that the landing writes.
+// Git's own check names only one file, and lets ignored files be overwritten.
 func (l *landing) checkWay(ctx context.Context) error {
 	r := l.repo
 	changes, diffErr := r.Diff(ctx, l.from, l.journal.To)
@@ -64,9 +64,9 @@ func (r *Repo) inTheWay(paths []string) error {
 	return r.refuse(overwritten, paths, "commit it or set it aside, then run the command again", "stash", "push", "--all")
 }
 
-// refuse returns the refusal that names paths, or nil if there are none. The
-// cure is the git command with the paths as its arguments.
-func (r *Repo) refuse(why string, paths []string, cure string, command ...string) error {
+// refuse returns an error that lists paths, or nil if there are none. Its hint is
+// the given git command with the paths as arguments.
+func (r *Repo) refuse(why string, paths []string, hint string, command ...string) error {
 	if len(paths) == 0 {
 		return nil
 	}
@@ -81,12 +81,12 @@ func (r *Repo) refuse(why string, paths []string, cure string, command ...string
 		git = append(git, "-C", r.root)
 	}
 	return aherr.New(aherr.MergeAborted, "%s, so nothing was changed: %s", why, list).
-		Hint(aherr.Command(slices.Concat(git, command, []string{"--"}, paths)...), cure)
+		Hint(aherr.Command(slices.Concat(git, command, []string{"--"}, paths)...), hint)
 }
 
 func (f WorkFile) is(e Entry) bool { return f.ID == e.ID && f.Mode == e.Mode }
 
-// occupants returns the files on disk that would have to go for path to be created.
+// occupants returns the files on disk that must be removed before path can be created.
 func (r *Repo) occupants(path string, mode Mode) []string {
 	if at, ok := r.firstFile(path); ok {
 		return []string{at}
@@ -104,8 +104,8 @@ func (r *Repo) occupants(path string, mode Mode) []string {
 	return found
 }
 
-// firstFile returns the first part of path, from the root down, that is on disk
-// and is no folder. It follows no symlink.
+// firstFile returns the shortest prefix of path that exists on disk and is not a
+// folder. It does not follow symlinks.
 func (r *Repo) firstFile(path string) (string, bool) {
 	at := "."
 	for name := range strings.SplitSeq(path, "/") {

@@ -21,8 +21,8 @@ func (r *Repo) promisors() []string {
 	return slices.Compact(remotes)
 }
 
-// Prefetch gets the blobs that a partial clone lacks in one fetch, where git
-// by itself would fetch once for each.
+// Prefetch fetches all the blobs that a partial clone lacks at once. Git by itself
+// would fetch them one at a time.
 func (r *Repo) Prefetch(ctx context.Context, ids []OID) error {
 	var failure error
 	for _, remote := range r.promisors() {

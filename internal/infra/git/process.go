@@ -15,7 +15,7 @@ type process struct {
 	cmd     *exec.Cmd
 	in      io.WriteCloser
 	out     *bufio.Reader
-	pipe    io.Closer // under out
+	pipe    io.Closer // the pipe that out reads from
 	stderr  bytes.Buffer
 }
 
@@ -60,7 +60,7 @@ func (p *process) stop(ctx context.Context) error {
 	return p.command.failure(ctx, err, p.stderr.String())
 }
 
-// fail stops a process whose stream broke with cause, and returns the best account of why.
+// fail stops a process whose stream failed with cause, and returns the most informative error.
 func (p *process) fail(ctx context.Context, cause error) error {
 	if err := p.stop(ctx); err != nil {
 		return err

@@ -7,8 +7,8 @@ import (
 )
 
 // ResolveRange returns the commits that REV, A..B or A...B selects, as `git log`
-// reads them. The empty range is the default branch, in both of its copies, or
-// HEAD where there is none.
+// reads them. An empty range means the default branch, both local and upstream, or
+// HEAD if there is no default branch.
 func (r *Repo) ResolveRange(ctx context.Context, text string) (LogRequest, error) {
 	if text == "" {
 		return r.defaultRange(ctx)

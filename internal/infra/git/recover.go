@@ -43,8 +43,8 @@ func (r *Repo) recover(ctx context.Context) (Recovery, error) {
 	return r.settle(context.WithoutCancel(ctx), j)
 }
 
-// settle brings a landing that broke off to one of its two ends. If it cannot,
-// the journal stays for the next run.
+// settle finishes or rolls back an interrupted landing. If it can do neither, it
+// keeps the journal for the next run.
 func (r *Repo) settle(ctx context.Context, j journal) (Recovery, error) {
 	outcome, err := RolledBack, r.breakLocks(j)
 	switch {
@@ -58,7 +58,7 @@ func (r *Repo) settle(ctx context.Context, j journal) (Recovery, error) {
 		return outcome, r.forget(j)
 	}
 	_ = r.unlockIndex(j.Token) // git must stay usable; the next run tries again
-	return NothingToRecover, aherr.New(aherr.MergeAborted, "a write broke off, and can be neither finished nor undone yet: %w", err).
+	return NothingToRecover, aherr.New(aherr.MergeAborted, "a write was interrupted, and cannot be finished or undone yet: %w", err).
 		Hint("git status", "nothing is lost: remove the cause, then run the command again")
 }
 
@@ -85,8 +85,8 @@ func (r *Repo) rollForward(ctx context.Context, j journal) (Recovery, error) {
 	return Finished, r.writeMergeState(ctx, j)
 }
 
-// stillStaged reports whether the user has left the landing's work in the
-// index, and not given it up by a reset or `git merge --abort`.
+// stillStaged reports whether the landing's changes are still in the index. The
+// user may have discarded them with a reset or `git merge --abort`.
 func (r *Repo) stillStaged(ctx context.Context, j journal) (bool, error) {
 	heads, headsErr := r.MergeHeads(ctx)
 	changes, diffErr := r.Diff(ctx, j.From, j.To)
@@ -107,8 +107,8 @@ func (r *Repo) stillStaged(ctx context.Context, j journal) (bool, error) {
 	return true, nil
 }
 
-// writeMergeState leaves git's record of the merge as the landing's end requires.
-// It can be repeated.
+// writeMergeState writes git's merge state as it should be after the landing. It
+// is idempotent.
 func (r *Repo) writeMergeState(ctx context.Context, j journal) error {
 	if j.New != "" && j.Merging {
 		return r.quitMerge(ctx, j.New)

@@ -37,7 +37,7 @@ type Repo struct {
 	scratch                         string   // holds all temporary files
 
 	batch     *batchReader
-	inProcess func() objectReader // nil where stock git is faster, or the only one that is right
+	inProcess func() objectReader // nil where stock git is faster, or go-git would be wrong
 
 	configMu sync.RWMutex
 	config   []setting
@@ -47,7 +47,7 @@ type Repo struct {
 }
 
 // Open opens the repository that git would use in dir, honouring GIT_DIR and
-// its kin. The caller must call [Repo.Close].
+// related variables. The caller must call [Repo.Close].
 func Open(ctx context.Context, dir string) (*Repo, error) { return open(ctx, dir, os.Environ()) }
 
 func open(ctx context.Context, dir string, env []string) (*Repo, error) {

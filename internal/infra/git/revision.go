@@ -37,7 +37,7 @@ func (r *Repo) resolve(ctx context.Context, rev, kind string) (OID, error) {
 			return "", shallowError(rev)
 		}
 	}
-	return "", aherr.New(aherr.UnknownRevision, "unknown revision %q: it names no %s here", rev, kind).
+	return "", aherr.New(aherr.UnknownRevision, "unknown revision %q: no such %s in this repository", rev, kind).
 		Hint("git branch --all", "list the branches").
 		Hint("git fetch", "fetch it, if it is only on the remote")
 }
@@ -52,14 +52,14 @@ func (r *Repo) find(ctx context.Context, rev, kind string) (OID, error) {
 	return h.id, err
 }
 
-// RefName returns the full name of the ref that rev spells, such as
-// "refs/remotes/origin/main", following symbolic refs. It returns "" for an id,
-// an expression such as "main~1", a detached HEAD or an unknown name.
+// RefName returns the full name of the ref that rev names, such as
+// "refs/remotes/origin/main", following symbolic refs. It returns "" for an id, an
+// expression such as "main~1", a detached HEAD or an unknown name.
 func (r *Repo) RefName(ctx context.Context, rev string) (string, error) {
 	if isID(rev) || strings.HasPrefix(rev, "-") || strings.Contains(rev, "\x00") {
 		return "", nil
 	}
-	// A branch that is where the name leads is what it means, and costs no process.
+	// If a branch of that name points at the same commit, rev means that branch. This saves a process.
 	if !notRefName.MatchString(rev) && !strings.HasSuffix(rev, "HEAD") {
 		id, _ := r.find(ctx, rev, "commit") // git reports a failure below
 		tag, _ := r.find(ctx, "refs/tags/"+rev, "commit")
@@ -92,7 +92,7 @@ func (r *Repo) Head(ctx context.Context) (Head, error) {
 	if err != nil {
 		return Head{}, err
 	}
-	// The file saves a process. With reftable it holds only a placeholder.
+	// Reading the file saves a process. With reftable it holds only a placeholder.
 	text, _ := r.stateFile("HEAD")
 	if isID(text) {
 		return Head{Commit: commit}, nil

@@ -20,7 +20,7 @@ func (r *Repo) rollBack(ctx context.Context, j journal) error {
 	var restore []string
 	for _, d := range changes {
 		file := staged[d.Path]
-		// What is staged as the new tree has it is the user's own, unless it is our side of a conflict.
+		// A staged file that matches the new tree was staged by the user, unless it is our side of a conflict.
 		if file.is(d.New) && !j.Merging || d.Old.Mode == ModeSubmodule && !d.New.Mode.IsRegular() {
 			continue
 		}
@@ -34,8 +34,8 @@ func (r *Repo) rollBack(ctx context.Context, j journal) error {
 	return r.restoreMissing(ctx, j.From, restore)
 }
 
-// removeIfOurs removes the file at d.Path if it is the new one, in whole or as
-// far as a kill let it be written, and then the folders that this leaves empty.
+// removeIfOurs removes the file at d.Path if it has the new content, or a prefix of
+// it left by an interrupted write. It then removes the folders that became empty.
 func (r *Repo) removeIfOurs(ctx context.Context, d Difference) error {
 	if at, ok := r.firstFile(d.Path); !ok || at != d.Path || !d.New.Exists() || d.New.Mode == ModeSubmodule {
 		return nil
@@ -72,7 +72,7 @@ func (r *Repo) isPartOf(ctx context.Context, name string, d Difference) (bool, e
 	return err == nil && strings.HasPrefix(filtered, string(data)), err
 }
 
-// restoreMissing checks out of tree those of paths whose place on disk is free.
+// restoreMissing checks out from tree each of paths that is missing on disk.
 func (r *Repo) restoreMissing(ctx context.Context, tree OID, paths []string) error {
 	var free []string
 	for _, path := range paths {

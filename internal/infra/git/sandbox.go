@@ -36,7 +36,7 @@ func (r *Repo) sandbox(ctx context.Context, refs map[string]OID) (env []string, 
 			return nil, nil, fileError(err)
 		}
 	}
-	// The settings travel in the environment, as some are credentials.
+	// The settings are passed in the environment, because some are credentials.
 	settings := slices.DeleteFunc(slices.Clone(r.settings()), staysBehind)
 	for _, remote := range r.promisors() {
 		settings = append(settings, setting{"remote." + remote + ".promisor", "true"})

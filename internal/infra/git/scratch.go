@@ -67,7 +67,7 @@ func (r *Repo) EmptyTree() OID { return r.hash("tree", "") }
 // nullID returns the id that stands for no object.
 func (r *Repo) nullID() OID { return strings.Repeat("0", len(r.EmptyTree())) }
 
-// deflaters spares each small object the compressor's large tables.
+// deflaters reuses compressors, whose tables are costly to allocate for each small object.
 var deflaters = sync.Pool{New: func() any {
 	z, _ := zlib.NewWriterLevel(nil, zlib.NoCompression) // the level is valid
 	return z
@@ -97,8 +97,8 @@ func (r *Repo) store(kind, data string) (OID, error) {
 	return id, fileError(writeLoose(path, loose.Bytes()))
 }
 
-// storeCommit writes a commit that only steers a merge. Its id depends on the
-// arguments alone, and it needs no identity.
+// storeCommit writes a commit that is only used as input to a merge. Its id
+// depends only on the arguments, and it needs no user identity.
 func (r *Repo) storeCommit(tree OID, message string, parents ...OID) (OID, error) {
 	const nobody = "ah <ah@invalid> 1 +0000"
 	var text strings.Builder
@@ -110,8 +110,8 @@ func (r *Repo) storeCommit(tree OID, message string, parents ...OID) (OID, error
 	return r.store("commit", text.String())
 }
 
-// writeLoose writes a file so that no reader sees a part of it. Unlike
-// package disk it does not wait for the disk: scratch ends with the process.
+// writeLoose writes a file atomically. Unlike package disk it does not sync,
+// because the scratch store is discarded when the process ends.
 func writeLoose(path string, data []byte) error {
 	f, err := os.CreateTemp(filepath.Dir(path), "tmp_")
 	if err != nil {

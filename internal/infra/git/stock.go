@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// MergeNamed returns what `git merge-tree --write-tree OURS THEIRS` gives with no
-// `merge.ah` driver, were each name still at its commit. Unlike [Repo.Merge] it
-// overrides no setting, and a conflict is labelled with the names. The commit's id
-// stands in for an expression, such as main~1, that cannot be evaluated so.
+// MergeNamed returns what `git merge-tree --write-tree OURS THEIRS` would give
+// with no `merge.ah` driver if each name still pointed at its commit. Unlike
+// [Repo.Merge] it overrides no setting, and labels conflicts with the names. An
+// expression such as main~1 cannot be pinned that way, so its commit id is used.
 func (r *Repo) MergeNamed(ctx context.Context, ours, theirs Branch) (MergeResult, error) {
 	if err := checkIDs(ours.Commit, theirs.Commit); err != nil {
 		return MergeResult{}, err

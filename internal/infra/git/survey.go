@@ -7,19 +7,19 @@ import (
 	"strings"
 )
 
-// A survey is the history of some commits since an ancestor of them all. Their
-// merge bases lie in it, as any older common ancestor is a worse one than that.
+// A survey is the history of some commits back to a common ancestor of them all. It
+// contains all their merge bases, because no older ancestor can be a better base.
 type survey struct {
 	parents map[OID][]OID
 	// reach holds, for each of the commits, itself and its ancestors in the survey.
 	reach map[OID]map[OID]bool
 }
 
-// maxSurveyed bounds the commits of a survey, and so its memory and the time of each answer.
+// maxSurveyed limits the commits in a survey, and with that its memory and lookup time.
 const maxSurveyed = 5000
 
-// Survey lets [Repo.MergeBases] answer for most pairs of the commits without a
-// process. It changes no answer, so a failure is left for each pair to find.
+// Survey lets [Repo.MergeBases] handle most pairs of the commits without starting
+// git. It is only an optimisation, so it ignores errors; MergeBases reports them.
 func (r *Repo) Survey(ctx context.Context, commits []OID) {
 	if checkIDs(commits...) != nil {
 		return
@@ -54,8 +54,8 @@ func (s *survey) ancestors(commit OID) map[OID]bool {
 	return seen
 }
 
-// base returns the merge base of two commits if it knows of just one. The order of
-// several is for git to say. The survey may be nil.
+// base returns the merge base of two commits if it finds exactly one. If there are
+// several, git must decide their order. The survey may be nil.
 func (s *survey) base(a, b OID) (base OID, ok bool) {
 	if s == nil {
 		return "", false

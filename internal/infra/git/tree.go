@@ -41,7 +41,7 @@ func parseMode(octal string) (Mode, bool) {
 	return mode, err == nil
 }
 
-// An Entry is one name in a tree. The zero Entry stands for none.
+// An Entry is one name in a tree. The zero value means no entry.
 type Entry struct {
 	Name string // the last part of the path
 	Mode Mode
@@ -94,7 +94,7 @@ func (r *Repo) Tree(ctx context.Context, id OID) ([]Entry, error) {
 	return entries, nil
 }
 
-// ForgetTrees frees the memoised trees, as a long walk through history must.
+// ForgetTrees frees the memoised trees. Call it during a long walk through history.
 func (r *Repo) ForgetTrees() { r.trees.Clear() }
 
 // readTree returns id and its data if it is a tree, or only the tree's id if it is a commit.

@@ -5,22 +5,22 @@ import (
 	"path"
 )
 
-// A File is an entry that is no folder, with its whole path.
+// A File is a tree entry other than a folder, with its full path.
 type File struct {
 	Path string
 	Entry
 }
 
 // Walk returns the files, symlinks and submodules under dir in tree, depth first
-// and by name; none if dir is no folder. It leaves out, and does not read, each
-// file or folder below dir for which skip, which may be nil, returns true.
+// and by name, or none if dir is not a folder. It neither reads nor returns a file
+// or folder below dir for which skip returns true. skip may be nil.
 func (r *Repo) Walk(ctx context.Context, tree OID, dir string, skip func(File) bool) ([]File, error) {
 	dir = path.Clean(dir)
 	start, err := r.Entry(ctx, tree, dir)
 	if err != nil {
 		return nil, err
 	}
-	// Folders are read a level at a time, so that many take no round trip each.
+	// Folders are read one level at a time, to avoid a round trip for each.
 	kept := map[string][]File{}
 	for level := []File{{dir, Entry{Mode: ModeTree, ID: start.subtree()}}}; len(level) > 0; {
 		if err := r.readAhead(ctx, level); err != nil {
@@ -58,7 +58,7 @@ func flatten(files []File, kept map[string][]File, dir string) []File {
 	return files
 }
 
-// manyTrees is the fewest trees that are worth a process of their own.
+// manyTrees is the minimum number of trees that is worth starting a process for.
 const manyTrees = 64
 
 // readAhead memoises the folders' trees, if many are unread. One that cannot be

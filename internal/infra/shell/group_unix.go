@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-// runGroup runs cmd in a process group of its own, which ends with it.
+// runGroup runs cmd in a new process group, and kills the group when cmd ends.
 func runGroup(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

@@ -10,7 +10,7 @@ const (
 	word       = `(?:'[^']*'|"[^"]*"|[^\s'";&|])+`
 )
 
-// secrets each match what leads up to a credential, as group 1, and then that.
+// secrets match credentials. In each pattern, group 1 is the text before the credential.
 var secrets = sync.OnceValue(func() []*regexp.Regexp {
 	return []*regexp.Regexp{
 		regexp.MustCompile(`(://)[^\s/]+(@)`),
@@ -22,8 +22,8 @@ var secrets = sync.OnceValue(func() []*regexp.Regexp {
 	}
 })
 
-// Redact returns a command line without what looks like a credential in it, for
-// a record that others will read.
+// Redact removes anything that looks like a credential from a command line, so
+// that it can be recorded where others will read it.
 func Redact(line string) string {
 	for _, secret := range secrets() {
 		line = secret.ReplaceAllString(line, "${1}***${2}")

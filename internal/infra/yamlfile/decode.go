@@ -64,8 +64,8 @@ func (f *File) decodeStruct(path string, node *yaml.Node, into reflect.Value) er
 	return nil
 }
 
-// unknownKey suggests the nearest key, or the one a level down that has lost
-// its indentation.
+// unknownKey suggests the most similar key, or indenting the key if it belongs one
+// level down.
 func (f *File) unknownKey(path string, key *yaml.Node, fields map[string]reflect.Value) error {
 	names := slices.Sorted(maps.Keys(fields))
 	for _, name := range names {
@@ -139,7 +139,7 @@ func (f *File) decodeLeaf(path string, node *yaml.Node, into reflect.Value) erro
 		return nil
 	}
 	if _, ok := into.Addr().Interface().(yaml.Unmarshaler); ok {
-		return f.errorAt(node, "mend the value", "%s: %v", path, err)
+		return f.errorAt(node, "fix the value", "%s: %v", path, err)
 	}
 	return f.mismatch(path, node, want)
 }
@@ -172,7 +172,7 @@ func fieldsOf(value reflect.Value) map[string]reflect.Value {
 	return fields
 }
 
-// unquoted lets "true" and "3" stand for true and 3.
+// unquoted lets the strings "true" and "3" decode as true and 3.
 func unquoted(node *yaml.Node) *yaml.Node {
 	plain := *node
 	plain.Style, plain.Tag = 0, ""

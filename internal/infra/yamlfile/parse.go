@@ -47,25 +47,25 @@ func (f *File) syntaxError(err error) error {
 	match := syntaxMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(match[1])
 	line, message := max(1, line), match[2]
-	cure := "mend the YAML on or just after that line"
+	hint := "fix the YAML on or just after that line"
 	switch {
 	case strings.Contains(message, "exceeded max depth"):
 		return f.tooDeep(line, 1)
 	case strings.Contains(message, "alphabetic or numeric"), strings.Contains(message, "unknown anchor"):
-		cure = "put quotes around a value that starts with * or &"
+		hint = "put quotes around a value that starts with * or &"
 	case strings.Contains(message, "unknown escape"):
-		cure = "put single quotes around a value that has backslashes"
+		hint = "put single quotes around a value that has backslashes"
 	}
 	return cmp.Or(f.blameTab(line, math.MaxInt), f.blameSpace(line-1, line+1),
-		f.fail(line, 1, cure, "not valid YAML: %s", message))
+		f.fail(line, 1, hint, "not valid YAML: %s", message))
 }
 
 func (f *File) tooDeep(line, column int) error {
 	return f.fail(line, column, "flatten the value", "values nest deeper than the limit of %d levels", maxDepth)
 }
 
-// A shapeCheck enforces what holds whatever the keys mean: the limits, and
-// that no key is given twice.
+// A shapeCheck enforces the rules that apply to every file: the size limits, and
+// that no key appears twice.
 type shapeCheck struct {
 	*File
 	aliased int

@@ -45,7 +45,7 @@ func (f *File) readText(data []byte) error {
 	return nil
 }
 
-// oddSpace reports whether r looks like a space, or like nothing, and is text to YAML.
+// oddSpace reports whether r is invisible or looks like a space, but is ordinary text to YAML.
 func oddSpace(r rune) bool {
 	return r != ' ' && unicode.Is(unicode.Zs, r) || r == '\u200b' || r == '\ufeff'
 }

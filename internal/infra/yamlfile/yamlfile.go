@@ -1,6 +1,6 @@
-// Package yamlfile decodes the YAML files that people edit by hand. It accepts
-// whatever has one meaning, bounds the work that a file can cause, and refuses
-// the rest with a position, a cause and a cure.
+// Package yamlfile decodes the YAML files that people edit by hand. It accepts any
+// unambiguous input, limits the work that a file can cause, and rejects the rest
+// with a position, a cause and a hint.
 package yamlfile
 
 import (
@@ -35,8 +35,8 @@ type Options struct {
 	Version int
 	// AllowUnknown skips keys that the target has no field for.
 	AllowUnknown bool
-	// Misplaced maps a top-level key that belongs in another file to the words
-	// that say where.
+	// Misplaced maps each top-level key that belongs in another file to a phrase that
+	// says where it belongs.
 	Misplaced map[string]string
 }
 
@@ -76,12 +76,12 @@ func Decode(name string, data []byte, target any, opts Options) (*File, error) {
 func (f *File) Has(path string) bool { return f.values[path] != nil }
 
 // Errorf returns an error about the value at path or, if the file has none
-// there, about the nearest one that encloses it. cure says what to write.
-func (f *File) Errorf(path, cure, format string, args ...any) error {
+// there, about the nearest one that encloses it. hint says what to write.
+func (f *File) Errorf(path, hint, format string, args ...any) error {
 	for path != "" && !f.Has(path) {
 		path = path[:max(0, strings.LastIndexAny(path, ".["))]
 	}
-	return f.errorAt(f.values[path], cure, format, args...)
+	return f.errorAt(f.values[path], hint, format, args...)
 }
 
 // OneOf returns an error that names the nearest valid value, unless the value
@@ -110,24 +110,24 @@ func (f *File) checkVersion(root *yaml.Node) error {
 
 func (f *File) code() aherr.Code { return cmp.Or(f.opts.Code, aherr.BadConfig) }
 
-// errorAt blames an invisible character on the node's line, if there is one:
-// the reader could not tell from the message what is wrong with the line.
-func (f *File) errorAt(node *yaml.Node, cure, format string, args ...any) error {
+// errorAt returns an error at node. If the line has an invisible character, it
+// reports that instead, because the user could not otherwise see what is wrong.
+func (f *File) errorAt(node *yaml.Node, hint, format string, args ...any) error {
 	if node == nil {
-		return f.fail(1, 1, cure, format, args...)
+		return f.fail(1, 1, hint, format, args...)
 	}
 	if err := f.blameSpace(node.Line, node.Line); err != nil {
 		return err
 	}
-	return f.fail(node.Line, node.Column, cure, format, args...)
+	return f.fail(node.Line, node.Column, hint, format, args...)
 }
 
-func (f *File) fail(line, column int, cure, format string, args ...any) error {
+func (f *File) fail(line, column int, hint, format string, args ...any) error {
 	return aherr.New(f.code(), "%s:%d:%d: %s", f.name, line, column, fmt.Sprintf(format, args...)).
-		Hint("${EDITOR:-vi} "+aherr.Command(f.name), cure)
+		Hint("${EDITOR:-vi} "+aherr.Command(f.name), hint)
 }
 
-// nearest returns the valid word that word most likely stands for.
+// nearest returns the valid word that is most similar to word.
 func nearest(word string, valid []string) string {
 	word = strings.ToLower(clip(word))
 	distance := func(candidate string) int {

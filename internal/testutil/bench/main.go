@@ -1,5 +1,5 @@
-// Command bench measures `ah merge check` on large repositories that it builds,
-// against the floor for any tool that reads one: every blob once, through git.
+// Command bench builds large repositories and times `ah merge check` on them. It
+// compares that with the "floor": the time git takes to read every blob once.
 //
 //	go run ./internal/testutil/bench [-specs 10000] [-runs 5] [-scale]
 //
@@ -23,7 +23,7 @@ import (
 func main() {
 	b := &bench{}
 	flag.IntVar(&b.specs, "specs", 10_000, "the number of specs")
-	flag.IntVar(&b.runs, "runs", 5, "the fewest runs of each command, whose median counts")
+	flag.IntVar(&b.runs, "runs", 5, "the minimum number of runs of each command; the median is reported")
 	flag.BoolVar(&b.scale, "scale", false, "also measure ten times as many specs")
 	flag.StringVar(&b.given, "repo", "", "measure a cold check of the branch feature in this `repository`, and nothing else")
 	flag.Parse()

@@ -4,5 +4,5 @@ package main
 
 import "os"
 
-// peakMemory is measured on Linux alone.
+// peakMemory is measured only on Linux.
 func peakMemory(*os.ProcessState) int64 { return 0 }

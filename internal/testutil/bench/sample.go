@@ -16,13 +16,13 @@ type sample struct {
 	peak int64 // the largest resident size of it or of any one child, in bytes
 }
 
-// leastTime is how long a pair is run at least, so that quick ones get many runs.
+// leastTime is the minimum time spent on a pair, so that fast commands get many runs.
 const leastTime = 3 * time.Second
 
 const readEveryBlob = "git ls-tree -r --object-only main | git cat-file --batch >/dev/null"
 
-// pair times the floor and the check in turns, so that both meet the same load,
-// and returns their medians. Before each check it calls prepare.
+// pair times the floor and the check alternately, so that both run under the same
+// load, and returns their medians. It calls prepare before each check.
 func (b *bench) pair(ctx context.Context, dir string, prepare func() error) (floor, check sample, err error) {
 	var floors, checks []sample
 	for start := time.Now(); len(checks) < b.runs || time.Since(start) < leastTime; {
@@ -32,7 +32,7 @@ func (b *bench) pair(ctx context.Context, dir string, prepare func() error) (flo
 		if err := prepare(); err != nil {
 			return floor, check, err
 		}
-		// The merge must be judged in full: a quick refusal would measure nothing.
+		// The check must run in full: timing an early failure would measure nothing.
 		check, out, _ := run(ctx, dir, b.binary, "merge", "check", "feature", "--json")
 		if !strings.Contains(out, `"verdict":"needs_`) {
 			return floor, check, fmt.Errorf("the check did not ask for its repair: %.500s", out)

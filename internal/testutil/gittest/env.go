@@ -3,9 +3,9 @@ package gittest
 
 import "path/filepath"
 
-// Env returns the variables that cut git off from the machine's own settings,
-// and fix its identity and clock. The identity is config, not GIT_AUTHOR_NAME,
-// and a test changes it by setting GIT_CONFIG_VALUE_0 (name) or _1 (email).
+// Env returns the variables that isolate git from the machine's settings and fix
+// its identity and clock. The identity is config, not GIT_AUTHOR_NAME, and a test
+// changes it by setting GIT_CONFIG_VALUE_0 (name) or _1 (email).
 func Env(home string) []string {
 	return []string{
 		"HOME=" + home, "XDG_CONFIG_HOME=" + filepath.Join(home, ".config"),

@@ -16,7 +16,7 @@ func Isolate(t testing.TB) {
 	t.Helper()
 	for _, variable := range os.Environ() {
 		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "GIT_") && name != "GIT_EXEC_PATH" {
-			t.Setenv(name, "") // registers the way back
+			t.Setenv(name, "") // restores the variable when the test ends
 			if err := os.Unsetenv(name); err != nil {
 				t.Fatal(err)
 			}
@@ -53,7 +53,7 @@ func New(t testing.TB, options ...string) *Repo {
 // At returns the repository in dir, such as a linked worktree.
 func At(t testing.TB, dir string) *Repo { return &Repo{Dir: dir, t: t} }
 
-// tempDir returns a new folder by the name that git would give it.
+// tempDir creates a folder and returns its path as git would report it.
 func tempDir(t testing.TB) string {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
@@ -74,8 +74,8 @@ func (r *Repo) Clone(options ...string) *Repo {
 	return clone
 }
 
-// Try runs git and returns its output without the final newline. If git fails,
-// the error holds what it said.
+// Try runs git and returns its output without the final newline. If git fails, the
+// error includes git's message.
 func (r *Repo) Try(args ...string) (string, error) {
 	cmd := exec.CommandContext(r.t.Context(), "git", args...)
 	var stderr strings.Builder

@@ -1,4 +1,4 @@
-// Package synth builds large repositories of sound specs, for benchmarks.
+// Package synth builds large repositories of valid specs, for benchmarks.
 package synth
 
 import (
@@ -14,10 +14,10 @@ import (
 type Options struct {
 	// Specs is the number of specs, at least 100.
 	Specs int
-	// Records makes them decision records, and not specodelic specs.
+	// Records generates decision records instead of specodelic specs.
 	Records bool
-	// History is the number of commits before the fork point, and Others the
-	// number of files that are no specs.
+	// History is the number of commits before the fork point, and Others the number of
+	// non-spec files.
 	History, Others int
 	// Config is the text of .ah/config.yaml, if there is one.
 	Config string
@@ -28,9 +28,9 @@ type Options struct {
 
 // A Repo is a repository that [Build] made. It has no files checked out.
 //
-// Both main and feature edit five specs. Besides, main renames a rule that
-// feature begins to cite, or both add a record under the next number. The branch
-// code changes no spec.
+// Both main and feature edit five specs. In addition, main renames a rule that
+// feature starts citing, or both add a record with the next number. The branch
+// named code changes no spec.
 type Repo struct {
 	Dir   string
 	opts  Options

@@ -6,13 +6,13 @@ import (
 	"strings"
 )
 
-// groupSize is the number of specs that rest on one shared spec.
+// groupSize is the number of specs that depend on one shared spec.
 const groupSize = 20
 
 var vocabulary = strings.Fields(`shelf volume reader branch notice period charge return
 	copy author title renewal desk card letter archive stack binding index reserve parcel fee`)
 
-// prose returns what makes up text, the same for one seed on every run.
+// prose returns a generator of filler text, which is deterministic for a given seed.
 func prose(seed int) func(words int) string {
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
 	return func(words int) string {

@@ -1,6 +1,6 @@
-// Package manifest is what a repository records of its vendored copies: the file
-// that pins them, and the trailers of their pristine commits. Anybody who can
-// push a branch can write both, so neither is trusted.
+// Package manifest reads and writes a repository's record of its vendored copies:
+// the file that pins them, and the trailers of their pristine commits. Anybody who
+// can push a branch can write both, so neither is trusted.
 package manifest
 
 import (
@@ -36,7 +36,7 @@ type Manifest struct {
 // nobody edits, so that git merges them cleanly with a new note, URL or copy.
 type Copy struct {
 	Name string `json:"name" yaml:"name"`
-	// Commit is upstream's, and Tree is the copy of it before any local edit.
+	// Commit is the upstream commit, and Tree is the copy's tree before any local edit.
 	Commit git.OID `json:"commit" yaml:"commit"`
 	Tree   git.OID `json:"tree"   yaml:"tree"`
 	// Destination, and a URL that is a relative path, start at the root of the repository.
@@ -58,7 +58,7 @@ func Read(ctx context.Context, repo *git.Repo, tree git.OID) (*Manifest, error) 
 		return &Manifest{Version: formatVersion}, err
 	}
 	if !e.Mode.IsRegular() {
-		return nil, aherr.New(aherr.BadConfig, "%s is no regular file", Path).
+		return nil, aherr.New(aherr.BadConfig, "%s is not a regular file", Path).
 			Hint("git log -- "+Path, "find the commit that replaced it, and revert that")
 	}
 	text, err := repo.ReadBlob(ctx, e.ID, yamlfile.DefaultMaxBytes)
@@ -68,7 +68,7 @@ func Read(ctx context.Context, repo *git.Repo, tree git.OID) (*Manifest, error) 
 	return Parse(text)
 }
 
-// Parse reads a manifest, all of whose copies are valid.
+// Parse reads a manifest and validates all of its copies.
 func Parse(text string) (*Manifest, error) {
 	m := &Manifest{Version: formatVersion, text: text}
 	file, err := yamlfile.Decode(Path, []byte(text), m, yamlfile.Options{Version: formatVersion})
@@ -81,7 +81,7 @@ func Parse(text string) (*Manifest, error) {
 			fault = c.validatePin()
 		}
 		if fault != nil {
-			return nil, file.Errorf(fmt.Sprintf("copies[%d].%s", i, fault.key), fault.cure, "%s", fault.message)
+			return nil, file.Errorf(fmt.Sprintf("copies[%d].%s", i, fault.key), fault.hint, "%s", fault.message)
 		}
 		m.Copies[i].Notes = append([]string{}, c.Notes...)
 	}

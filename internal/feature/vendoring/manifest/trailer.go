@@ -13,8 +13,8 @@ func (c Copy) Trailers() []string {
 	return []string{nameTrailer + c.Name, upstreamTrailer + c.Commit}
 }
 
-// Names returns the copies that a commit's message claims to hold pristine. A
-// trailer counts on any line, since a squash moves it and indents it.
+// Names returns the copies that a commit's message marks as pristine. A trailer
+// counts on any line, because a squash moves it and indents it.
 func Names(message string) []string {
 	var names []string
 	for line := range strings.Lines(message) {

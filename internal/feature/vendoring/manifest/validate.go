@@ -15,16 +15,16 @@ import (
 )
 
 // A fault is what is wrong with one key of a copy.
-type fault struct{ key, message, cure string }
+type fault struct{ key, message, hint string }
 
-func faultAt(key, cure, format string, args ...any) *fault {
-	return &fault{key, fmt.Sprintf(format, args...), cure}
+func faultAt(key, hint, format string, args ...any) *fault {
+	return &fault{key, fmt.Sprintf(format, args...), hint}
 }
 
-// Admit returns why c, which needs no pin yet, cannot join the manifest, or nil.
+// Admit returns an error if c cannot be added to the manifest. c need not be pinned yet.
 func (m *Manifest) Admit(c Copy) error {
 	if f := c.validate(m.Copies); f != nil {
-		return aherr.New(aherr.VendorRefused, "%s", f.message).Hint("ah vendor add --help", f.cure)
+		return aherr.New(aherr.VendorRefused, "%s", f.message).Hint("ah vendor add --help", f.hint)
 	}
 	return nil
 }
@@ -37,7 +37,7 @@ func (c Copy) validate(others []Copy) *fault {
 		return faultAt("destination", "use a folder below the root, outside .git and .ah",
 			"the destination %q is not a folder in the repository that a copy can have to itself", c.Destination)
 	case !validName().MatchString(c.Name):
-		return faultAt("name", "use letters, digits, - and _, as --name lets you", "%q cannot be the name of a copy", c.Name)
+		return faultAt("name", "set a name of letters, digits, - and _ with --name", "%q cannot be the name of a copy", c.Name)
 	case c.Subfolder != "" && !isFolder(c.Subfolder):
 		return faultAt("subfolder", "give its path from upstream's root", "%q is not a subfolder of a repository", c.Subfolder)
 	case WithoutCredentials(c.URL) != c.URL:
@@ -55,7 +55,7 @@ func (c Copy) validate(others []Copy) *fault {
 				"the destination %s is taken: the copy %s is in %s", c.Destination, other.Name, other.Destination)
 		}
 		if other.Name == c.Name {
-			return faultAt("name", "choose another, as --name lets you", "the name %s is taken by the copy in %s", c.Name, other.Destination)
+			return faultAt("name", "choose another name with --name", "the name %s is taken by the copy in %s", c.Name, other.Destination)
 		}
 	}
 	return nil
@@ -78,7 +78,7 @@ func isFolder(path string) bool {
 		!slices.ContainsFunc(strings.Split(path, "/"), IsReserved)
 }
 
-// IsReserved reports whether some file system takes a name for ".", ".." or ".git".
+// IsReserved reports whether any file system treats a name as ".", ".." or ".git".
 func IsReserved(name string) bool {
 	name = strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Cf, r) { // HFS+ skips these
@@ -91,8 +91,8 @@ func IsReserved(name string) bool {
 
 var userInfo = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Za-z][A-Za-z0-9+.-]*)://([^/:]*)(?::[^/]*)?@`) })
 
-// WithoutCredentials returns a URL without its password or token. The user stays
-// only for SSH, where it is part of the address and is no secret.
+// WithoutCredentials returns a URL without its password or token. It keeps the
+// user name only for SSH, where that is part of the address and not a secret.
 func WithoutCredentials(url string) string {
 	at := userInfo().FindStringSubmatchIndex(url)
 	if at == nil {
