@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -46,25 +46,25 @@ func (f Folders) Read(doc *specgraph.Document, md *markdown.Doc) {
 
 // key finds the records of every folder that have a number. It is what a citation
 // wants, so a graph that has a provider of that once had the record.
-func key(number int) string { return "ADR-" + loose.Pad("0000", number) }
+func key(number int) string { return "ADR-" + prose.Pad("0000", number) }
 
 // ownNumbers returns where a record's frontmatter and title give its number.
 func ownNumbers(md *markdown.Doc, n name) []specgraph.Span {
 	var spots []specgraph.Span
 	if md.Front != nil {
 		for _, k := range md.Front.Keys {
-			if loose.IsOneOf(k.Name, "id", "adr", "adr_id", "adr-id", "adr_number", "number", "title", "name", "slug", "permalink",
+			if prose.IsOneOf(k.Name, "id", "adr", "adr_id", "adr-id", "adr_number", "number", "title", "name", "slug", "permalink",
 				"sidebar_label", "sidebar_position", "nav_order", "weight", "linktitle") {
-				spots = append(spots, loose.Echoes(md.Text, k.Span, n.Name)...)
+				spots = append(spots, prose.Echoes(md.Text, k.Span, n.Name)...)
 			}
 		}
 	}
 	if title, ok := underlinedTitle(md); ok {
-		spots = append(spots, loose.Echoes(md.Text, title, n.Name)...)
+		spots = append(spots, prose.Echoes(md.Text, title, n.Name)...)
 	} else if len(md.Headings) > 0 {
 		// A later heading that starts with the number is only a numbered section.
 		if h := md.Headings[0]; h.Level == 1 || len(md.Headings) == 1 || md.Headings[1].Level > h.Level || !isPlainCount(h.Title.In(md.Text)) {
-			spots = append(spots, loose.Echoes(md.Text, h.Title, n.Name)...)
+			spots = append(spots, prose.Echoes(md.Text, h.Title, n.Name)...)
 		}
 	}
 	// The title may stand above the frontmatter.
@@ -84,9 +84,9 @@ func underlinedTitle(md *markdown.Doc) (specgraph.Span, bool) {
 	return title, strings.Trim(md.Lines[i+1].Content.In(md.Text), "=") == ""
 }
 
-func isPlainCount(title string) bool { return loose.At(title, 0)-'1' < 9 }
+func isPlainCount(title string) bool { return prose.At(title, 0)-'1' < 9 }
 
-// around returns fields that cover all but the spots. See [loose.Gaps].
+// around returns fields that cover all but the spots. See [prose.Gaps].
 func around(spots []specgraph.Span, all specgraph.Span) []specgraph.Field {
 	fields := make([]specgraph.Field, 0, len(spots)+1)
 	for i, spot := range spots {

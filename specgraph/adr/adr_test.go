@@ -4,12 +4,12 @@ import (
 	"strings"
 	"testing"
 
-	"ah/specgraph/internal/loosetest"
+	"ah/specgraph/internal/formattest"
 )
 
 const ferry = "doc/adr/0003-ferry.md"
 
-var tree = loosetest.Files{
+var tree = formattest.Files{
 	"doc/adr/0001-harbour.md": "# 1. Harbour\n",
 	"doc/adr/0002-tickets.md": "# 2. Tickets\n",
 	ferry:                     "# 3. Ferry\n",
@@ -45,8 +45,8 @@ func TestRecords(t *testing.T) {
 		{"0009-a.md", "---\nid: ADR-0009\nkind: decision\n---\n", "0009-a = 9 of doc/adr"},
 	} {
 		file := "doc/adr/" + c.file
-		got := strings.Join(loosetest.Read(t, tree.With(file, c.text)).Nodes(file, "record"), "; ")
-		loosetest.Equal(t, c.file+": "+strings.TrimPrefix(got, "doc/adr/"), c.file+": "+c.want)
+		got := strings.Join(formattest.Read(t, tree.With(file, c.text)).Nodes(file, "record"), "; ")
+		formattest.Equal(t, c.file+": "+strings.TrimPrefix(got, "doc/adr/"), c.file+": "+c.want)
 	}
 }
 
@@ -69,7 +69,7 @@ var citations = map[string]string{
 
 func TestOnlySureCitationsFollow(t *testing.T) {
 	for text, want := range citations {
-		g := loosetest.Read(t, tree.With("a.go", text))
+		g := formattest.Read(t, tree.With("a.go", text))
 		got, err := g.Renumber(g.Node("doc/adr/0003-ferry"), 7)
 		if err != nil {
 			t.Fatal(err)
@@ -77,7 +77,7 @@ func TestOnlySureCitationsFollow(t *testing.T) {
 		if want == "" {
 			want = text
 		}
-		loosetest.Equal(t, got["a.go"], want)
+		formattest.Equal(t, got["a.go"], want)
 	}
 }
 
@@ -95,24 +95,24 @@ func TestLinks(t *testing.T) {
 		{"a.md", "```\n[a](doc/adr/0003-ferry.md) ADR-0002\n```", "0003 -> 0003-ferry [doubtful]; 0002 -> 0002-tickets"},
 		{"doc/adr/template.md", "Superseded by [ADR-0005](0005-example.md)", ""},
 	} {
-		got := strings.Join(loosetest.Read(t, tree.With(c.file, c.text)).Links(c.file), "; ")
-		loosetest.Equal(t, strings.ReplaceAll(got, "doc/adr/", ""), c.want)
+		got := strings.Join(formattest.Read(t, tree.With(c.file, c.text)).Links(c.file), "; ")
+		formattest.Equal(t, strings.ReplaceAll(got, "doc/adr/", ""), c.want)
 	}
 }
 
 func TestANumberMeansTheNearestRecord(t *testing.T) {
-	g := loosetest.Read(t, loosetest.Files{
+	g := formattest.Read(t, formattest.Files{
 		"a/adr/0001-x.md": "", "b/adr/0001-y.md": "", "b/adr/0002-p.md": "", "b/adr/0002-q.md": "# Q\nADR-0002",
 		"a/main.go": "ADR-0001, b/adr/0001", "main.go": "ADR-0001; ADR-0002; ADR-0002-q",
 	})
-	loosetest.Equal(t, g.Links("a/main.go"), []string{"0001 -> a/adr/0001-x", "0001 -> b/adr/0001-y"})
-	loosetest.Equal(t, g.Links("main.go"), []string{"0001 -> a/adr/0001-x [ambiguous]", "0002 -> b/adr/0002-p [ambiguous]", "0002-q -> b/adr/0002-q"})
-	loosetest.Equal(t, g.Links("b/adr/0002-q.md"), []string{"0002 -> b/adr/0002-q"})
+	formattest.Equal(t, g.Links("a/main.go"), []string{"0001 -> a/adr/0001-x", "0001 -> b/adr/0001-y"})
+	formattest.Equal(t, g.Links("main.go"), []string{"0001 -> a/adr/0001-x [ambiguous]", "0002 -> b/adr/0002-p [ambiguous]", "0002-q -> b/adr/0002-q"})
+	formattest.Equal(t, g.Links("b/adr/0002-q.md"), []string{"0002 -> b/adr/0002-q"})
 }
 
 func TestRenumberMovesTheRecordAndItsAssets(t *testing.T) {
-	files := func(n string) loosetest.Files {
-		return loosetest.Files{
+	files := func(n string) formattest.Files {
+		return formattest.Files{
 			"adr/ADR-" + n + "-ferry.md": "---\r\nid: ADR-" + n + "\r\ndate: 099\r\n---\r\n# " + n + ". Ferry for 99\r\n" +
 				"[top](#" + n + "-ferry-for-99) ![](../img/" + n + "-map.png) ![](" + n + "/a.png)\r\n",
 			"adr/README.md":                 "| " + n + " | [Ferry](ADR-" + n + "-ferry.md) |\n",
@@ -125,12 +125,12 @@ func TestRenumberMovesTheRecordAndItsAssets(t *testing.T) {
 			"img/099-other.png":             "\x00",
 		}
 	}
-	g := loosetest.Read(t, files("099"))
+	g := formattest.Read(t, files("099"))
 	got, err := g.Renumber(g.Node("adr/ADR-099-ferry"), 100)
 	if err != nil {
 		t.Fatal(err)
 	}
-	loosetest.Equal(t, got, files("100"))
+	formattest.Equal(t, got, files("100"))
 }
 
 func TestRenumberChangesOnlyItsOwnNumber(t *testing.T) {
@@ -140,35 +140,35 @@ func TestRenumberChangesOnlyItsOwnNumber(t *testing.T) {
 		"# 3 ferry\n":                            "# 7 ferry\n",
 		"# 3 boats are enough\n":                 "# 3 boats are enough\n",
 	} {
-		g := loosetest.Read(t, tree.With(ferry, text))
+		g := formattest.Read(t, tree.With(ferry, text))
 		got, err := g.Renumber(g.Node("doc/adr/0003-ferry"), 7)
 		if err != nil {
 			t.Fatal(err)
 		}
-		loosetest.Equal(t, got["doc/adr/0007-ferry.md"], want)
+		formattest.Equal(t, got["doc/adr/0007-ferry.md"], want)
 	}
 }
 
 func TestAFileNameMayHoldPunctuation(t *testing.T) {
 	for _, name := range []string{"0004-use-next.js-for-pages", "0004-use-c++", "0004-what's-next"} {
-		g := loosetest.Read(t, tree.With("doc/adr/"+name+".md", "").With("a.go", "// See doc/adr/"+name+".md."))
-		loosetest.Equal(t, g.Links("a.go"), []string{name + " -> doc/adr/" + name})
+		g := formattest.Read(t, tree.With("doc/adr/"+name+".md", "").With("a.go", "// See doc/adr/"+name+".md."))
+		formattest.Equal(t, g.Links("a.go"), []string{name + " -> doc/adr/" + name})
 	}
 }
 
 func TestItsOwnNumberIsNoContent(t *testing.T) {
-	a := loosetest.Read(t, tree.With(ferry, "---\nid: 3\n---\n# ADR 3: Ferry\nText\n"))
-	b := loosetest.Read(t, tree.With("doc/adr/0010-ferry.md", "---\nid: 10\n---\n# ADR 10: Ferry\nText\n"))
-	loosetest.Equal(t, a.Content("doc/adr/0003-ferry"), b.Content("doc/adr/0010-ferry"))
+	a := formattest.Read(t, tree.With(ferry, "---\nid: 3\n---\n# ADR 3: Ferry\nText\n"))
+	b := formattest.Read(t, tree.With("doc/adr/0010-ferry.md", "---\nid: 10\n---\n# ADR 10: Ferry\nText\n"))
+	formattest.Equal(t, a.Content("doc/adr/0003-ferry"), b.Content("doc/adr/0010-ferry"))
 }
 
 func TestRename(t *testing.T) {
-	g := loosetest.Read(t, tree.With("a.go", "ADR 3 in 0003-ferry.md"))
+	g := formattest.Read(t, tree.With("a.go", "ADR 3 in 0003-ferry.md"))
 	got, err := g.Rename("doc/adr/0003-ferry", "doc/adr/0005-boat")
 	if err != nil {
 		t.Fatal(err)
 	}
-	loosetest.Equal(t, got["doc/adr/0005-boat.md"]+got["a.go"], "# 5. Ferry\nADR 5 in 0005-boat.md")
+	formattest.Equal(t, got["doc/adr/0005-boat.md"]+got["a.go"], "# 5. Ferry\nADR 5 in 0005-boat.md")
 	for id, want := range map[string]string{
 		"doc/adr/0002-boat": "next free one is 4", "doc/adr/boat": "no id for a record", "doc/adr/0005-boat.md": "no id for a record",
 		"0005-boat": "has no records", "../0005-boat": "no id for a record",
@@ -185,6 +185,6 @@ func FuzzRecord(f *testing.F) {
 	}
 	f.Add("---\nid: ADR-0003\n---\n# 3. Ferry\n## Status\nSupersedes [1. H](0001-harbour.md) and ADR 2\n| 0003 | [x](#3-ferry) |\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		loosetest.RoundTrip(t, tree.With(ferry, text).With("doc/adr/README.md", text), "doc/adr/0003-ferry", "doc/adr/0007-ferry", 7)
+		formattest.RoundTrip(t, tree.With(ferry, text).With("doc/adr/README.md", text), "doc/adr/0003-ferry", "doc/adr/0007-ferry", 7)
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -43,7 +43,7 @@ func (f Folders) reach(dir string) (reach Reach, assets bool) {
 // isNamedAsRecord is false for a folder that groups records, such as "phase-1",
 // "2024" or "2024-q1".
 func isNamedAsRecord(folder string) bool {
-	n, ok := loose.ParseName(folder)
+	n, ok := prose.ParseName(folder)
 	if !ok || n.Prefix != "" {
 		return ok && isRecordPrefix(n.Prefix)
 	}
@@ -83,7 +83,7 @@ func ByName(dir string) Reach {
 	case has("tools", "tool", "cli", "plugin", "viewer"):
 		return None
 	case has("adr", "adrs", "madr", "decisionrecords", "architecturedecisions"),
-		has("decision", "decisions") && (len(w) == 1 && !loose.IsDigit(path.Base(dir)[0]) ||
+		has("decision", "decisions") && (len(w) == 1 && !prose.IsDigit(path.Base(dir)[0]) ||
 			has("record", "records", "log", "architecture", "architectural", "design", "technical", "tech")):
 		return Deep
 	}
@@ -165,7 +165,7 @@ func probeNamed(tree fs.FS, dir string, entries []fs.DirEntry) (Reach, error) {
 func isWrittenAsRecord(md *markdown.Doc) bool {
 	has := func(title string) bool {
 		return slices.ContainsFunc(md.Headings, func(h markdown.Heading) bool {
-			return loose.IsOneOf(strings.Trim(h.Title.In(md.Text), markup+"0123456789."), title)
+			return prose.IsOneOf(strings.Trim(h.Title.In(md.Text), markup+"0123456789."), title)
 		})
 	}
 	return has("decision outcome") || has("decision") && len(statuses(md)) > 0 // MADR's status is optional

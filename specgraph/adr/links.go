@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/page"
 )
 
@@ -62,7 +62,7 @@ func relate(doc *specgraph.Document) {
 }
 
 func isFiller(word string) bool {
-	return loose.IsOneOf(word, "adr", "adrs", "and", "md", "doc", "docs", "decisions")
+	return prose.IsOneOf(word, "adr", "adrs", "and", "md", "doc", "docs", "decisions")
 }
 
 // joins reports whether only punctuation and "and" part two links of a paragraph.
@@ -92,15 +92,15 @@ func relationIn(lead string, fromStart bool) map[*specgraph.LinkType]*specgraph.
 	for len(w) > 0 && isFiller(w[len(w)-1]) {
 		w = w[:len(w)-1]
 	}
-	if len(w) == 0 || start < 0 && !fromStart && !loose.IsOneOf(w[0], "this", "it") {
+	if len(w) == 0 || start < 0 && !fromStart && !prose.IsOneOf(w[0], "this", "it") {
 		return nil
 	}
-	if len(w) > 1 && (!loose.IsOneOf(w[0], "this", "it", "status", "accepted", "proposed") || len(w) > 4) {
+	if len(w) > 1 && (!prose.IsOneOf(w[0], "this", "it", "status", "accepted", "proposed") || len(w) > 4) {
 		return nil
 	}
 	switch w[len(w)-1] {
 	case "supersedes", "supercedes":
-		if len(w) > 1 && loose.IsOneOf(w[len(w)-2], "part", "partly", "partially") {
+		if len(w) > 1 && prose.IsOneOf(w[len(w)-2], "part", "partly", "partially") {
 			return amends
 		}
 		return supersedes
@@ -117,5 +117,5 @@ func isOwn(doc *specgraph.Document, l *specgraph.Link) bool {
 		return target == doc.Path
 	}
 	digits, slug := parts(doc, l)
-	return slug == "" && len(doc.Entries) > 0 && loose.Number(digits) == doc.Entries[0].Number
+	return slug == "" && len(doc.Entries) > 0 && prose.Number(digits) == doc.Entries[0].Number
 }

@@ -5,15 +5,15 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 )
 
 // A name is that of a record's file, without its extension.
-type name struct{ loose.Name }
+type name struct{ prose.Name }
 
 // parseName reads the name of a Markdown file that is numbered as records are.
 func parseName(file string) (name, bool) {
-	n, ok := loose.ParseName(path.Base(stem(file)))
+	n, ok := prose.ParseName(path.Base(stem(file)))
 	return name{n}, ok && specgraph.IsPage(file) && (n.Prefix == "" || isRecordPrefix(n.Prefix))
 }
 
@@ -25,7 +25,7 @@ func words(text string) []string {
 
 func isRecordPrefix(prefix string) bool {
 	for _, word := range words(prefix) {
-		if loose.IsOneOf(word, "adr", "madr", "ad", "dr", "decision", "record") {
+		if prose.IsOneOf(word, "adr", "madr", "ad", "dr", "decision", "record") {
 			return true
 		}
 	}
@@ -43,12 +43,12 @@ func (n name) holdsNumber() bool {
 // isTranslation reports whether the name ends in a language, as "0003-ferry.fr" does.
 func (n name) isTranslation() bool {
 	language, _, _ := strings.Cut(strings.TrimPrefix(path.Ext(n.Rest), "."), "-")
-	return loose.IsOneOf(language, "ar", "de", "en", "es", "fr", "it", "ja", "ko", "nl", "pt", "ru", "sv", "tr", "uk", "zh")
+	return prose.IsOneOf(language, "ar", "de", "en", "es", "fr", "it", "ja", "ko", "nl", "pt", "ru", "sv", "tr", "uk", "zh")
 }
 
 // sequence names the numbers that a record in the folder must differ from.
 func (n name) sequence(dir string) string {
-	if prefix := strings.Trim(n.Prefix, "-_ "); prefix != "" && !loose.IsOneOf(prefix, "adr") {
+	if prefix := strings.Trim(n.Prefix, "-_ "); prefix != "" && !prose.IsOneOf(prefix, "adr") {
 		return path.Join(dir, prefix)
 	}
 	return dir
@@ -62,7 +62,7 @@ func IsTemplate(file string) bool {
 		return false
 	}
 	n, ok := parseName(file)
-	return !ok || n.Number() == 0 || loose.IsOneOf(n.slug(), "template", "adr-template", "adr_template", "madr-template", "template-adr")
+	return !ok || n.Number() == 0 || prose.IsOneOf(n.slug(), "template", "adr-template", "adr_template", "madr-template", "template-adr")
 }
 
 // LooksNumbered reports whether a path ends in what may be a record's name, with
@@ -72,5 +72,5 @@ func LooksNumbered(target string) bool {
 		target += ".md"
 	}
 	n, ok := parseName(target)
-	return ok && n.holdsNumber() && (len(n.Digits) > 2 || n.Prefix != "") && loose.SlugEnd(n.Rest, 0) == len(n.Rest)
+	return ok && n.holdsNumber() && (len(n.Digits) > 2 || n.Prefix != "") && prose.SlugEnd(n.Rest, 0) == len(n.Rest)
 }

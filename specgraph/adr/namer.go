@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 )
 
 type namer struct{}
@@ -44,7 +44,7 @@ func move(g *specgraph.Graph, node specgraph.Ref, file string) (specgraph.Move, 
 	m := specgraph.Move{Paths: map[string]string{node.File.Path: file}}
 	was, _ := parseName(node.File.Path)
 	if now, _ := parseName(file); now.Number() != was.Number() && was.holdsNumber() && now.holdsNumber() {
-		m.Edits = loose.Renumber(node.File.Doc().Text, loose.Gaps(node.Node()), now.Number())
+		m.Edits = prose.Renumber(node.File.Doc().Text, prose.Gaps(node.Node()), now.Number())
 		m.Companions = companions(g, node, was, now.Number())
 	}
 	return m, nil
@@ -72,7 +72,7 @@ func companions(g *specgraph.Graph, node specgraph.Ref, n name, number int) map[
 		}
 	}
 	if dir != "." {
-		for _, f := range loose.Under(g, dir) {
+		for _, f := range prose.Under(g, dir) {
 			add(f, len(dir)+1)
 		}
 	}
@@ -98,7 +98,7 @@ func isAsset(g *specgraph.Graph, f *specgraph.File, dir string) bool {
 func renumbered(file string, n name, rivals []name, number int) (string, bool) {
 	segments, ok := strings.Split(file, "/"), false
 	for i, segment := range segments {
-		s, numbered := loose.ParseName(segment)
+		s, numbered := prose.ParseName(segment)
 		if !numbered || s.Number() != n.Number() || s.Digits != n.Digits && !isRecordPrefix(s.Prefix) || s.Prefix != "" && !isRecordPrefix(s.Prefix) {
 			continue
 		}

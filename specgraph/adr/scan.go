@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -13,18 +13,18 @@ import (
 // called once other dialects have taken theirs. md is nil unless doc is Markdown.
 func Cite(doc *specgraph.Document, md *markdown.Doc) (finish func()) {
 	s := scanner{text: doc.Text, md: md, isIndex: doc.Dialect == Name && doc.Nodes[0].Type != recordType}
-	for start, end := range loose.Digits(doc.Text) {
+	for start, end := range prose.Digits(doc.Text) {
 		if end-start <= maxDigits {
 			s.number(start, end)
 		}
 	}
-	loose.Add(doc, s.sure)
+	prose.Add(doc, s.sure)
 	return func() {
-		loose.Add(doc, s.weak)
+		prose.Add(doc, s.weak)
 		if doc.Nodes[0].Type == recordType {
 			relate(doc)
 		} else {
-			loose.MarkRows(doc, md, rows)
+			prose.MarkRows(doc, md, rows)
 		}
 	}
 }
@@ -36,7 +36,7 @@ type scanner struct {
 	text       string
 	md         *markdown.Doc
 	isIndex    bool
-	sure, weak []loose.Found
+	sure, weak []prose.Found
 
 	last  specgraph.Span // the digits of the last sure citation
 	lists bool           // it followed "ADRs", so plain numbers may continue it
@@ -49,17 +49,17 @@ func (s *scanner) number(start, end int) {
 	// Whether a rewritten number is a link must not turn on its zeros, which it
 	// can outgrow.
 	wide := end-start > 2
-	if loose.IsAlnum(loose.At(text, end)) || !wide && !loose.EndsNumber(text, end) {
+	if prose.IsAlnum(prose.At(text, end)) || !wide && !prose.EndsNumber(text, end) {
 		return
 	}
-	word, gap := loose.WordBefore(text, start)
+	word, gap := prose.WordBefore(text, start)
 	slug := nameEnd(text, end)
-	before := loose.At(text, start-1)
-	alone := !loose.IsAlnum(before) && before != '.' && loose.EndsNumber(text, end)
+	before := prose.At(text, start-1)
+	alone := !prose.IsAlnum(before) && before != '.' && prose.EndsNumber(text, end)
 	switch {
 	case wide && slug > end && s.isExample(start):
 		s.add(&s.sure, doubtful, start, end, end)
-	case loose.IsOneOf(word, "adr", "adrs", "madr") || gap == "/" && wide && loose.IsOneOf(word, "decisions"):
+	case prose.IsOneOf(word, "adr", "adrs", "madr") || gap == "/" && wide && prose.IsOneOf(word, "decisions"):
 		s.prefixed(word, gap, start, end, slug)
 	case !alone:
 	case s.continues(start):
@@ -69,9 +69,9 @@ func (s *scanner) number(start, end int) {
 			s.last = specgraph.At(start, end)
 			s.add(&s.weak, doubtful, start, end, end)
 		}
-	case (loose.Name{Digits: text[start:end], Rest: text[end:]}).IsDate():
+	case (prose.Name{Digits: text[start:end], Rest: text[end:]}).IsDate():
 	case slug > end && wide && !s.isAsset(slug) && !isPinned(urlBefore(s.text, start)):
-		if end-start > 3 || loose.HasPrefixFold(text[slug:], ".md") {
+		if end-start > 3 || prose.HasPrefixFold(text[slug:], ".md") {
 			s.add(&s.sure, byName, start, end, slug)
 		} else {
 			s.add(&s.weak, byName, start, end, slug)
@@ -79,7 +79,7 @@ func (s *scanner) number(start, end int) {
 	case wide && s.isIndex && s.opensRow(start):
 		s.add(&s.weak, citation, start, end, end)
 	case padded && (word == "" || gap != "-") && before != ':' && before != ',',
-		loose.IsOneOf(word, "decision", "decisions", "record"), loose.IsOneOf(word, "dr", "ad") && gap == "-":
+		prose.IsOneOf(word, "decision", "decisions", "record"), prose.IsOneOf(word, "dr", "ad") && gap == "-":
 		s.add(&s.weak, doubtful, start, end, end)
 	}
 }
@@ -90,24 +90,24 @@ func (s *scanner) prefixed(word, gap string, start, end, slug int) {
 	upper := word[0] == 'A' || word[0] == 'M'
 	switch {
 	case gap == "" && !wide:
-	case gap == "_" && !loose.HasPrefixFold(s.text[slug:], ".md"), loose.At(s.text, start-len(gap)-len(word)-1) == '_' && loose.At(s.text, end) == '_',
+	case gap == "_" && !prose.HasPrefixFold(s.text[slug:], ".md"), prose.At(s.text, start-len(gap)-len(word)-1) == '_' && prose.At(s.text, end) == '_',
 		!upper && !wide && gap != "-" && gap != "/", s.isAsset(slug), isPinned(urlBefore(s.text, start)), slug == end && urlBefore(s.text, start) != "",
-		loose.InRange(s.text, s.text[start-len(gap)-len(word):start], start, end):
+		prose.InRange(s.text, s.text[start-len(gap)-len(word):start], start, end):
 		s.add(&s.sure, doubtful, start, end, end)
-	case slug > end && (gap == "/" || loose.HasPrefixFold(s.text[slug:], ".md") || urlBefore(s.text, start) != ""):
+	case slug > end && (gap == "/" || prose.HasPrefixFold(s.text[slug:], ".md") || urlBefore(s.text, start) != ""):
 		s.add(&s.sure, byName, start, end, slug)
 	case urlAfter(s.text, slug) != "":
 		s.labelsURL(start, end, slug)
 	default:
 		s.cite(start, end, slug)
-		s.lists = loose.IsOneOf(word, "adrs")
+		s.lists = prose.IsOneOf(word, "adrs")
 	}
 }
 
 // labelsURL takes a number in the text of a link to a URL, which may well be
 // another project's record. It is sure only if the URL has a record's name.
 func (s *scanner) labelsURL(start, end, slug int) {
-	if url := urlAfter(s.text, slug); nameInURL(url, loose.Number(s.text[start:end])) != "" && !isPinned(url) {
+	if url := urlAfter(s.text, slug); nameInURL(url, prose.Number(s.text[start:end])) != "" && !isPinned(url) {
 		s.add(&s.sure, byURL, start, end, slug)
 	} else {
 		s.add(&s.sure, doubtful, start, end, end)
@@ -117,14 +117,14 @@ func (s *scanner) labelsURL(start, end, slug int) {
 // nameEnd returns the end of the slug at i. In a file's name it may hold any
 // punctuation, as "0003-use-next.js.md" and "0003-use-c++.md" do.
 func nameEnd(text string, i int) int {
-	slug := loose.SlugEnd(text, i)
+	slug := prose.SlugEnd(text, i)
 	if slug == i {
 		return slug
 	}
 	text = text[:min(len(text), slug+maxURL)]
-	token := text[slug:loose.Skip(text, slug, func(c byte) bool { return c > ' ' && strings.IndexByte("/\\()[]<>{}\"`#:;|*", c) < 0 })]
-	if n := strings.Index(token, ".md"); n > 0 && !loose.IsAlnum(loose.At(token, n+len(".md"))) &&
-		!strings.ContainsAny(token[:n], ",") && !(name{loose.Name{Rest: text[i : slug+n]}}).isTranslation() {
+	token := text[slug:prose.Skip(text, slug, func(c byte) bool { return c > ' ' && strings.IndexByte("/\\()[]<>{}\"`#:;|*", c) < 0 })]
+	if n := strings.Index(token, ".md"); n > 0 && !prose.IsAlnum(prose.At(token, n+len(".md"))) &&
+		!strings.ContainsAny(token[:n], ",") && !(name{prose.Name{Rest: text[i : slug+n]}}).isTranslation() {
 		return slug + n
 	}
 	return slug
@@ -135,9 +135,9 @@ func (s *scanner) cite(start, end, slug int) {
 	s.add(&s.sure, citation, start, end, slug)
 }
 
-func (s *scanner) add(to *[]loose.Found, t *specgraph.LinkType, start, digitsEnd, end int) {
-	if n := loose.Number(s.text[start:digitsEnd]); n > 0 {
-		*to = append(*to, loose.Found{Link: specgraph.Link{Type: t, Span: specgraph.At(start, end)}, Key: key(n)})
+func (s *scanner) add(to *[]prose.Found, t *specgraph.LinkType, start, digitsEnd, end int) {
+	if n := prose.Number(s.text[start:digitsEnd]); n > 0 {
+		*to = append(*to, prose.Found{Link: specgraph.Link{Type: t, Span: specgraph.At(start, end)}, Key: key(n)})
 	}
 }
 
@@ -146,13 +146,13 @@ func (s *scanner) continues(start int) bool {
 	if s.last.End == 0 || start-int(s.last.End) > len(", and ") {
 		return false
 	}
-	return loose.IsOneOf(strings.TrimSpace(s.text[s.last.End:start]), "/", ",", "and", ", and", "or", "&", "+")
+	return prose.IsOneOf(strings.TrimSpace(s.text[s.last.End:start]), "/", ",", "and", ", and", "or", "&", "+")
 }
 
 // isAsset reports whether a name that ends at i has an extension other than Markdown's.
 func (s *scanner) isAsset(i int) bool {
-	return loose.At(s.text, i) == '.' && loose.At(s.text, i+1)-'a' < 26 &&
-		!specgraph.IsPage(s.text[i:loose.Skip(s.text, i+1, loose.IsAlnum)])
+	return prose.At(s.text, i) == '.' && prose.At(s.text, i+1)-'a' < 26 &&
+		!specgraph.IsPage(s.text[i:prose.Skip(s.text, i+1, prose.IsAlnum)])
 }
 
 // opensRow reports whether only a table's first pipe is before i on its line.

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"unicode"
 
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -22,7 +22,7 @@ func statuses(md *markdown.Doc) []string {
 	}
 	for i, h := range md.Headings {
 		title := strings.Trim(h.Title.In(md.Text), markup)
-		if !loose.HasPrefixFold(title, "status") {
+		if !prose.HasPrefixFold(title, "status") {
 			continue
 		}
 		found = append(found, title[len("status"):])
@@ -38,7 +38,7 @@ func statuses(md *markdown.Doc) []string {
 		break
 	}
 	for _, line := range header(md) {
-		if text := strings.TrimLeft(line.Content.In(md.Text), markup); isShown(line) && loose.HasPrefixFold(text, "status") {
+		if text := strings.TrimLeft(line.Content.In(md.Text), markup); isShown(line) && prose.HasPrefixFold(text, "status") {
 			found = append(found, text[len("status"):])
 		}
 	}
@@ -68,12 +68,12 @@ func isRetired(md *markdown.Doc) bool {
 		if _, struck, ok := strings.Cut(status, "~~"); ok && !strings.ContainsFunc(strings.TrimSuffix(status, struck), unicode.IsLetter) {
 			_, status, _ = strings.Cut(struck, "~~")
 		}
-		start := loose.Skip(status, 0, func(c byte) bool { return !loose.IsLetter(c) })
-		end := loose.Skip(status, start, loose.IsLetter)
+		start := prose.Skip(status, 0, func(c byte) bool { return !prose.IsLetter(c) })
+		end := prose.Skip(status, start, prose.IsLetter)
 		rest := strings.TrimLeft(status[end:], markup+"(")
-		partly := loose.HasPrefixFold(rest, "in part") || loose.HasPrefixFold(rest, "part")
-		isEmptyField := loose.HasPrefixFold(rest, "by") && !strings.ContainsAny(rest, "123456789[")
-		return loose.IsOneOf(status[start:end], "superseded", "superceded", "deprecated", "obsolete", "retired", "withdrawn") &&
+		partly := prose.HasPrefixFold(rest, "in part") || prose.HasPrefixFold(rest, "part")
+		isEmptyField := prose.HasPrefixFold(rest, "by") && !strings.ContainsAny(rest, "123456789[")
+		return prose.IsOneOf(status[start:end], "superseded", "superceded", "deprecated", "obsolete", "retired", "withdrawn") &&
 			!partly && (!isEmptyField || !strings.Contains(status[end:], ":"))
 	})
 }

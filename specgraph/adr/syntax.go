@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 )
 
 // syntax is that of a record's number in prose, with or without its slug.
@@ -17,7 +17,7 @@ type syntax struct {
 
 func parts(doc *specgraph.Document, l *specgraph.Link) (digits, slug string) {
 	text := l.Span.In(doc.Text)
-	end := loose.Skip(text, 0, loose.IsDigit)
+	end := prose.Skip(text, 0, prose.IsDigit)
 	return text[:end], text[end:]
 }
 
@@ -26,11 +26,11 @@ func (s syntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.L
 	before := from.Doc().Text[:l.Span.Start]
 	inURL := ""
 	if s.linked {
-		inURL = nameInURL(urlAfter(from.Doc().Text, int(l.Span.End)), loose.Number(digits))
+		inURL = nameInURL(urlAfter(from.Doc().Text, int(l.Span.End)), prose.Number(digits))
 	}
 	var best []specgraph.Ref
 	top, exact := -1, false
-	for _, f := range g.Providers(key(loose.Number(digits))) {
+	for _, f := range g.Providers(key(prose.Number(digits))) {
 		n, _ := parseName(f.Path)
 		same := slug != "" && n.Rest == slug && n.Digits == digits
 		if s.named && !same || exact && !same || s.bare && digits[0] == '0' && digits != n.Digits || s.linked && inURL != n.Digits+n.Rest {
@@ -43,7 +43,7 @@ func (s syntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.L
 			best = append(best, f.Root())
 		}
 	}
-	target := loose.OneOf(best)
+	target := prose.OneOf(best)
 	if target.Valid() && !exact {
 		target.Rest = int32(len(slug))
 	}
@@ -79,7 +79,7 @@ func (s syntax) Wants(from *specgraph.Document, l *specgraph.Link) string {
 	if !s.named {
 		slug = ""
 	}
-	return key(loose.Number(digits)) + slug
+	return key(prose.Number(digits)) + slug
 }
 
 func (syntax) Spell(_ *specgraph.Graph, from *specgraph.File, l *specgraph.Link, to specgraph.Target) []specgraph.Edit {
@@ -91,5 +91,5 @@ func (syntax) Spell(_ *specgraph.Graph, from *specgraph.File, l *specgraph.Link,
 	if slug != "" && to.Rest == 0 {
 		return []specgraph.Edit{{Span: l.Span, Text: n.Digits + n.Rest}}
 	}
-	return []specgraph.Edit{{Span: l.Span, Text: loose.Pad(digits, n.Number()) + slug}}
+	return []specgraph.Edit{{Span: l.Span, Text: prose.Pad(digits, n.Number()) + slug}}
 }

@@ -3,7 +3,7 @@ package adr
 import (
 	"strings"
 
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 )
 
 // maxURL bounds each search around a number, in bytes, which keeps a long line linear.
@@ -38,8 +38,8 @@ func urlAfter(text string, i int) string {
 // nameInURL returns the number and slug with which a URL names the record that
 // has a number, such as "0003-ferry", or "".
 func nameInURL(url string, number int) string {
-	for start, end := range loose.Digits(url) {
-		if slug := nameEnd(url, end); slug > end && loose.Number(url[start:end]) == number {
+	for start, end := range prose.Digits(url) {
+		if slug := nameEnd(url, end); slug > end && prose.Number(url[start:end]) == number {
 			return url[start:slug]
 		}
 	}

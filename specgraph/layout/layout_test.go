@@ -12,7 +12,7 @@ import (
 
 	aherr "ah/errors"
 	"ah/specgraph"
-	"ah/specgraph/internal/loosetest"
+	"ah/specgraph/internal/formattest"
 	"ah/specgraph/layout"
 	"ah/specgraph/numbered"
 )
@@ -63,7 +63,7 @@ func TestEachFileFindsItsDialect(t *testing.T) {
 		{"openspec/changes/archive/c/specs/a/spec.md", requirement, ""},
 	} {
 		for _, near := range [][]string{nil, {c.file}} {
-			l := detect(t, layout.Options{}, near, fstest.MapFS{}, loosetest.Files{c.file: c.text}.FS())
+			l := detect(t, layout.Options{}, near, fstest.MapFS{}, formattest.Files{c.file: c.text}.FS())
 			if got := l.Read(c.file, c.text).Dialect; got != c.want || l.Loose() != (got != "" && got != "specodelic") {
 				t.Errorf("%s, near %q: got %q and loose %t, want %q", c.file, near, got, l.Loose(), c.want)
 			}
@@ -95,7 +95,7 @@ func TestWhatHidesADefinitionIsAnError(t *testing.T) {
 	}
 }
 
-var mixed = loosetest.Files{
+var mixed = formattest.Files{
 	"specs/loan.md": intent, "specs/.old/a.md": "", "specs/a.txt": "", "specs/001-a/spec.md": feature, "specs/001-a/api.yaml": "",
 	".adr-dir": "log\n", "log/0001-a.md": "", "log/README.md": "", "log/0001-a.png": "", "openspec/changes/archive/c/a.md": "",
 	"README.md": "", "pkg/a/CHANGELOG.md": "", "pkg/a/a.go": "", "pkg/b/CHANGELOG.md": "", "pkg/b/rules/a.md": "",
@@ -129,9 +129,9 @@ func TestClasses(t *testing.T) {
 			t.Fatal(err)
 		}
 		slices.Sort(loaded)
-		loosetest.Equal(t, strings.Join(loaded, " "), c.want)
+		formattest.Equal(t, strings.Join(loaded, " "), c.want)
 	}
-	loosetest.Equal(t, detect(t, layout.Options{}, nil, mixed.FS()).Class("openspec/changes/archive/c/a.md"), layout.Ignored)
+	formattest.Equal(t, detect(t, layout.Options{}, nil, mixed.FS()).Class("openspec/changes/archive/c/a.md"), layout.Ignored)
 }
 
 // guarded is a tree with a folder that cannot be listed.
@@ -150,7 +150,7 @@ func (g guarded) ReadDir(dir string) ([]fs.DirEntry, error) {
 func TestOnlyAFullSearchOpensFarFolders(t *testing.T) {
 	tree := guarded{mixed.FS(), "pkg/b"}
 	near := detect(t, layout.Options{}, []string{"pkg/a/a.go"}, tree)
-	loosetest.Equal(t, near.Fingerprint(), detect(t, layout.Options{}, nil, mixed.FS()).Fingerprint())
+	formattest.Equal(t, near.Fingerprint(), detect(t, layout.Options{}, nil, mixed.FS()).Fingerprint())
 	if _, err := layout.Detect(layout.Options{}, []fs.FS{tree}, nil); !errors.Is(err, fs.ErrPermission) {
 		t.Errorf("got %v, want the folder's error", err)
 	}
@@ -161,21 +161,21 @@ func TestOnlyAFullSearchOpensFarFolders(t *testing.T) {
 
 func TestAChangedFileKeepsItsOwnUntouchedRecords(t *testing.T) {
 	l := detect(t, layout.Options{}, []string{"svc/src/a.go"}, mixed.With("svc/docs/adr/0001-b.md", "").With("svc/src/a.go", "").FS())
-	loosetest.Equal(t, l.Class("svc/docs/adr/0001-b.md"), layout.Spec)
+	formattest.Equal(t, l.Class("svc/docs/adr/0001-b.md"), layout.Spec)
 }
 
 func TestSymbolicLinksAreNoEvidence(t *testing.T) {
 	link := &fstest.MapFile{Mode: fs.ModeSymlink, Data: []byte("../../a.md")}
 	tree := fstest.MapFS{"a.md": {Data: []byte(feature)}, "doc/adr/0001-a.md": link, "specs/001-a/spec.md": link, ".adr-dir": link}
-	loosetest.Equal(t, detect(t, layout.Options{}, nil, tree).Loose(), false)
+	formattest.Equal(t, detect(t, layout.Options{}, nil, tree).Loose(), false)
 }
 
 func TestBadOptions(t *testing.T) {
 	for want, opts := range map[string]layout.Options{
-		`"madr" is no dialect; use specodelic, adr`: {Dialects: []string{"madr"}},
+		`unknown dialect "madr"; use specodelic, adr`: {Dialects: []string{"madr"}},
 		`specs: "../a" is not within`:               {Specs: []string{"../a"}},
 		`exclude: "" is not within`:                 {Exclude: []string{""}},
-		`exclude: "a[" is no valid glob`:            {Exclude: []string{"a["}},
+		`exclude: "a[" is not a valid glob`:            {Exclude: []string{"a["}},
 	} {
 		if err := opts.Validate(); !aherr.Has(err, aherr.BadConfig) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -200,21 +200,21 @@ func TestProblemsCountOnlyInSpecs(t *testing.T) {
 		for _, p := range l.Read(c.file, c.text).Problems {
 			got = append(got, p.Severity)
 		}
-		loosetest.Equal(t, got, c.want)
+		formattest.Equal(t, got, c.want)
 	}
 }
 
 func TestLayersShareAFile(t *testing.T) {
-	g := loosetest.Read(t, mixed.With("specs/notes.md", "[[loan]] [ADR-0001 [[loan]]](../log/0001-a.md) 001-a 0001-a"))
-	loosetest.Equal(t, g.Links("specs/notes.md"), []string{"loan -> loan", "../log/0001-a.md -> log/0001-a", "001-a -> specs/001-a", "0001-a -> log/0001-a"})
+	g := formattest.Read(t, mixed.With("specs/notes.md", "[[loan]] [ADR-0001 [[loan]]](../log/0001-a.md) 001-a 0001-a"))
+	formattest.Equal(t, g.Links("specs/notes.md"), []string{"loan -> loan", "../log/0001-a.md -> log/0001-a", "001-a -> specs/001-a", "0001-a -> log/0001-a"})
 }
 
 func TestPureSpecodelicHasNoProseLayers(t *testing.T) {
-	l := detect(t, layout.Options{}, nil, loosetest.Files{"specs/loan.md": intent}.FS())
+	l := detect(t, layout.Options{}, nil, formattest.Files{"specs/loan.md": intent}.FS())
 	doc := l.Read("specs/loan.md", intent+"[a](b.md) ADR-0001\n")
-	loosetest.Equal(t, []int{len(doc.Nodes), len(doc.Links)}, []int{1, 0})
-	loosetest.Equal(t, []bool{l.Claims("old/loan.md", intent), l.Claims("old/loan.md", record)}, []bool{true, false})
-	loosetest.Equal(t, l.Describe(), "specs, openspec/specs and the usual folders of adr, spec-kit and openspec")
+	formattest.Equal(t, []int{len(doc.Nodes), len(doc.Links)}, []int{1, 0})
+	formattest.Equal(t, []bool{l.Claims("old/loan.md", intent), l.Claims("old/loan.md", record)}, []bool{true, false})
+	formattest.Equal(t, l.Describe(), "specs, openspec/specs and the usual folders of adr, spec-kit and openspec")
 }
 
 func TestForFile(t *testing.T) {
@@ -226,13 +226,13 @@ func TestForFile(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		loosetest.Equal(t, file+" "+l.Read(file, "# Title\n").Dialect, file+" "+want)
-		loosetest.Equal(t, l.Read(file, intent).Dialect == "specodelic", file != "docs/ADR-001-a.md" && fs.ValidPath(file))
+		formattest.Equal(t, file+" "+l.Read(file, "# Title\n").Dialect, file+" "+want)
+		formattest.Equal(t, l.Read(file, intent).Dialect == "specodelic", file != "docs/ADR-001-a.md" && fs.ValidPath(file))
 	}
 }
 
 func BenchmarkRead(b *testing.B) {
-	l := detect(b, layout.Options{}, nil, loosetest.Files{"doc/adr/0001-a.md": ""}.FS())
+	l := detect(b, layout.Options{}, nil, formattest.Files{"doc/adr/0001-a.md": ""}.FS())
 	paragraph := "\n## Context\n\n" + strings.Repeat("The harbour serves every route, and tickets are sold on board.\n", 8)
 	text := "# 42. Ferry\n\n## Status\n\nAccepted\n\nSupersedes [7. Tides](0007-tides.md)\n" + strings.Repeat(paragraph+"See ADR-0012.\n", 4)
 	b.SetBytes(int64(len(text)))

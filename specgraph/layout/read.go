@@ -1,18 +1,12 @@
 package layout
 
 import (
-	"path"
-	"slices"
 	"strings"
 
+	"ah/internal/format"
 	"ah/specgraph"
-	"ah/specgraph/adr"
-	"ah/specgraph/internal/loose"
 	"ah/specgraph/markdown"
-	"ah/specgraph/openspec"
 	"ah/specgraph/page"
-	"ah/specgraph/speckit"
-	"ah/specgraph/specodelic"
 )
 
 // Read returns the sealed document of a file, which depends on the arguments and
@@ -28,122 +22,78 @@ func (l *Layout) Read(file, text string) *specgraph.Document {
 	var md *markdown.Doc
 	if isMarkdown {
 		md = markdown.Parse(text)
-		l.readDialect(doc, md)
-		l.addProblems(doc, md)
 	}
+	isTemplate := l.define(doc, md)
 	if opaque {
 		return doc.Seal()
 	}
-	if l.Loose() {
-		l.readProse(doc, md)
+	if len(doc.Nodes) == 0 {
+		doc.Nodes = append(doc.Nodes, specgraph.FileNode(file, text))
 	}
-	if md != nil && doc.Dialect != specodelic.Dialect && len(l.roots) > 0 {
-		mentions(doc, md)
+	if !isTemplate {
+		l.cite(doc, md)
 	}
-	l.sequences.Read(doc, md)
+	for _, f := range l.formats.on {
+		f.Overlay(doc, md)
+	}
 	return doc.Seal()
 }
 
-// Claims reports whether a file says that it is a specodelic spec, wherever it is.
-func (l *Layout) Claims(file, text string) bool {
-	return l.opts.allows(specodelic.Dialect) && strings.HasSuffix(file, ".md") && specodelic.MayBeSpec(text)
-}
+// Claims reports whether a file says that it is a spec, wherever it is.
+func (l *Layout) Claims(file, text string) bool { return l.formats.Declares(file, text) }
 
-func (l *Layout) readDialect(doc *specgraph.Document, md *markdown.Doc) {
-	// A record's frontmatter may have an id and a kind of its own.
-	if !l.records.IsRecord(doc.Path) && l.inRoots(doc.Path) && specodelic.Read(doc, md) || !l.Loose() {
-		return
-	}
-	switch feature := l.featureOf(doc.Path); {
-	case l.records.Holds(doc.Path) && (feature == "" || l.records.IsRecord(doc.Path)):
-		l.records.Read(doc, md)
-	case l.inOpenSpec(doc.Path):
-		openspec.Read(doc, md)
-	case feature != "":
-		speckit.Read(doc, md, feature, l.heads)
-	}
-}
-
-// addProblems gives a loose spec or a sequence file the faults of its Markdown.
-// Prose still reads well in Latin-1, so that is only a warning, and so is UTF-16
-// where it hides no definition.
-func (l *Layout) addProblems(doc *specgraph.Document, md *markdown.Doc) {
-	if doc.Dialect == specodelic.Dialect || doc.Dialect == "" && !l.holdsSequence(doc.Path) {
-		return
-	}
-	for _, p := range md.Problems {
-		if p.Rule == specgraph.ParseError && !hidesDefinitions(doc) {
-			p.Severity = specgraph.Warning
+// define gives the file to each format that claims it, the strongest claim first.
+func (l *Layout) define(doc *specgraph.Document, md *markdown.Doc) (isTemplate bool) {
+	var byClaim [format.ByName + 1][]*format.Format
+	for i, f := range l.formats.on {
+		if claim := f.Claim(&l.formats, doc.Path); claim != format.None {
+			byClaim[claim] = append(byClaim[claim], &l.formats.on[i])
 		}
-		doc.Problems = append(doc.Problems, p)
 	}
-	if front := md.Front; front != nil && front.Problem != nil && front.Problem.Rule == specgraph.LimitExceeded {
-		doc.Problems = append(doc.Problems, *front.Problem)
+	for claim := format.ByName; claim > format.None; claim-- {
+		for _, f := range byClaim[claim] {
+			f.Define(doc, md)
+			took := f.Name != "" && f.Name == doc.Dialect
+			if took && f.Policy.Prose && md != nil {
+				format.AddProblems(doc, md, func() bool { return doc.Scope != "" })
+			}
+			isTemplate = isTemplate || took && f.Is(format.Template, doc.Path)
+		}
 	}
+	return isTemplate
 }
 
-// hidesDefinitions reports whether a file is in UTF-16, and of a kind whose
-// numbers or names a merge could get wrong unseen.
-func hidesDefinitions(doc *specgraph.Document) bool {
-	if !markdown.IsUTF16(doc.Text) {
-		return false
-	}
-	if doc.Dialect == "" {
-		return strings.Contains(strings.ReplaceAll(doc.Text, "\x00", ""), "## #") // a changelog of releases has no numbers
-	}
-	return doc.Scope != ""
-}
-
-// readProse adds the layers of the loose dialects, the surest first.
-func (l *Layout) readProse(doc *specgraph.Document, md *markdown.Doc) {
-	if len(doc.Nodes) == 0 {
-		doc.Nodes = append(doc.Nodes, specgraph.FileNode(doc.Path, doc.Text))
-	}
-	if doc.Dialect == adr.Name && adr.IsTemplate(doc.Path) {
-		return
-	}
-	if md != nil {
+// cite adds Markdown's links and the formats' citations, the surest first.
+func (l *Layout) cite(doc *specgraph.Document, md *markdown.Doc) {
+	if md != nil && l.prose {
 		page.Read(doc, md, func(target string, asOnSite bool) *specgraph.LinkType { return l.linkType(doc, target, asOnSite) })
 	}
-	if len(l.records) > 0 {
-		defer adr.Cite(doc, md)()
-	}
-	if len(l.features) > 0 {
-		speckit.Cite(doc, md, l.featureOf(doc.Path))
+	for _, f := range l.formats.on {
+		if later := f.Cite(doc, md); later != nil {
+			defer later()
+		}
 	}
 }
 
 // linkType returns the type of a Markdown link from doc to a path. Only a target
 // that is always loaded can be known to be missing.
 func (l *Layout) linkType(doc *specgraph.Document, target string, asOnSite bool) *specgraph.LinkType {
-	feature := l.features.Feature(target)
-	switch {
-	case l.ignores(target):
-	case l.records.IsRecord(target):
-		return adr.Link
-	case feature != "" && target == feature+"/spec.md":
-		return speckit.Link
-	case specgraph.IsPage(target) && l.isLoose(target), doc.Dialect != "" && l.inRoots(target):
+	if l.ignores(target) {
+		return page.ToFile
+	}
+	fallback, toSpec := page.ToFile, false
+	for _, f := range l.formats.on {
+		if t, ok := f.LinkTo(&l.formats, target, asOnSite); ok && t != nil {
+			return t
+		} else if ok {
+			fallback = nil
+		}
+		// Only specs are held to their links to a format that is not prose.
+		checked := specgraph.IsPage(target) && (f.Policy.Prose || doc.Dialect != "")
+		toSpec = toSpec || checked && f.Claim(&l.formats, target) > format.Partial
+	}
+	if toSpec {
 		return page.ToSpec
-	case asOnSite && feature == "" && len(l.records) > 0 && adr.LooksNumbered(target) && !l.records.Covers(path.Dir(target)):
-		return nil // a published site's path, in which only the record's name can be followed
 	}
-	return page.ToFile
-}
-
-// mentions adds the links to specodelic specs that overlap no other.
-func mentions(doc *specgraph.Document, md *markdown.Doc) {
-	earlier := doc.Links
-	doc.Links = nil
-	specodelic.ReadOther(doc, md)
-	if len(earlier) == 0 {
-		return
-	}
-	found := make([]loose.Found, len(doc.Links))
-	for i, link := range doc.Links {
-		found[i].Link = link
-	}
-	slices.SortFunc(found, func(a, b loose.Found) int { return int(a.Span.Start - b.Span.Start) })
-	doc.Links = earlier
-	loose.Add(doc, found)
+	return fallback
 }

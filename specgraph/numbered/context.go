@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 )
 
 // lookBack is how many bytes before a number can say what it cites. It keeps a
@@ -144,5 +144,5 @@ func inPath(r rune) bool {
 // isFileName reports whether a word ends in an extension, as "e.g" does not.
 func isFileName(word string) bool {
 	ext := path.Ext(word)
-	return len(ext) > 2 && len(ext) < len(word) && loose.IsLetter(ext[1]) && isWord(ext[len(ext)-1])
+	return len(ext) > 2 && len(ext) < len(word) && prose.IsLetter(ext[1]) && isWord(ext[len(ext)-1])
 }

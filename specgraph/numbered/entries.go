@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -59,7 +59,7 @@ func (s *series) entry(md *markdown.Doc, h markdown.Heading) (entry, bool) {
 		Type: s.nodeType, Name: s.stem + strconv.Itoa(number), Span: h.Section, NameAt: digits,
 		Fields: []specgraph.Field{
 			{Name: "title", Span: specgraph.At(len(line)-len(title), len(line))},
-			{Name: "body", Span: specgraph.Span{Start: loose.Body(md, h), End: h.Section.End}},
+			{Name: "body", Span: specgraph.Span{Start: prose.Body(md, h), End: h.Section.End}},
 		},
 	}}, true
 }

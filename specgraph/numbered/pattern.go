@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 )
 
 // A pattern is the text around a number.
@@ -47,7 +47,7 @@ const maxDigits = 9
 
 func digitsAt(text string, at int) (specgraph.Span, bool) {
 	end := at
-	for end < len(text) && loose.IsDigit(text[end]) {
+	for end < len(text) && prose.IsDigit(text[end]) {
 		end++
 	}
 	return specgraph.At(at, end), at < end && end-at <= maxDigits
@@ -59,7 +59,7 @@ func endsNumber(rest string) bool {
 	switch {
 	case rest == "":
 		return true
-	case len(rest) > 1 && rest[0] == '.' && loose.IsDigit(rest[1]):
+	case len(rest) > 1 && rest[0] == '.' && prose.IsDigit(rest[1]):
 		return false
 	case rest[0] == '-':
 		second, ok := digitsAt(rest, 1)
@@ -68,7 +68,7 @@ func endsNumber(rest string) bool {
 	return !isWord(rest[0]) || rest[0] == '_' && (len(rest) == 1 || !isWord(rest[1]) || rest[1] == '_')
 }
 
-func startsWithDashedDigit(s string) bool { return len(s) > 1 && s[0] == '-' && loose.IsDigit(s[1]) }
+func startsWithDashedDigit(s string) bool { return len(s) > 1 && s[0] == '-' && prose.IsDigit(s[1]) }
 
 // startsWord reports whether an offset is not in the middle of a word. An
 // underscore may be emphasis.
@@ -93,7 +93,7 @@ func skipGap(text string, at int) int {
 	return at
 }
 
-func isWord(c byte) bool { return loose.IsAlnum(c) || c == '_' }
+func isWord(c byte) bool { return prose.IsAlnum(c) || c == '_' }
 
 // numberIn returns the value of the digits that digitsAt found.
 func numberIn(text string, digits specgraph.Span) int {

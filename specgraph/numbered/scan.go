@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 )
 
 // A scanner finds the citations in a file. It sees every byte of a repository,
@@ -62,7 +62,7 @@ func (s *scanner) changelog() {
 		return // a changelog of releases, whose numbers are pull requests
 	}
 	for at := after(text, 0, "#"); at >= 0; at = after(text, at, "#") {
-		if at == len(text) || !loose.IsDigit(text[at]) {
+		if at == len(text) || !prose.IsDigit(text[at]) {
 			continue
 		}
 		numbers := runAt(text, at, false)

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -73,7 +73,7 @@ func link(doc *specgraph.Document, t *specgraph.LinkType, name specgraph.Span, f
 func readListed(doc *specgraph.Document, md *markdown.Doc, operation string, line markdown.Line) {
 	const keyword = "Requirement:"
 	text, at := line.Content.In(md.Text), 0
-	for at < len(text) && !loose.HasPrefixFold(text[at:], keyword) {
+	for at < len(text) && !prose.HasPrefixFold(text[at:], keyword) {
 		at++
 	}
 	if at == len(text) {
@@ -125,7 +125,7 @@ func (syntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Lin
 	if f != nil && f.Doc().Dialect != Name {
 		return specgraph.Target{Status: specgraph.Placeholder}
 	}
-	for _, ref := range loose.Named(nil, f, nameIn(from.Doc().Text, l.Span)) {
+	for _, ref := range prose.Named(nil, f, nameIn(from.Doc().Text, l.Span)) {
 		if ref.Node().Type == requirementType {
 			return specgraph.Target{Ref: ref, Status: specgraph.Resolved}
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 )
 
 type requirementNamer struct{}
@@ -31,7 +31,7 @@ func (capabilityNamer) Rename(g *specgraph.Graph, node specgraph.Ref, id string)
 		return specgraph.Move{}, fmt.Errorf("%q is no id for a capability: give a folder in %s/specs", id, was.root)
 	}
 	m := specgraph.Move{Paths: map[string]string{}}
-	for _, f := range loose.Under(g, was.root) {
+	for _, f := range prose.Under(g, was.root) {
 		if p := locate(f.Path); p.capability != was.capability || IsArchived(f.Path) {
 			continue
 		}
@@ -40,7 +40,7 @@ func (capabilityNamer) Rename(g *specgraph.Graph, node specgraph.Ref, id string)
 		if g.File(path.Join(to, specFile)) != nil {
 			return specgraph.Move{}, fmt.Errorf("%s exists already: remove it, or choose another name", to)
 		}
-		for _, own := range loose.Under(g, dir) {
+		for _, own := range prose.Under(g, dir) {
 			// A nested capability has an id of its own, and stays.
 			if own == f || !IsSpec(own.Path) {
 				m.Paths[own.Path] = to + own.Path[len(dir):]

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -102,7 +102,7 @@ func Read(doc *specgraph.Document, md *markdown.Doc) {
 	root.Type, root.Name = capabilityType, doc.Scope
 	// The title repeats the capability's name, so its content starts below that.
 	if len(md.Headings) > 0 && md.Headings[0].Level == 1 {
-		root.Fields[0].Span.Start = loose.Body(md, md.Headings[0])
+		root.Fields[0].Span.Start = prose.Body(md, md.Headings[0])
 	}
 	if len(doc.Nodes) > 1 {
 		root.Fields[0].Span.End = doc.Nodes[1].Span.Start
@@ -111,7 +111,7 @@ func Read(doc *specgraph.Document, md *markdown.Doc) {
 
 // named returns the name in a heading such as "### Requirement: Name".
 func named(md *markdown.Doc, h markdown.Heading, level int, label string) (specgraph.Span, bool) {
-	if h.Level != level || !loose.HasPrefixFold(h.Title.In(md.Text), label) {
+	if h.Level != level || !prose.HasPrefixFold(h.Title.In(md.Text), label) {
 		return specgraph.Span{}, false
 	}
 	name := md.TrimComments(specgraph.Span{Start: h.Title.Start + int32(len(label)), End: h.Title.End})
@@ -133,7 +133,7 @@ func MayBeSpec(text string) bool {
 func addBlock(doc *specgraph.Document, md *markdown.Doc, i int, node specgraph.Node) {
 	add := func(h markdown.Heading, node specgraph.Node) {
 		node.Span = h.Section
-		node.Fields = []specgraph.Field{{Name: "text", Span: specgraph.Span{Start: loose.Body(md, h), End: h.Section.End}}}
+		node.Fields = []specgraph.Field{{Name: "text", Span: specgraph.Span{Start: prose.Body(md, h), End: h.Section.End}}}
 		doc.Nodes = append(doc.Nodes, node)
 	}
 	parent := int32(len(doc.Nodes))

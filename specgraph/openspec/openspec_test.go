@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loosetest"
+	"ah/specgraph/internal/formattest"
 )
 
 const (
@@ -13,22 +13,22 @@ const (
 	delta = "openspec/changes/c/specs/fares/spec.md"
 )
 
-var tree = loosetest.Files{fares: "# fares Specification\n## Purpose\nFares.\n## Requirements\n" +
+var tree = formattest.Files{fares: "# fares Specification\n## Purpose\nFares.\n## Requirements\n" +
 	"### Requirement: Refunds\nRepay.\n#### Scenario: In time\nAsked.\n```\n### Requirement: Example\n```\n### Requirement: Day passes \nSell.\n"}
 
 func TestNodes(t *testing.T) {
-	g := loosetest.Read(t, tree)
-	loosetest.Equal(t, strings.Join(g.Nodes(fares, "capability", "requirement", "scenario"), "; "),
+	g := formattest.Read(t, tree)
+	formattest.Equal(t, strings.Join(g.Nodes(fares, "capability", "requirement", "scenario"), "; "),
 		"openspec/specs/fares; openspec/specs/fares:Refunds; openspec/specs/fares:Refunds/In time; openspec/specs/fares:Day passes")
-	loosetest.Equal(t, g.Content("openspec/specs/fares:Day passes"), "Sell.")
-	loosetest.Equal(t, g.Node("openspec/specs/fares:Refunds/In time").Major().ID(), "openspec/specs/fares:Refunds")
+	formattest.Equal(t, g.Content("openspec/specs/fares:Day passes"), "Sell.")
+	formattest.Equal(t, g.Node("openspec/specs/fares:Refunds/In time").Major().ID(), "openspec/specs/fares:Refunds")
 }
 
 func TestTheKindOfBulletIsNoContent(t *testing.T) {
 	content := func(steps string) []specgraph.Value {
-		return loosetest.Read(t, tree.With(fares, tree[fares]+steps)).Node("openspec/specs/fares:Day passes").Content(specgraph.LinkRef.Text)
+		return formattest.Read(t, tree.With(fares, tree[fares]+steps)).Node("openspec/specs/fares:Day passes").Content(specgraph.LinkRef.Text)
 	}
-	loosetest.Equal(t, content("* a * b\n  + c\n"), []specgraph.Value{{Field: "text", Text: "Sell. - a * b - c"}})
+	formattest.Equal(t, content("* a * b\n  + c\n"), []specgraph.Value{{Field: "text", Text: "Sell. - a * b - c"}})
 }
 
 var deltas = map[string]string{
@@ -46,13 +46,13 @@ var deltas = map[string]string{
 
 func TestDeltas(t *testing.T) {
 	for text, want := range deltas {
-		g := loosetest.Read(t, tree.With(delta, text))
+		g := formattest.Read(t, tree.With(delta, text))
 		if want != "" {
 			want = strings.TrimPrefix(strings.Split(text, "\n")[0], "## ") + " -> openspec/specs/fares; " + want
 		}
-		loosetest.Equal(t, strings.ReplaceAll(strings.Join(g.Links(delta), "; "), "openspec/specs/fares:", ""), want)
+		formattest.Equal(t, strings.ReplaceAll(strings.Join(g.Links(delta), "; "), "openspec/specs/fares:", ""), want)
 		for _, e := range g.Edges(g.File(delta)) {
-			loosetest.Equal(t, e.From.Node().Type.Kind, "delta")
+			formattest.Equal(t, e.From.Node().Type.Kind, "delta")
 		}
 	}
 }
@@ -63,18 +63,18 @@ func TestRenameReachesOpenChangesOnly(t *testing.T) {
 		archived = "openspec/changes/archive/2024-01-31-c/specs/fares/spec.md"
 	)
 	files := tree.With(delta, text).With(archived, text)
-	g := loosetest.Read(t, files)
+	g := formattest.Read(t, files)
 	got, err := g.Rename("openspec/specs/fares:Refunds", "openspec/specs/fares:Returns")
 	if err != nil {
 		t.Fatal(err)
 	}
 	renamed := strings.NewReplacer("Refunds", "Returns").Replace
-	loosetest.Equal(t, got, files.With(fares, renamed(tree[fares])).With(delta, renamed(text)))
+	formattest.Equal(t, got, files.With(fares, renamed(tree[fares])).With(delta, renamed(text)))
 
 	if got, err = g.Rename("openspec/specs/fares", "openspec/specs/prices"); err != nil {
 		t.Fatal(err)
 	}
-	loosetest.Equal(t, got, loosetest.Files{
+	formattest.Equal(t, got, formattest.Files{
 		"openspec/specs/prices/spec.md": tree[fares], "openspec/changes/c/specs/prices/spec.md": text, archived: text,
 	})
 	for from, to := range map[string]string{"openspec/specs/fares": "prices", "openspec/specs/fares:Refunds": "Returns"} {
@@ -90,14 +90,14 @@ func FuzzDelta(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		files := tree.With(delta, text).With("openspec/specs/other/spec.md", text)
-		there, err := loosetest.Read(t, files).Rename("openspec/specs/fares:Refunds", "openspec/specs/fares:Q")
+		there, err := formattest.Read(t, files).Rename("openspec/specs/fares:Refunds", "openspec/specs/fares:Q")
 		if err != nil || strings.Contains(text, "Q") {
 			return
 		}
-		back, err := loosetest.Read(t, there).Rename("openspec/specs/fares:Q", "openspec/specs/fares:Refunds")
+		back, err := formattest.Read(t, there).Rename("openspec/specs/fares:Q", "openspec/specs/fares:Refunds")
 		if err != nil {
 			t.Fatal(err)
 		}
-		loosetest.Equal(t, back, files)
+		formattest.Equal(t, back, files)
 	})
 }

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -30,7 +30,7 @@ func addAnchors(doc *specgraph.Document, md *markdown.Doc, targets []specgraph.S
 	fields := make([]specgraph.Field, len(md.Headings))
 	seen := make(map[string]int, len(md.Headings))
 	for i, h := range md.Headings {
-		body := specgraph.Span{Start: loose.Body(md, h), End: int32(len(md.Text))}
+		body := specgraph.Span{Start: prose.Body(md, h), End: int32(len(md.Text))}
 		if i+1 < len(md.Headings) {
 			body.End = max(body.Start, md.Headings[i+1].Section.Start)
 		}
@@ -38,13 +38,13 @@ func addAnchors(doc *specgraph.Document, md *markdown.Doc, targets []specgraph.S
 		doc.Nodes = append(doc.Nodes, specgraph.Node{
 			Type: anchorType, Name: unique(seen, slug(h.Title.In(md.Text))), NameAt: h.Title,
 			Span:   specgraph.Span{Start: h.Section.Start, End: body.Start},
-			Parent: loose.Holder(own, h.Title), Fields: fields[i : i+1 : i+1],
+			Parent: prose.Holder(own, h.Title), Fields: fields[i : i+1 : i+1],
 		})
 	}
 	for _, t := range targets {
 		if name := t.In(md.Text); seen[name] == 0 {
 			seen[name]++
-			doc.Nodes = append(doc.Nodes, specgraph.Node{Type: anchorType, Name: name, Span: t, NameAt: t, Parent: loose.Holder(own, t)})
+			doc.Nodes = append(doc.Nodes, specgraph.Node{Type: anchorType, Name: name, Span: t, NameAt: t, Parent: prose.Holder(own, t)})
 		}
 	}
 	doc.SortNodes()
@@ -96,14 +96,14 @@ func rendered(title string) string {
 		case c == '\\' && rest != "":
 			i++
 			b.WriteByte(rest[0])
-		case c == '<' && (loose.IsLetter(loose.At(rest, 0)) || strings.IndexByte("/!", loose.At(rest, 0)) >= 0):
+		case c == '<' && (prose.IsLetter(prose.At(rest, 0)) || strings.IndexByte("/!", prose.At(rest, 0)) >= 0):
 			i += strings.IndexByte(rest, '>') + 1
 		case c == ']' && strings.HasPrefix(rest, "("):
 			i += strings.IndexByte(rest, ')') + 1
 		case c == '_':
-			end := loose.Skip(title, i, func(c byte) bool { return c == '_' })
-			opens := !emphasis && !loose.IsAlnum(loose.At(title, i-1)) && strings.Contains(title[end:], "_")
-			if closes := emphasis && !loose.IsAlnum(loose.At(title, end)); opens || closes {
+			end := prose.Skip(title, i, func(c byte) bool { return c == '_' })
+			opens := !emphasis && !prose.IsAlnum(prose.At(title, i-1)) && strings.Contains(title[end:], "_")
+			if closes := emphasis && !prose.IsAlnum(prose.At(title, end)); opens || closes {
 				emphasis = opens
 			} else {
 				b.WriteString(title[i:end])

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -27,7 +27,7 @@ var (
 func Read(doc *specgraph.Document, md *markdown.Doc, typeOf func(target string, asOnSite bool) *specgraph.LinkType) {
 	written, targets := scan(md)
 	addAnchors(doc, md, targets)
-	found := make([]loose.Found, 0, len(written))
+	found := make([]prose.Found, 0, len(written))
 	for _, w := range written {
 		dest := split(w.dest.In(doc.Text))
 		target, ok := dest.locate(doc.Path)
@@ -41,17 +41,17 @@ func Read(doc *specgraph.Document, md *markdown.Doc, typeOf func(target string, 
 		if start, ok := echoStart(doc.Text, w, dest); ok {
 			link.Whole = specgraph.Span{Start: start, End: w.dest.End}
 		}
-		found = append(found, loose.Found{Link: link, Key: target})
+		found = append(found, prose.Found{Link: link, Key: target})
 		for dir := path.Dir(target); dir != "."; dir = path.Dir(dir) {
 			if isNumbered(dir) {
 				doc.Cites = append(doc.Cites, dir)
 			}
 		}
 	}
-	loose.Add(doc, found)
+	prose.Add(doc, found)
 }
 
-func isNumbered(dir string) bool { return loose.IsDigit(loose.At(path.Base(dir), 0)) }
+func isNumbered(dir string) bool { return prose.IsDigit(prose.At(path.Base(dir), 0)) }
 
 // echoStart returns where the text before a destination starts to repeat it, and
 // so must change when it does.
@@ -60,15 +60,15 @@ func echoStart(text string, w written, dest destination) (int32, bool) {
 		return 0, false
 	}
 	for segment := range strings.SplitSeq(dest.path, "/") {
-		name, ok := loose.ParseName(segment)
+		name, ok := prose.ParseName(segment)
 		if !ok {
 			continue
 		}
-		if lead := loose.Echoes(text, w.lead, name); len(lead) > 0 &&
+		if lead := prose.Echoes(text, w.lead, name); len(lead) > 0 &&
 			strings.Trim(text[w.lead.Start:lead[0].Start], "| *_`#") == "" {
 			return w.lead.Start, true
 		}
-		if len(loose.Echoes(text, w.label, name)) > 0 {
+		if len(prose.Echoes(text, w.label, name)) > 0 {
 			return w.label.Start, true
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loosetest"
+	"ah/specgraph/internal/formattest"
 )
 
 const (
@@ -13,7 +13,7 @@ const (
 	guide = "doc/guide.md"
 )
 
-var tree = loosetest.Files{
+var tree = formattest.Files{
 	ferry:                 "# 3. Ferry\n\n## Decision\n\nWe buy one.\n",
 	"doc/tide table.md":   "# Tides\n\n## Höhe\n",
 	"doc/route.svg":       "<svg/>",
@@ -34,16 +34,16 @@ func TestAnchors(t *testing.T) {
 		`Text <a name="Here"></a>`:         "Here",
 		"```\n# No\n```":                   "",
 	} {
-		got := loosetest.Read(t, tree.With(guide, heading+"\n")).Nodes(guide, "heading")
-		loosetest.Equal(t, strings.ReplaceAll(strings.Join(got, " "), guide+"#", ""), want)
+		got := formattest.Read(t, tree.With(guide, heading+"\n")).Nodes(guide, "heading")
+		formattest.Equal(t, strings.ReplaceAll(strings.Join(got, " "), guide+"#", ""), want)
 	}
 }
 
 func TestARetitledHeadingKeepsItsContent(t *testing.T) {
-	before := loosetest.Read(t, tree.With(guide, "Boats\n---\nThey sail.\n### Small\nRow.\n"))
-	after := loosetest.Read(t, tree.With(guide, "## Ships\nThey sail.\n### Small\nDrift.\n"))
-	loosetest.Equal(t, before.Content(guide+"#boats"), "They sail.")
-	loosetest.Equal(t, after.Content(guide+"#ships"), "They sail.")
+	before := formattest.Read(t, tree.With(guide, "Boats\n---\nThey sail.\n### Small\nRow.\n"))
+	after := formattest.Read(t, tree.With(guide, "## Ships\nThey sail.\n### Small\nDrift.\n"))
+	formattest.Equal(t, before.Content(guide+"#boats"), "They sail.")
+	formattest.Equal(t, after.Content(guide+"#ships"), "They sail.")
 }
 
 var links = map[string]string{
@@ -70,7 +70,7 @@ var links = map[string]string{
 
 func TestLinks(t *testing.T) {
 	for text, want := range links {
-		loosetest.Equal(t, text+": "+strings.Join(loosetest.Read(t, tree.With(guide, text+"\n")).Links(guide), "; "), text+": "+want)
+		formattest.Equal(t, text+": "+strings.Join(formattest.Read(t, tree.With(guide, text+"\n")).Links(guide), "; "), text+": "+want)
 	}
 }
 
@@ -85,23 +85,23 @@ func TestLinksFollowAMove(t *testing.T) {
 		{"doc/route.svg", "doc/a map.svg", `[a](<route.svg>) <a href="../doc/route.svg">`, `[a](<a map.svg>) <a href="../doc/a map.svg">`},
 		{guide, "guide.md", "# T\n[a](./route.svg) [b](#t) [c](/doc/route.svg)", "# T\n[a](./doc/route.svg) [b](#t) [c](/doc/route.svg)"},
 	} {
-		g := loosetest.Read(t, tree.With(guide, c.text))
+		g := formattest.Read(t, tree.With(guide, c.text))
 		got, err := g.Move(g.File(c.from).Root(), specgraph.Move{Paths: map[string]string{c.from: c.to}})
 		if err != nil {
 			t.Fatal(err)
 		}
-		loosetest.Equal(t, got[guide]+got["guide.md"], c.want)
+		formattest.Equal(t, got[guide]+got["guide.md"], c.want)
 	}
 }
 
 func TestLinksFollowARetitling(t *testing.T) {
-	g := loosetest.Read(t, tree.With(guide, "[why](adr/0003-ferry.md#decision)"))
+	g := formattest.Read(t, tree.With(guide, "[why](adr/0003-ferry.md#decision)"))
 	heading := g.Node("doc/adr/0003-ferry#decision")
 	got, err := g.Move(heading, specgraph.Move{Edits: []specgraph.Edit{{Span: heading.Node().NameAt, Text: "What we chose"}}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	loosetest.Equal(t, got[guide], "[why](adr/0003-ferry.md#what-we-chose)")
+	formattest.Equal(t, got[guide], "[why](adr/0003-ferry.md#what-we-chose)")
 }
 
 func FuzzPage(f *testing.F) {
@@ -109,6 +109,6 @@ func FuzzPage(f *testing.F) {
 		f.Add("# A _b_\n" + text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		loosetest.RoundTrip(t, tree.With(guide, text), "doc/adr/0003-ferry", "doc/adr/0007-ferry", 7)
+		formattest.RoundTrip(t, tree.With(guide, text), "doc/adr/0003-ferry", "doc/adr/0007-ferry", 7)
 	})
 }

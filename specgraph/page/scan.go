@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -45,7 +45,7 @@ func scan(md *markdown.Doc) ([]written, []specgraph.Span) {
 			i++
 		}
 		s.text, s.row, s.open, s.ticks = md.Text[:md.Lines[i-1].Span.End], -1, s.open[:0], nil
-		if loose.IsRow(md, first) {
+		if prose.IsRow(md, first) {
 			s.row = int(first.Content.Start)
 		}
 		s.inline(int(first.Content.Start))
@@ -54,7 +54,7 @@ func scan(md *markdown.Doc) ([]written, []specgraph.Span) {
 }
 
 func (s *scanner) continues(line markdown.Line) bool {
-	if line.Kind != markdown.Prose && line.Kind != markdown.Quote || loose.IsRow(s.md, line) {
+	if line.Kind != markdown.Prose && line.Kind != markdown.Quote || prose.IsRow(s.md, line) {
 		return false
 	}
 	_, defines := s.defined(line)
@@ -76,7 +76,7 @@ func (s *scanner) defined(line markdown.Line) (specgraph.Span, bool) {
 		return specgraph.Span{}, false
 	}
 	end := strings.IndexByte(content, ']')
-	if end < 2 || loose.At(content, end+1) != ':' {
+	if end < 2 || prose.At(content, end+1) != ':' {
 		return specgraph.Span{}, false
 	}
 	text := s.md.Text[:line.Content.End]
@@ -112,7 +112,7 @@ func isTick(c byte) bool { return c == '`' }
 // codeSpan returns the end of the code span at i, or of its backticks if nothing
 // closes them.
 func (s *scanner) codeSpan(i int) int {
-	opened := loose.Skip(s.text, i, isTick)
+	opened := prose.Skip(s.text, i, isTick)
 	if s.ticks != nil && s.ticks[opened-i] < opened {
 		return opened
 	}
@@ -123,7 +123,7 @@ func (s *scanner) codeSpan(i int) int {
 			break
 		}
 		start := at + n
-		if at = loose.Skip(s.text, start, isTick); at-start == opened-i {
+		if at = prose.Skip(s.text, start, isTick); at-start == opened-i {
 			return at
 		}
 		if seen == nil {
@@ -141,11 +141,11 @@ func (s *scanner) closeBracket(i int) int {
 	}
 	open := s.open[len(s.open)-1]
 	s.open = s.open[:len(s.open)-1]
-	if loose.At(s.text, i+1) != '(' {
+	if prose.At(s.text, i+1) != '(' {
 		return i + 1
 	}
 	dest, next := destinationAt(s.text, i+2)
-	if loose.At(s.text, next) != ')' {
+	if prose.At(s.text, next) != ')' {
 		return i + 1
 	}
 	link := written{dest: dest, label: specgraph.At(open+1, i)}
@@ -164,10 +164,10 @@ func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\
 // after them starts. That is -1 if they are malformed.
 func destinationAt(text string, i int) (dest specgraph.Span, next int) {
 	text = text[:min(len(text), i+maxDest)]
-	i = loose.Skip(text, i, isSpace)
-	if loose.At(text, i) == '<' {
-		end := loose.Skip(text, i+1, func(c byte) bool { return c != '>' && c != '<' && c != '\n' })
-		if loose.At(text, end) != '>' {
+	i = prose.Skip(text, i, isSpace)
+	if prose.At(text, i) == '<' {
+		end := prose.Skip(text, i+1, func(c byte) bool { return c != '>' && c != '<' && c != '\n' })
+		if prose.At(text, end) != '>' {
 			return dest, -1
 		}
 		dest, next = specgraph.At(i+1, end), end+1
@@ -175,13 +175,13 @@ func destinationAt(text string, i int) (dest specgraph.Span, next int) {
 		next = bareEnd(text, i)
 		dest = specgraph.At(i, next)
 	}
-	next = loose.Skip(text, next, isSpace)
-	if kind := strings.IndexByte(`"'(`, loose.At(text, next)); kind >= 0 {
+	next = prose.Skip(text, next, isSpace)
+	if kind := strings.IndexByte(`"'(`, prose.At(text, next)); kind >= 0 {
 		n := strings.IndexByte(text[next+1:], `"')`[kind])
 		if n < 0 {
 			return dest, -1
 		}
-		next = loose.Skip(text, next+n+2, isSpace)
+		next = prose.Skip(text, next+n+2, isSpace)
 	}
 	return dest, next
 }
@@ -211,13 +211,13 @@ func (s *scanner) tag(i int) int {
 		return int(s.comments[0].End)
 	}
 	text := s.text[:min(len(s.text), i+maxDest)]
-	at := loose.Skip(text, i+1, loose.IsAlnum)
-	for named := at > i+1; named && isSpace(loose.At(text, at)); {
-		start := loose.Skip(text, at, isSpace)
-		at = loose.Skip(text, start, func(c byte) bool { return loose.IsAlnum(c) || c == '-' })
-		quote := loose.At(text, at+1)
-		if loose.At(text, at) != '=' || quote != '"' && quote != '\'' {
-			at = loose.Skip(text, at, func(c byte) bool { return c > ' ' && c != '>' && c != '<' && c != '[' })
+	at := prose.Skip(text, i+1, prose.IsAlnum)
+	for named := at > i+1; named && isSpace(prose.At(text, at)); {
+		start := prose.Skip(text, at, isSpace)
+		at = prose.Skip(text, start, func(c byte) bool { return prose.IsAlnum(c) || c == '-' })
+		quote := prose.At(text, at+1)
+		if prose.At(text, at) != '=' || quote != '"' && quote != '\'' {
+			at = prose.Skip(text, at, func(c byte) bool { return c > ' ' && c != '>' && c != '<' && c != '[' })
 			continue
 		}
 		n := strings.IndexByte(text[at+2:], quote)
@@ -225,9 +225,9 @@ func (s *scanner) tag(i int) int {
 			break
 		}
 		switch name, value := text[start:at], specgraph.At(at+2, at+2+n); {
-		case loose.IsOneOf(name, "href", "src"):
+		case prose.IsOneOf(name, "href", "src"):
 			s.links, s.row = append(s.links, written{dest: value}), -1
-		case loose.IsOneOf(name, "id", "name") && n > 0:
+		case prose.IsOneOf(name, "id", "name") && n > 0:
 			s.targets = append(s.targets, value)
 		}
 		at += n + 3

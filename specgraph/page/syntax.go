@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 )
 
 // Syntax is that of Markdown links, images, link definitions and HTML's href and
@@ -41,7 +41,7 @@ func (Syntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Lin
 
 // isBuiltIn reports whether every page has the fragment, as it has "L10".
 func isBuiltIn(name string) bool {
-	return name == "top" || name == "readme" || name[0] == 'L' && loose.IsDigit(loose.At(name, 1)) || strings.HasPrefix(name, ":~:")
+	return name == "top" || name == "readme" || name[0] == 'L' && prose.IsDigit(prose.At(name, 1)) || strings.HasPrefix(name, ":~:")
 }
 
 func find(g *specgraph.Graph, target string) *specgraph.File {
@@ -96,7 +96,7 @@ func (Syntax) Spell(_ *specgraph.Graph, from *specgraph.File, l *specgraph.Link,
 	if id := to.File.Root().ID(); old.path != "" && !specgraph.IsPage(old.path) && strings.HasPrefix(want, id) {
 		want = id
 	}
-	enclosed := strings.IndexByte(`<"'`, loose.At(text, int(head.Start)-1)) >= 0
+	enclosed := strings.IndexByte(`<"'`, prose.At(text, int(head.Start)-1)) >= 0
 	now := destination{path: old.respell(from.Path, want, enclosed), query: old.query, fragment: old.fragment}
 	if node := to.Node(); node.Type == anchorType && !strings.EqualFold(decode(old.fragment), "#"+node.Name) {
 		now.fragment = "#" + encode(node.Name, false, !strings.Contains(old.fragment, "%"))
@@ -118,15 +118,15 @@ func relabel(label, old, now string) string {
 	if bare := strings.TrimLeft(old, "./"); strings.Contains(bare, "/") {
 		pairs = append(pairs, bare, strings.TrimLeft(now, "./"))
 	}
-	var numbers [][2]loose.Name
+	var numbers [][2]prose.Name
 	for old, now = path.Clean(old), path.Clean(now); len(old) > 1 && len(now) > 1; old, now = path.Dir(old), path.Dir(now) {
 		a, b := path.Base(old), path.Base(now)
-		was, numbered := loose.ParseName(stem(a))
-		if a != b && loose.IsAlnum(a[0]) && (numbered || path.Ext(a) != "") {
+		was, numbered := prose.ParseName(stem(a))
+		if a != b && prose.IsAlnum(a[0]) && (numbered || path.Ext(a) != "") {
 			pairs = append(pairs, a, b)
 		}
-		if is, ok := loose.ParseName(stem(b)); ok && numbered && was != is {
-			numbers = append(numbers, [2]loose.Name{was, is})
+		if is, ok := prose.ParseName(stem(b)); ok && numbered && was != is {
+			numbers = append(numbers, [2]prose.Name{was, is})
 			if was.Rest != "" {
 				pairs = append(pairs, was.String(), is.String())
 			}
@@ -134,8 +134,8 @@ func relabel(label, old, now string) string {
 	}
 	label = strings.NewReplacer(pairs...).Replace(label)
 	for _, n := range numbers {
-		echoes := loose.Echoes(label, specgraph.At(0, len(label)), n[0])
-		label, _ = specgraph.Splice(label, loose.Renumber(label, echoes, n[1].Number())) // echoes never overlap
+		echoes := prose.Echoes(label, specgraph.At(0, len(label)), n[0])
+		label, _ = specgraph.Splice(label, prose.Renumber(label, echoes, n[1].Number())) // echoes never overlap
 	}
 	return label
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -30,23 +30,23 @@ func isUpper(c byte) bool { return c-'A' < 26 }
 // parseID reads the id that text starts with.
 func parseID(text string) (id, bool) {
 	text = text[:min(len(text), 20)]
-	start := loose.Skip(text, 0, isUpper)
+	start := prose.Skip(text, 0, isUpper)
 	switch word := text[:start]; {
 	case word == "T":
-	case len(word) < 2 || len(word) > 4 || loose.At(text, start) != '-' || loose.IsOneOf(word, "ADR", "SHA", "AES", "RFC", "ISO", "HTTP"):
+	case len(word) < 2 || len(word) > 4 || prose.At(text, start) != '-' || prose.IsOneOf(word, "ADR", "SHA", "AES", "RFC", "ISO", "HTTP"):
 		return id{}, false
 	default:
 		start++
 	}
-	end := loose.Skip(text, start, loose.IsDigit)
-	if start > 1 && end-start == 3 && loose.At(text, end) == '-' && loose.Skip(text, end+1, loose.IsDigit) == end+4 {
+	end := prose.Skip(text, start, prose.IsDigit)
+	if start > 1 && end-start == 3 && prose.At(text, end) == '-' && prose.Skip(text, end+1, prose.IsDigit) == end+4 {
 		start, end = end+1, end+4
 	}
 	last := end
-	if loose.At(text, last)-'a' < 26 {
+	if prose.At(text, last)-'a' < 26 {
 		last++
 	}
-	ok := end-start >= 2 && end-start <= 4 && (start > 1 || end-start > 2) && loose.EndsNumber(text, last)
+	ok := end-start >= 2 && end-start <= 4 && (start > 1 || end-start > 2) && prose.EndsNumber(text, last)
 	return id{text[:start], text[start:end], text[end:last]}, ok
 }
 
@@ -102,7 +102,7 @@ var hyphens = strings.NewReplacer("\u2010", "-", "\u2011", "-", "\u2013", "-")
 
 func definitionIn(line string, kind markdown.LineKind) (definition, bool) {
 	rest := strings.TrimLeft(line, "#"+spaces)
-	box := kind == markdown.Item && loose.At(rest, 0) == '[' && loose.At(rest, 2) == ']'
+	box := kind == markdown.Item && prose.At(rest, 0) == '[' && prose.At(rest, 2) == ']'
 	if box {
 		rest = strings.TrimLeft(rest[3:], spaces)
 	}
@@ -119,7 +119,7 @@ func definitionIn(line string, kind markdown.LineKind) (definition, bool) {
 	after := strings.TrimLeft(rest[len(name.String()):], "*_~"+spaces)
 	if name.file() == tasksFile && box {
 		d.usual = true
-		return d, strings.IndexByte("-,/", loose.At(rest, len(name.String()))) < 0
+		return d, strings.IndexByte("-,/", prose.At(rest, len(name.String()))) < 0
 	}
 	for _, pair := range []string{"()", "[]"} {
 		if _, tail, closed := strings.Cut(after, pair[1:]); closed && after[0] == pair[0] {
@@ -128,7 +128,7 @@ func definitionIn(line string, kind markdown.LineKind) (definition, bool) {
 	}
 	d.usual = bold && !box && name.file() == specFile
 	separated := strings.HasPrefix(after, ":") || strings.HasPrefix(after, "：") || bold && (strings.HasPrefix(after, "—") || strings.HasPrefix(after, "- "))
-	if !separated && bold && kind == markdown.Item && isUpper(loose.At(after, 0)) {
+	if !separated && bold && kind == markdown.Item && isUpper(prose.At(after, 0)) {
 		d.usual, separated = false, true // a sentence of its own follows the id
 	}
 	return d, separated && (bold || kind != markdown.Prose)
@@ -163,7 +163,7 @@ func define(doc *specgraph.Document, md *markdown.Doc, feature string, t *specgr
 				order = specgraph.Ascending
 			}
 			doc.Entries = append(doc.Entries, specgraph.Entry{
-				Node: int32(len(doc.Nodes) - 1), Sequence: sequence(d.id, feature), Number: loose.Number(d.digits), Order: order,
+				Node: int32(len(doc.Nodes) - 1), Sequence: sequence(d.id, feature), Number: prose.Number(d.digits), Order: order,
 				Title: strings.Join(strings.Fields(skipSeparator(md.Text, text).In(md.Text)), " "),
 			})
 		}

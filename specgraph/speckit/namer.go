@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 )
 
 type featureNamer struct{}
@@ -14,7 +14,7 @@ type featureNamer struct{}
 func (featureNamer) Rename(g *specgraph.Graph, node specgraph.Ref, folder string) (specgraph.Move, error) {
 	root := path.Dir(node.ID())
 	n, ok := parseName(path.Base(folder))
-	if !ok || path.Join(root, n.String()) != folder || loose.SlugEnd(n.Rest, 0) != len(n.Rest) {
+	if !ok || path.Join(root, n.String()) != folder || prose.SlugEnd(n.Rest, 0) != len(n.Rest) {
 		return specgraph.Move{}, fmt.Errorf("%q is no id for a feature: give a numbered folder beside %q", folder, node.ID())
 	}
 	if path.Base(node.File.Path) != specFile && unnumbered(folder) != unnumbered(node.ID()) {
@@ -32,11 +32,11 @@ func (featureNamer) Renumber(g *specgraph.Graph, node specgraph.Ref, number int)
 }
 
 func moveFeature(g *specgraph.Graph, node specgraph.Ref, folder string) (specgraph.Move, error) {
-	if folder != node.ID() && len(loose.Under(g, folder)) > 0 {
+	if folder != node.ID() && len(prose.Under(g, folder)) > 0 {
 		return specgraph.Move{}, fmt.Errorf("%s exists already: remove it, or choose another name", folder)
 	}
 	m := specgraph.Move{Paths: map[string]string{}}
-	loose.MoveFolder(m.Paths, g, node.ID(), folder)
+	prose.MoveFolder(m.Paths, g, node.ID(), folder)
 	return m, nil
 }
 

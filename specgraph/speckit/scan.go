@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -13,9 +13,9 @@ import (
 // that its text cites. feature is the folder that holds it, or "". md is nil
 // unless doc is Markdown.
 func Cite(doc *specgraph.Document, md *markdown.Doc, feature string) {
-	var found []loose.Found
+	var found []prose.Found
 	done, foreign := 0, false
-	for start, end := range loose.Digits(doc.Text) {
+	for start, end := range prose.Digits(doc.Text) {
 		if start < done || end-start < 2 {
 			continue
 		}
@@ -34,43 +34,43 @@ func Cite(doc *specgraph.Document, md *markdown.Doc, feature string) {
 			found, done = append(found, f), int(f.Span.End)
 		}
 	}
-	loose.Add(doc, found)
+	prose.Add(doc, found)
 	if feature == "" {
-		loose.MarkRows(doc, md, rows)
+		prose.MarkRows(doc, md, rows)
 	}
 }
 
-func citedFeature(text string, start, end int) (loose.Found, bool) {
-	if before := loose.At(text, start-1); end-start < 3 || loose.IsAlnum(before) || before == '.' || !loose.EndsNumber(text, end) {
-		return loose.Found{}, false
+func citedFeature(text string, start, end int) (prose.Found, bool) {
+	if before := prose.At(text, start-1); end-start < 3 || prose.IsAlnum(before) || before == '.' || !prose.EndsNumber(text, end) {
+		return prose.Found{}, false
 	}
-	if name := text[start:loose.SlugEnd(text, end)]; loose.At(text, end) == '-' && len(name) > end-start {
-		if isTime := loose.At(name, len("2024-01-31")) == 'T' && end-start == 4; isTime {
-			return loose.Found{}, false
+	if name := text[start:prose.SlugEnd(text, end)]; prose.At(text, end) == '-' && len(name) > end-start {
+		if isTime := prose.At(name, len("2024-01-31")) == 'T' && end-start == 4; isTime {
+			return prose.Found{}, false
 		}
-		return loose.Found{Link: specgraph.Link{Type: byName, Span: specgraph.At(start, start+len(name))}, Key: fileKey(name, specFile)}, true
+		return prose.Found{Link: specgraph.Link{Type: byName, Span: specgraph.At(start, start+len(name))}, Key: fileKey(name, specFile)}, true
 	}
-	word, _ := loose.WordBefore(text, start)
+	word, _ := prose.WordBefore(text, start)
 	link := specgraph.Link{Type: byNumber, Span: specgraph.At(start, end)}
-	return loose.Found{Link: link, Key: numberKey(loose.Number(text[start:end]))}, loose.IsOneOf(word, "spec", "specs", "feature", "features")
+	return prose.Found{Link: link, Key: numberKey(prose.Number(text[start:end]))}, prose.IsOneOf(word, "spec", "specs", "feature", "features")
 }
 
 // citedID reads the id whose first digit is at digits.
-func citedID(text string, digits int, feature string) (loose.Found, bool) {
+func citedID(text string, digits int, feature string) (prose.Found, bool) {
 	start := digits
-	if loose.At(text, start-1) == '-' {
+	if prose.At(text, start-1) == '-' {
 		start--
 	}
-	for start > digits-6 && isUpper(loose.At(text, start-1)) {
+	for start > digits-6 && isUpper(prose.At(text, start-1)) {
 		start--
 	}
 	name, ok := parseID(text[start:])
-	if !ok || loose.IsAlnum(loose.At(text, start-1)) {
-		return loose.Found{}, false
+	if !ok || prose.IsAlnum(prose.At(text, start-1)) {
+		return prose.Found{}, false
 	}
-	f := loose.Found{Link: specgraph.Link{Span: specgraph.At(start, start+len(name.String()))}}
+	f := prose.Found{Link: specgraph.Link{Span: specgraph.At(start, start+len(name.String()))}}
 	number := start + len(name.series)
-	ranged := loose.InRange(text, name.series, number, number+len(name.digits))
+	ranged := prose.InRange(text, name.series, number, number+len(name.digits))
 	switch other, vague := qualifier(text, start); {
 	case other != "" && other != path.Base(feature) && !ranged:
 		f.Type, f.Key = qualified, fileKey(other, name.file())
@@ -93,20 +93,20 @@ func qualifier(text string, at int) (feature string, vague bool) {
 		lead = strings.TrimRight(strings.TrimSuffix(lead, suffix), "`/")
 	}
 	start := len(lead)
-	for c := loose.At(lead, start-1); loose.IsAlnum(c) || c == '-' || c == '_'; c = loose.At(lead, start-1) {
+	for c := prose.At(lead, start-1); prose.IsAlnum(c) || c == '-' || c == '_'; c = prose.At(lead, start-1) {
 		start--
 	}
 	token := lead[start:]
-	if n, ok := parseName(token); ok && loose.SlugEnd(n.Rest, 0) > 0 {
+	if n, ok := parseName(token); ok && prose.SlugEnd(n.Rest, 0) > 0 {
 		return token, false
 	}
-	word, _ := loose.WordBefore(lead, start)
-	return "", len(token) > 2 && loose.Number(token) > 0 && loose.IsOneOf(word, "spec", "specs", "feature")
+	word, _ := prose.WordBefore(lead, start)
+	return "", len(token) > 2 && prose.Number(token) > 0 && prose.IsOneOf(word, "spec", "specs", "feature")
 }
 
 // continuesList reports whether a gap only joins two ids.
 func continuesList(gap string) bool {
-	return loose.IsOneOf(strings.Trim(gap, "`*,/&+"+spaces), "", "and", "or")
+	return prose.IsOneOf(strings.Trim(gap, "`*,/&+"+spaces), "", "and", "or")
 }
 
 // isOfAnother reports whether the text after an id gives it to a feature other
@@ -119,16 +119,16 @@ func isOfAnother(after, own string) bool {
 		return other != "" && path.Base(other) != path.Base(own)
 	}
 	word, rest, _ := strings.Cut(after, " ")
-	if !loose.IsOneOf(word, "of", "in", "from") {
+	if !prose.IsOneOf(word, "of", "in", "from") {
 		return false
 	}
 	rest, named := strings.TrimLeft(rest, "`*[./"), false
 	for _, lead := range []string{"spec ", "feature ", "specs/"} {
-		if loose.HasPrefixFold(rest, lead) {
+		if prose.HasPrefixFold(rest, lead) {
 			rest, named = strings.TrimLeft(rest[len(lead):], "`*"), true
 		}
 	}
-	digits := loose.Skip(rest, 0, loose.IsDigit)
-	other := rest[:loose.SlugEnd(rest, digits)]
+	digits := prose.Skip(rest, 0, prose.IsDigit)
+	other := rest[:prose.SlugEnd(rest, digits)]
 	return digits > 2 && (named || len(other) > digits && rest[0] == '0') && !strings.HasPrefix(path.Base(own)+"-", other+"-")
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -34,8 +34,8 @@ var (
 // Roots are the folders whose subfolders are features.
 type Roots map[string]bool
 
-func parseName(folder string) (loose.Name, bool) {
-	n, ok := loose.ParseName(folder)
+func parseName(folder string) (prose.Name, bool) {
+	n, ok := prose.ParseName(folder)
 	return n, ok && n.Prefix == "" && len(n.Digits) > 2 && len(n.Rest) > 1 && n.Rest[0] == '-'
 }
 
@@ -103,7 +103,7 @@ func IsFeature(tree fs.FS, dir string, foreign func(text string) bool) (bool, er
 	if featureOf(dir+"/") != dir {
 		return false, nil
 	}
-	text, err := loose.ReadRegular(tree, path.Join(dir, specFile))
+	text, err := prose.ReadRegular(tree, path.Join(dir, specFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
 	}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"ah/specgraph/internal/loosetest"
+	"ah/specgraph/internal/formattest"
 )
 
 const (
@@ -13,7 +13,7 @@ const (
 	plan  = "specs/001-login/plan.md"
 )
 
-var tree = loosetest.Files{
+var tree = formattest.Files{
 	spec:                     "# Login\n\n- **FR-001**: Dock.\n- **FR-002**: Charge.\n- **SC-001**: Fast.\n",
 	tasks:                    "- [ ] T001 Build FR-001\n",
 	"specs/002-cart/spec.md": "# Cart\n\n- **FR-001**: Hold.\n",
@@ -33,41 +33,41 @@ var definitions = []struct{ file, text, want string }{
 
 func TestDefinitions(t *testing.T) {
 	for _, c := range definitions {
-		got := strings.Join(loosetest.Read(t, tree.With(c.file, c.text)).Nodes(c.file, "requirement", "task"), "; ")
-		loosetest.Equal(t, strings.NewReplacer(" in specs/001-login", "", "specs/001-login", "").Replace(got), c.want)
+		got := strings.Join(formattest.Read(t, tree.With(c.file, c.text)).Nodes(c.file, "requirement", "task"), "; ")
+		formattest.Equal(t, strings.NewReplacer(" in specs/001-login", "", "specs/001-login", "").Replace(got), c.want)
 	}
 }
 
 func TestAMisspeltIDIsNotPassedOver(t *testing.T) {
 	var cures []string
-	for _, p := range loosetest.Read(t, tree.With(spec, "- **fr-001**: a\n- **FR\u2011002**: b\n- **FR-003**: c\n- utf-16: d\n")).File(spec).Doc().Problems {
+	for _, p := range formattest.Read(t, tree.With(spec, "- **fr-001**: a\n- **FR\u2011002**: b\n- **FR-003**: c\n- utf-16: d\n")).File(spec).Doc().Problems {
 		cures = append(cures, p.Cure)
 	}
-	loosetest.Equal(t, cures, []string{"write it as FR-001", "write it as FR-002"})
+	formattest.Equal(t, cures, []string{"write it as FR-001", "write it as FR-002"})
 }
 
 func TestOnlyNumberedFeaturesHoldANumber(t *testing.T) {
 	const timed = "specs/20260319-143022-search/spec.md"
-	g := loosetest.Read(t, tree.With(timed, "# Search\n"))
-	loosetest.Equal(t, g.Nodes(spec, "feature"), []string{"specs/001-login = 1 of specs"})
-	loosetest.Equal(t, g.Nodes(timed, "feature"), []string{"specs/20260319-143022-search"})
+	g := formattest.Read(t, tree.With(timed, "# Search\n"))
+	formattest.Equal(t, g.Nodes(spec, "feature"), []string{"specs/001-login = 1 of specs"})
+	formattest.Equal(t, g.Nodes(timed, "feature"), []string{"specs/20260319-143022-search"})
 }
 
 func TestAFeatureWithoutASpecHoldsItsNumber(t *testing.T) {
 	const notes, only = "specs/003-van/research.md", "specs/003-van/plan.md"
 	files := tree.With(only, "**Branch**: `003-van`\n").With(notes, "# Notes\n")
-	g := loosetest.Read(t, files)
-	loosetest.Equal(t, append(g.Nodes(only, "feature"), g.Nodes(notes, "feature")...), []string{"specs/003-van = 3 of specs"})
-	loosetest.RoundTrip(t, files, "specs/003-van", "specs/777-van", 777)
+	g := formattest.Read(t, files)
+	formattest.Equal(t, append(g.Nodes(only, "feature"), g.Nodes(notes, "feature")...), []string{"specs/003-van = 3 of specs"})
+	formattest.RoundTrip(t, files, "specs/003-van", "specs/777-van", 777)
 	if _, err := g.Rename("specs/003-van", "specs/003-bus"); err == nil || !strings.Contains(err.Error(), "has no spec.md") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestContent(t *testing.T) {
-	g := loosetest.Read(t, tree.With(spec, "- **FR-001**: Dock\n  gently:\n\n  - fore\n- Other\n").With(tasks, "- [x] T001 Build\n  - [x] done\n"))
-	loosetest.Equal(t, g.Content("specs/001-login:FR-001"), "Dock gently: - fore")
-	loosetest.Equal(t, g.Content(tasks+":T001"), "Build")
+	g := formattest.Read(t, tree.With(spec, "- **FR-001**: Dock\n  gently:\n\n  - fore\n- Other\n").With(tasks, "- [x] T001 Build\n  - [x] done\n"))
+	formattest.Equal(t, g.Content("specs/001-login:FR-001"), "Dock gently: - fore")
+	formattest.Equal(t, g.Content(tasks+":T001"), "Build")
 }
 
 func TestCitations(t *testing.T) {
@@ -84,34 +84,34 @@ func TestCitations(t *testing.T) {
 		{"a.go", "feature/002-cart. 002-carts 1002-cart 002", "002-cart -> 002-cart"},
 		{"README.md", "- 002-cart: adds a cart", "002-cart -> 002-cart [row]"},
 	} {
-		got := strings.Join(loosetest.Read(t, tree.With(c.file, c.text)).Links(c.file), "; ")
-		loosetest.Equal(t, strings.ReplaceAll(got, "specs/", ""), c.want)
+		got := strings.Join(formattest.Read(t, tree.With(c.file, c.text)).Links(c.file), "; ")
+		formattest.Equal(t, strings.ReplaceAll(got, "specs/", ""), c.want)
 	}
 }
 
 func TestRenumberAFeature(t *testing.T) {
-	files := func(n string) loosetest.Files {
+	files := func(n string) formattest.Files {
 		name := n + "-search"
 		return tree.With("specs/"+name+"/spec.md", "**Feature Branch**: `"+name+"`\n\n- **FR-002**: Find.\n\nspec 002 FR-002, "+name+" FR-002\n").
 			With("specs/"+name+"/plan.md", "[specs/"+name+"/spec.md](spec.md) [FR-002](../"+name+"/spec.md) [c](../002-cart/spec.md)").
 			With("specs/"+name+"/mock.png", "\x00").
 			With("README.md", "[Feature "+n+"](specs/"+name+"/) [api](specs/"+name+"/contracts/) "+name+" FR-002")
 	}
-	g := loosetest.Read(t, files("002"))
+	g := formattest.Read(t, files("002"))
 	got, err := g.Renumber(g.Node("specs/002-search"), 100)
 	if err != nil {
 		t.Fatal(err)
 	}
-	loosetest.Equal(t, got, files("100"))
+	formattest.Equal(t, got, files("100"))
 }
 
 func TestRename(t *testing.T) {
-	g := loosetest.Read(t, tree)
+	g := formattest.Read(t, tree)
 	got, err := g.Rename("specs/001-login:FR-001", "specs/001-login:FR-010")
 	if err != nil {
 		t.Fatal(err)
 	}
-	loosetest.Equal(t, got, tree.With(spec, strings.Replace(tree[spec], "FR-001", "FR-010", 1)).With(tasks, "- [ ] T001 Build FR-010\n"))
+	formattest.Equal(t, got, tree.With(spec, strings.Replace(tree[spec], "FR-001", "FR-010", 1)).With(tasks, "- [ ] T001 Build FR-010\n"))
 	if got, err = g.Rename("specs/001-login", "specs/005-entry"); err != nil || got["specs/005-entry/tasks.md"] != tree[tasks] {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -133,7 +133,7 @@ func FuzzFeature(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		files := tree.With(spec, text).With(tasks, text).With("README.md", text)
-		loosetest.RoundTrip(t, files, "specs/001-login", "specs/007-login", 7)
-		loosetest.RoundTrip(t, files, "specs/001-login:FR-001", "specs/001-login:FR-007", 7)
+		formattest.RoundTrip(t, files, "specs/001-login", "specs/007-login", 7)
+		formattest.RoundTrip(t, files, "specs/001-login:FR-001", "specs/001-login:FR-007", 7)
 	})
 }

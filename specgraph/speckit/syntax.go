@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"ah/specgraph"
-	"ah/specgraph/internal/loose"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/page"
 )
 
@@ -40,7 +40,7 @@ func roots(files []*specgraph.File) specgraph.Target {
 	for i, f := range files {
 		refs[i] = f.Root()
 	}
-	return loose.OneOf(refs)
+	return prose.OneOf(refs)
 }
 
 func written(from *specgraph.Document, l *specgraph.Link) string { return l.Span.In(from.Text) }
@@ -69,14 +69,14 @@ func (nameSyntax) Spell(_ *specgraph.Graph, _ *specgraph.File, l *specgraph.Link
 type numberSyntax struct{ nameSyntax }
 
 func (numberSyntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
-	return roots(g.Providers(numberKey(loose.Number(written(from.Doc(), l)))))
+	return roots(g.Providers(numberKey(prose.Number(written(from.Doc(), l)))))
 }
 
 func (numberSyntax) Spell(_ *specgraph.Graph, from *specgraph.File, l *specgraph.Link, to specgraph.Target) []specgraph.Edit {
 	if !to.Valid() || to.Node().Type != featureType || to.Entry() == nil {
 		return nil
 	}
-	return loose.Renumber(from.Doc().Text, []specgraph.Span{l.Span}, to.Entry().Number)
+	return prose.Renumber(from.Doc().Text, []specgraph.Span{l.Span}, to.Entry().Number)
 }
 
 // idSyntax is that of a requirement's or a task's id.
@@ -107,9 +107,9 @@ func (s idSyntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph
 	}
 	var refs []specgraph.Ref
 	for _, f := range files {
-		refs = loose.Named(refs, f, name)
+		refs = prose.Named(refs, f, name)
 	}
-	return loose.OneOf(refs)
+	return prose.OneOf(refs)
 }
 
 func (s idSyntax) Wants(from *specgraph.Document, l *specgraph.Link) string {

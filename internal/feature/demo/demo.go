@@ -9,6 +9,7 @@ import (
 	aherr "ah/errors"
 	"ah/internal/feature/apply"
 	"ah/internal/feature/check"
+	"ah/internal/format/registry"
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
@@ -16,7 +17,7 @@ import (
 )
 
 // Dialects are the kinds of specs that have a demo. The first is the default.
-var Dialects = []string{"specodelic", "adr", "spec-kit", "openspec"}
+var Dialects = registry.Names()
 
 // The branches of the repository.
 const (

@@ -11,13 +11,13 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/feature/resolver"
+	"ah/internal/format/registry"
 	"ah/internal/infra/config"
 	"ah/internal/infra/disk"
 	"ah/internal/infra/git"
 	"ah/internal/infra/yamlfile"
 	"ah/merge"
 	"ah/specgraph/layout"
-	"ah/specgraph/numbered"
 )
 
 // A Request is what git hands a merge driver, which it runs at the root of the
@@ -115,7 +115,7 @@ func workTreeOptions() (layout.Options, error) {
 		Specs     []string            `yaml:"specs"`
 		Exclude   []string            `yaml:"exclude"`
 		Dialects  []string            `yaml:"dialects"`
-		Sequences []numbered.Sequence `yaml:"sequences"`
+		Sequences []registry.Sequence `yaml:"sequences"`
 	}
 	_, err = yamlfile.Decode(config.Path, data, &part, yamlfile.Options{AllowUnknown: true})
 	return layout.Options{Specs: part.Specs, Exclude: part.Exclude, Dialects: part.Dialects, Sequences: part.Sequences}, err

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -91,7 +90,7 @@ func IsBinary(text string) bool {
 
 // isKnown reports whether a file shows by itself that it is a spec or a changelog.
 func isKnown(doc *specgraph.Document) bool {
-	return doc.Dialect != "" || strings.EqualFold(path.Base(doc.Path), "CHANGELOG.md") ||
+	return doc.Dialect != "" || doc.Changelog ||
 		slices.ContainsFunc(doc.Problems, func(p specgraph.Problem) bool { return p.Severity == specgraph.Error })
 }
 

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"ah/internal/format"
+	"ah/internal/format/registry"
 	"ah/specgraph"
 )
 
@@ -37,9 +39,9 @@ func asIDs(g *specgraph.Graph, from, to string) (fromID, toID string) {
 		digits := regexp.MustCompile(`\d+`).FindString(name)
 		return id, dir + strings.Replace(name, digits, fmt.Sprintf("%0*d", len(digits), number), 1)
 	}
-	switch {
-	case dir == "" && stem(to) != to: // the id is no path, and the file is named after it
-		return id, strings.ReplaceAll(stem(path.Base(to)), "-", ".")
+	switch namer, ok := found[0].Node().Type.Namer.(format.FileNamer); {
+	case ok && dir == "" && stem(to) != to:
+		return id, namer.IDOf(stem(path.Base(to)))
 	case strings.Contains(to, "/"):
 		return id, stem(to)
 	}
@@ -48,8 +50,12 @@ func asIDs(g *specgraph.Graph, from, to string) (fromID, toID string) {
 
 func stem(name string) string { return strings.TrimSuffix(name, ".md") }
 
-// citedNumber reads "7", "0007" or "ADR-0007".
+// citedNumber reads "7" or "0007", with or without a format's prefix.
 func citedNumber(name string) (int, bool) {
-	n, err := strconv.ParseUint(strings.TrimLeft(strings.TrimPrefix(strings.ToUpper(name), "ADR"), "- "), 10, 31)
-	return int(n), err == nil
+	for _, prefix := range registry.Collect(func(f format.Format) []string { return []string{f.Prefix} }) {
+		if n, err := strconv.ParseUint(strings.TrimLeft(strings.TrimPrefix(strings.ToUpper(name), prefix), "- "), 10, 31); err == nil {
+			return int(n), true
+		}
+	}
+	return 0, false
 }

@@ -14,6 +14,8 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/feature/check"
+	"ah/internal/format"
+	"ah/internal/format/registry"
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
@@ -122,7 +124,8 @@ func (t *Tree) locate(ctx context.Context) error {
 // the current folder if that holds it and it has no settings or specs folder of
 // its own, so that paths read as they do in a repository.
 func plainRoot(dir, rest string) (root, within string) {
-	own := slices.ContainsFunc([]string{".ah", ".adr-dir", ".specify", "specs", "openspec"}, func(name string) bool {
+	markers := registry.Collect(func(f format.Format) []string { return f.Markers })
+	own := slices.ContainsFunc(append(markers, ".ah"), func(name string) bool {
 		_, err := os.Stat(filepath.Join(dir, name))
 		return err == nil
 	})

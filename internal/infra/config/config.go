@@ -6,9 +6,9 @@ import (
 	"os"
 
 	aherr "ah/errors"
+	"ah/internal/format/registry"
 	"ah/internal/infra/yamlfile"
 	"ah/specgraph/layout"
-	"ah/specgraph/numbered"
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 type Config struct {
 	// Version is the file's format version.
 	Version int `yaml:"version"`
-	// Specs are the folders or globs that hold specodelic specs, as clean paths
+	// Specs are the folders or globs that hold specs with frontmatter, as clean paths
 	// from the root; "." is the root itself. With none, they are detected.
 	Specs []string `yaml:"specs"`
 	// Exclude are the paths or globs that are never read, in the same form.
@@ -40,7 +40,7 @@ type Config struct {
 	InheritedErrors string   `yaml:"inherited_errors"`
 	Approval        Approval `yaml:"approval"`
 	// Sequences are added to the built-in ones.
-	Sequences []numbered.Sequence `yaml:"sequences"`
+	Sequences []registry.Sequence `yaml:"sequences"`
 	// SplitAdvice is how many unrelated dependents an overlap must have for a
 	// report to advise splitting it. 0 turns the advice off.
 	SplitAdvice int `yaml:"split_advice"`

@@ -10,12 +10,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"ah/internal/format/registry"
 	"ah/internal/infra/yamlfile"
-	"ah/specgraph/adr"
-	"ah/specgraph/numbered"
-	"ah/specgraph/openspec"
-	"ah/specgraph/speckit"
-	"ah/specgraph/specodelic"
 )
 
 // settle brings each value to its one spelling, and returns the first fault.
@@ -88,7 +84,7 @@ func settlePath(f *yamlfile.File, key string, value *string) error {
 
 func (c *Config) settleDialects(f *yamlfile.File) error {
 	for i := range c.Dialects {
-		if err := settleChoice(f, item("dialects", i), &c.Dialects[i], specodelic.Dialect, adr.Name, speckit.Name, openspec.Name); err != nil {
+		if err := settleChoice(f, item("dialects", i), &c.Dialects[i], registry.Names()...); err != nil {
 			return err
 		}
 	}
@@ -116,10 +112,10 @@ func (c *Config) settleSequences(f *yamlfile.File) error {
 			}
 		}
 		if err := s.Validate(); err != nil {
-			return f.Errorf(key, "mend the sequence", "%v", err)
+			return f.Errorf(key, "fix the sequence", "%v", err)
 		}
 	}
-	if _, err := numbered.New(c.Sequences); err != nil {
+	if _, err := registry.Formats(registry.Settings{Sequences: c.Sequences}); err != nil {
 		return f.Errorf("sequences", "give each sequence a name of its own", "%v", err)
 	}
 	return nil

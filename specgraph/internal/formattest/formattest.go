@@ -1,5 +1,5 @@
-// Package loosetest reads trees that tests write out in full.
-package loosetest
+// Package formattest reads trees that tests write out in full.
+package formattest
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package loose
+package prose
 
 import (
 	"cmp"
@@ -54,7 +54,7 @@ func taken(doc *specgraph.Document) []specgraph.Span {
 	return spans
 }
 
-// Gaps returns what lies between the fields of a file's loose first node: the
+// Gaps returns what lies between the fields of a file's first node in prose: the
 // places where the file gives its own number.
 func Gaps(root *specgraph.Node) []specgraph.Span {
 	var gaps []specgraph.Span

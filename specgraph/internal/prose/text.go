@@ -1,6 +1,6 @@
-// Package loose holds what the readers of prose dialects share: numbered names,
+// Package prose holds what the readers of prose dialects share: numbered names,
 // and the placing of links in a document that another reader has begun.
-package loose
+package prose
 
 import (
 	"errors"

@@ -1,0 +1,102 @@
+package adr
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"ah/internal/format"
+	"ah/specgraph"
+	"ah/specgraph/markdown"
+)
+
+// dirFile is the file in which adr-tools keeps the path of the record folder.
+const dirFile = ".adr-dir"
+
+// Format returns the format's entry in this module's registry.
+func Format() format.Format {
+	return format.Format{
+		Name: Name, Policy: policy, Prefix: "ADR", Markers: []string{dirFile}, Reader: reader{folders: Folders{}},
+		// A number in a file means the nearest record that has it.
+		UsualNearby: []string{
+			"adr", "adrs", "decisions", ".decisions", "doc/adr", "docs/adr", "docs/adrs", "doc/decisions", "docs/decisions",
+			"doc/architecture/decisions", "docs/architecture/decisions", "docs/architecture/adr",
+		},
+	}
+}
+
+type reader struct {
+	format.Base
+	folders Folders
+}
+
+func (r reader) State() any                { return r.folders }
+func (r reader) Folders() []format.Pattern { return format.Dirs(r.folders) }
+func (r reader) Enter(dir string) bool     { return r.folders.Covers(dir) }
+
+func (r reader) Probe(_ format.Layout, tree fs.FS, dir string, entries []fs.DirEntry) error {
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == dirFile && e.Type().IsRegular() }) {
+		text, err := fs.ReadFile(tree, path.Join(dir, dirFile))
+		if err != nil {
+			return err
+		}
+		switch named := path.Join(dir, strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff"))); {
+		case named == dir:
+			r.folders[dir] = max(r.folders[dir], Numbered)
+		case fs.ValidPath(named) && named != ".":
+			r.folders[named] = Deep
+		}
+	}
+	if r.folders[dir] >= Numbered || r.folders[dir] == None && r.folders.Covers(dir) {
+		return nil
+	}
+	reach, err := Probe(tree, dir, entries)
+	if reach > r.folders[dir] {
+		r.folders[dir] = reach
+	}
+	return err
+}
+
+func (r reader) Guess(_ format.Layout, file string) {
+	if dir, reach := ByFile(file); reach != None {
+		r.folders[dir] = reach
+	}
+}
+
+func (r reader) Is(trait format.Trait, file string) bool {
+	return trait == format.OwnFolder && ByName(file) != None || trait == format.Template && IsTemplate(file)
+}
+
+func (r reader) Claim(l format.Layout, file string) format.Claim {
+	switch {
+	case !r.folders.Holds(file):
+	case r.folders.IsRecord(file):
+		return format.ByName // even if its frontmatter looks like another format's
+	case !l.Is(format.InEntry, path.Dir(file)):
+		return format.ByFolder
+	}
+	return format.None
+}
+
+func (r reader) Define(doc *specgraph.Document, md *markdown.Doc) {
+	if doc.Dialect == "" {
+		r.folders.Read(doc, md)
+	}
+}
+
+func (r reader) LinkTo(l format.Layout, target string, asOnSite bool) (*specgraph.LinkType, bool) {
+	if r.folders.IsRecord(target) {
+		return Link, true
+	}
+	// In a published site's path, only the record's name can be followed.
+	sitePath := asOnSite && len(r.folders) > 0 && LooksNumbered(target) && !r.folders.Covers(path.Dir(target))
+	return nil, sitePath && !l.Is(format.InEntry, target)
+}
+
+func (r reader) Cite(doc *specgraph.Document, md *markdown.Doc) func() {
+	if len(r.folders) == 0 {
+		return nil
+	}
+	return Cite(doc, md)
+}
