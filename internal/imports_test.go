@@ -21,15 +21,18 @@ var importOrder = strings.Fields(`
 
 	specgraph
 	specgraph/markdown
-	specgraph/internal/loose
+	specgraph/internal/prose
+	internal/format
 	specgraph/page
 	specgraph/numbered
 	specgraph/specodelic
 	specgraph/adr
 	specgraph/speckit
 	specgraph/openspec
+	internal/format/registry
 	specgraph/layout
 
+	internal/similar
 	linter
 	rename
 
@@ -75,7 +78,7 @@ var importOrder = strings.Fields(`
 	cmd/ah
 	docs
 
-	specgraph/internal/loosetest
+	specgraph/internal/formattest
 	internal/testutil/gittest
 	internal/testutil/seeded
 	internal/testutil/synth

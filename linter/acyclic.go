@@ -14,6 +14,6 @@ var Acyclic = &Rule{
 	graph: cycleCheck{
 		follows: func(t *specgraph.LinkType) bool { return t.Acyclic },
 		subject: "links",
-		cure:    "remove or redirect one of these links",
+		hint:    "remove or redirect one of these links",
 	}.run,
 }

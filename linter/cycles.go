@@ -21,7 +21,7 @@ const maxTraced = 8
 type cycleCheck struct {
 	follows       func(*specgraph.LinkType) bool
 	loops         bool // a link to its own node is a cycle
-	subject, cure string
+	subject, hint string
 }
 
 func (c cycleCheck) run(p *pass) {
@@ -79,7 +79,7 @@ func (c cycleCheck) cycleFinding(comp *component, cycle []*arc) Finding {
 		}
 	}
 	f.Message = fmt.Sprintf("%s form a cycle: %s -> %s", c.subject, strings.Join(listed(f.Nodes, specgraph.Ref.ID), " -> "), f.ID)
-	f.Cure = c.cure
+	f.Cure = c.hint
 	return f
 }
 

@@ -29,7 +29,7 @@ type Options struct {
 }
 
 // Lint returns the findings of every rule, and the problems that the readers
-// found, sorted by position. Guests are not linted.
+// found, sorted by position. Non-spec files are not linted.
 func Lint(g *specgraph.Graph, opts Options) []Finding {
 	run := &run{g: g, files: subjects(g, opts.Files), whole: opts.Files == nil, known: opts.Known}
 	findings := run.each(len(run.files), func(p *pass, i int) {

@@ -62,7 +62,7 @@ func nearID(f *specgraph.File, want string) string {
 	near, best := "", maxTypos+1
 	for i := range int32(len(doc.Nodes)) {
 		id := doc.ID(i)
-		// The next number is no misspelling of this one.
+		// The next number is not a misspelling of this one.
 		if max(len(id)-len(want), len(want)-len(id)) > maxTypos || (specgraph.Ref{File: f, Index: i}).Entry() != nil {
 			continue
 		}

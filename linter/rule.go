@@ -25,7 +25,7 @@ var Rules = []*Rule{
 	NoSelfRef, Acyclic, SupersedesDAG, SingleRootReachable,
 }
 
-// stages are the labels in the order in which their faults are best mended.
+// stages are the labels in the order in which their faults are best fixed.
 var stages = []aherr.Code{aherr.LintRead, aherr.LintIndex, aherr.LintResolution, aherr.LintShape}
 
 // Code returns the label of the earliest stage that has an error: reading,

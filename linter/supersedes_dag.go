@@ -14,6 +14,6 @@ var SupersedesDAG = &Rule{
 		follows: func(t *specgraph.LinkType) bool { return t.Supersedes },
 		loops:   true,
 		subject: "supersedes links",
-		cure:    "decide which is current, and remove the link that supersedes it",
+		hint:    "decide which is current, and remove the link that supersedes it",
 	}.run,
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // A candidate is a pair of nodes that might be one node under two ids.
-type candidate struct{ old, young specgraph.Ref }
+type candidate struct{ old, newer specgraph.Ref }
 
 // clues are the evidence for a candidate.
 type clues struct {
@@ -93,11 +93,11 @@ func (r *round) content(n specgraph.Ref, local func(specgraph.Ref) bool) string 
 	return b.String()
 }
 
-func (r *round) note(old, young specgraph.Ref) *clues {
-	c := candidate{old, young}
-	if !r.open[old] || !r.open[young] || r.forward[old] == young || !sameKind(old, young) ||
-		r.Foreign != nil && r.Foreign(young) ||
-		old.Node().Type.Minor && old.Index != 0 && r.forward[old.File.Root()].File != young.File {
+func (r *round) note(old, newer specgraph.Ref) *clues {
+	c := candidate{old, newer}
+	if !r.open[old] || !r.open[newer] || r.forward[old] == newer || !sameKind(old, newer) ||
+		r.Foreign != nil && r.Foreign(newer) ||
+		old.Node().Type.Minor && old.Index != 0 && r.forward[old.File.Root()].File != newer.File {
 		return &clues{}
 	}
 	if r.clues[c] == nil {
@@ -126,15 +126,15 @@ func (r *round) join(key func(specgraph.Ref) string, mark func(*clues)) {
 		return k
 	}
 	byKey := map[string][]specgraph.Ref{}
-	for _, young := range r.news {
+	for _, newer := range r.news {
 		// A few equal candidates are enough to make a doubt.
-		if k := within(young, young.File.Root()); k != "" && len(byKey[k]) < maxRepeats {
-			byKey[k] = append(byKey[k], young)
+		if k := within(newer, newer.File.Root()); k != "" && len(byKey[k]) < maxRepeats {
+			byKey[k] = append(byKey[k], newer)
 		}
 	}
 	for _, old := range r.olds {
-		for _, young := range byKey[within(old, r.forward[old.File.Root()])] {
-			mark(r.note(old, young))
+		for _, newer := range byKey[within(old, r.forward[old.File.Root()])] {
+			mark(r.note(old, newer))
 		}
 	}
 }
@@ -153,24 +153,24 @@ func (r *round) equalRows() {
 		return keys
 	}
 	byRow, size := map[string][]specgraph.Ref{}, map[specgraph.Ref]int{}
-	for _, young := range r.news {
-		for _, key := range rows(young) {
-			size[young]++
+	for _, newer := range r.news {
+		for _, key := range rows(newer) {
+			size[newer]++
 			if len(byRow[key]) < maxRepeats {
-				byRow[key] = append(byRow[key], young)
+				byRow[key] = append(byRow[key], newer)
 			}
 		}
 	}
 	for _, old := range r.olds {
 		keys, shared := rows(old), map[specgraph.Ref]int{}
 		for _, key := range keys {
-			for _, young := range byRow[key] {
-				shared[young]++
+			for _, newer := range byRow[key] {
+				shared[newer]++
 			}
 		}
-		for young, n := range shared {
-			if 2*n > max(len(keys), size[young]) {
-				r.note(old, young).references = true
+		for newer, n := range shared {
+			if 2*n > max(len(keys), size[newer]) {
+				r.note(old, newer).references = true
 			}
 		}
 	}
@@ -180,7 +180,7 @@ func (r *round) equalRows() {
 func (r *round) weigh(c candidate, k *clues) (float64, Evidence) {
 	t := c.old.Node().Type
 	numbered := c.old.Entry() != nil
-	survives := r.forward[c.old].Valid() || r.back[c.young].Valid()
+	survives := r.forward[c.old].Valid() || r.back[c.newer].Valid()
 	switch {
 	case k.content && k.references:
 		return 4, ByBoth
@@ -215,7 +215,7 @@ func (r *round) decide() bool {
 	for c, k := range r.clues {
 		var weight float64
 		weight, evidence[c] = r.weigh(c, k)
-		for _, n := range []specgraph.Ref{c.old, c.young} {
+		for _, n := range []specgraph.Ref{c.old, c.newer} {
 			switch known := byNode[n]; {
 			case weight > known.weight:
 				byNode[n] = rivals{weight, []candidate{c}}
@@ -229,12 +229,12 @@ func (r *round) decide() bool {
 	for _, old := range r.olds {
 		best := byNode[old].best
 		switch {
-		case len(best) == 1 && slices.Equal(best, byNode[best[0].young].best):
-			progress = r.settle(old, best[0].young, evidence[best[0]]) || progress
+		case len(best) == 1 && slices.Equal(best, byNode[best[0].newer].best):
+			progress = r.settle(old, best[0].newer, evidence[best[0]]) || progress
 		case len(best) > 0 && !r.forward[old].Valid() && !old.Node().Type.Minor:
 			doubt := Doubt{ID: old.ID()}
 			for _, c := range best {
-				doubt.Candidates = append(doubt.Candidates, c.young.ID())
+				doubt.Candidates = append(doubt.Candidates, c.newer.ID())
 			}
 			slices.Sort(doubt.Candidates)
 			r.Doubts = append(r.Doubts, doubt)

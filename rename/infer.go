@@ -12,7 +12,7 @@ import (
 type Options struct {
 	// Hints are believed wherever both ids exist and are of one kind.
 	Hints []Hint
-	// Guests are the paths of the guests that are worth opening, because
+	// Guests are the paths of the non-spec files that are worth opening, because
 	// something links into them. The others are paired by path and version.
 	Guests map[string]bool
 	// Foreign, if set, reports that a node of the later graph is known to have
@@ -66,21 +66,21 @@ type inference struct {
 // collect lists the files that differ and the nodes to compare.
 func (in *inference) collect() {
 	var gone []*specgraph.File
-	come := map[string][]*specgraph.File{} // added guests, by version and by name
+	come := map[string][]*specgraph.File{} // added non-spec files, by version and by name
 	for _, p := range in.From.Changed(in.To) {
-		old, young := in.From.File(p), in.To.File(p)
+		old, newer := in.From.File(p), in.To.File(p)
 		in.Old, in.olds = in.take(in.Old, in.olds, old)
-		in.New, in.news = in.take(in.New, in.news, young)
+		in.New, in.news = in.take(in.New, in.news, newer)
 		switch {
-		case old != nil && young != nil:
-			if old.Guest && young.Guest && !in.opens(old) {
-				in.pair(old.Root(), young.Root())
+		case old != nil && newer != nil:
+			if old.Guest && newer.Guest && !in.opens(old) {
+				in.pair(old.Root(), newer.Root())
 			}
 		case old != nil && old.Guest && in.Guests[p]:
 			gone = append(gone, old)
-		case young != nil && young.Guest:
-			come[young.Version] = append(come[young.Version], young)
-			come["/"+path.Base(p)] = append(come["/"+path.Base(p)], young)
+		case newer != nil && newer.Guest:
+			come[newer.Version] = append(come[newer.Version], newer)
+			come["/"+path.Base(p)] = append(come["/"+path.Base(p)], newer)
 		}
 	}
 	opened := map[*specgraph.File]bool{}
@@ -89,9 +89,9 @@ func (in *inference) collect() {
 		if old.Version != "" && len(same) == 1 {
 			in.settle(old.Root(), same[0].Root(), ByContent)
 		}
-		for _, young := range slices.Concat(same, namesakes) {
-			if in.opens(old) && !opened[young] && !in.opens(young) {
-				opened[young], in.news = true, nodesOf(in.news, young)
+		for _, newer := range slices.Concat(same, namesakes) {
+			if in.opens(old) && !opened[newer] && !in.opens(newer) {
+				opened[newer], in.news = true, nodesOf(in.news, newer)
 			}
 		}
 	}
@@ -119,12 +119,12 @@ func (in *inference) believeHints() {
 		for _, old := range in.From.Lookup(hint.From) {
 			holders := in.To.Lookup(hint.To)
 			// A merge that is yet to be renumbered has two entries under one id.
-			if i := slices.IndexFunc(holders, func(young specgraph.Ref) bool { return sameTitle(old, young) }); i >= 0 {
+			if i := slices.IndexFunc(holders, func(newer specgraph.Ref) bool { return sameTitle(old, newer) }); i >= 0 {
 				holders = holders[i : i+1]
 			}
-			for _, young := range holders {
-				if hint.From != hint.To && in.differs[old.File] && in.differs[young.File] && sameKind(old, young) {
-					in.settle(old, young, hint.Evidence)
+			for _, newer := range holders {
+				if hint.From != hint.To && in.differs[old.File] && in.differs[newer.File] && sameKind(old, newer) {
+					in.settle(old, newer, hint.Evidence)
 				}
 			}
 		}
@@ -132,14 +132,14 @@ func (in *inference) believeHints() {
 }
 
 // settle records a rename, unless either node is spoken for.
-func (in *inference) settle(old, young specgraph.Ref, evidence Evidence) bool {
-	if in.settled[old] || in.settled[young] {
+func (in *inference) settle(old, newer specgraph.Ref, evidence Evidence) bool {
+	if in.settled[old] || in.settled[newer] {
 		return false
 	}
-	in.settled[old], in.settled[young] = true, true
-	in.pair(old, young)
-	if old.ID() != young.ID() {
-		in.Renames = append(in.Renames, Rename{old, young, evidence})
+	in.settled[old], in.settled[newer] = true, true
+	in.pair(old, newer)
+	if old.ID() != newer.ID() {
+		in.Renames = append(in.Renames, Rename{old, newer, evidence})
 	}
 	return true
 }
@@ -148,12 +148,12 @@ func (in *inference) settle(old, young specgraph.Ref, evidence Evidence) bool {
 // that has its id, or its name within the file that its own file became.
 func (in *inference) pairByName() {
 	byID := make(map[string][]specgraph.Ref, len(in.news))
-	for _, young := range in.news {
-		if !in.settled[young] {
-			delete(in.forward, in.back[young])
-			delete(in.back, young)
-			id := young.ID()
-			byID[id] = append(byID[id], young)
+	for _, newer := range in.news {
+		if !in.settled[newer] {
+			delete(in.forward, in.back[newer])
+			delete(in.back, newer)
+			id := newer.ID()
+			byID[id] = append(byID[id], newer)
 		}
 	}
 	in.pairRepeatsInOrder(byID)
@@ -165,7 +165,7 @@ func (in *inference) pairByName() {
 			}
 			id := in.expectedID(old)
 			group := byID[id]
-			if i := slices.IndexFunc(group[:min(len(group), maxRepeats)], func(young specgraph.Ref) bool { return alike(old, young) }); i >= 0 {
+			if i := slices.IndexFunc(group[:min(len(group), maxRepeats)], func(newer specgraph.Ref) bool { return alike(old, newer) }); i >= 0 {
 				in.pair(old, group[i])
 				copy(group[1:], group[:i])
 				byID[id] = group[1:]

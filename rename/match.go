@@ -81,13 +81,13 @@ func (m *Match) across(r specgraph.Ref, pairs map[specgraph.Ref]specgraph.Ref, o
 func (m *Match) Differs(f *specgraph.File) bool { return m.differs[f] }
 
 // Compared returns the nodes of the files that differ, in From and in To. The
-// nodes of a guest are among them only if [Options] asked for it.
+// nodes of a non-spec file are among them only if [Options] asked for it.
 func (m *Match) Compared() (olds, news []specgraph.Ref) { return m.olds, m.news }
 
-func (m *Match) pair(old, young specgraph.Ref) {
+func (m *Match) pair(old, newer specgraph.Ref) {
 	delete(m.back, m.forward[old])
-	delete(m.forward, m.back[young])
-	m.forward[old], m.back[young] = young, old
+	delete(m.forward, m.back[newer])
+	m.forward[old], m.back[newer] = newer, old
 }
 
 func (m *Match) sort() {

@@ -12,14 +12,14 @@ const maxGuesses = 64
 // movedReferences finds the fields that cited one node and now cite another.
 func (r *round) movedReferences() {
 	for _, old := range r.inference.olds {
-		young := r.forward[old]
-		if !young.Valid() {
+		newer := r.forward[old]
+		if !newer.Valid() {
 			continue
 		}
 		for _, was := range old.Node().Fields {
-			for _, now := range young.Node().Fields {
-				if was.Name == now.Name && was.Span.In(old.File.Doc().Text) != now.Span.In(young.File.Doc().Text) {
-					r.compareLinks(cited(r.From, old, was.Span), cited(r.To, young, now.Span))
+			for _, now := range newer.Node().Fields {
+				if was.Name == now.Name && was.Span.In(old.File.Doc().Text) != now.Span.In(newer.File.Doc().Text) {
+					r.compareLinks(cited(r.From, old, was.Span), cited(r.To, newer, now.Span))
 				}
 			}
 		}
@@ -55,8 +55,8 @@ func (r *round) compareLinks(was, now []specgraph.Ref) {
 		}
 	} else if len(lost)*len(gained) <= maxGuesses {
 		for _, old := range lost {
-			for _, young := range gained {
-				r.moved(old, young)
+			for _, newer := range gained {
+				r.moved(old, newer)
 			}
 		}
 	}
@@ -72,9 +72,9 @@ func (r *round) compareLinks(was, now []specgraph.Ref) {
 
 // moved notes that a reference went from one node to another. If those are
 // rows of one name, it went from the one's file to the other's, too.
-func (r *round) moved(old, young specgraph.Ref) {
-	r.note(old, young).references = true
-	if old.Index != 0 && young.Index != 0 && old.Node().Name == young.Node().Name {
-		r.note(old.File.Root(), young.File.Root()).references = true
+func (r *round) moved(old, newer specgraph.Ref) {
+	r.note(old, newer).references = true
+	if old.Index != 0 && newer.Index != 0 && old.Node().Name == newer.Node().Name {
+		r.note(old.File.Root(), newer.File.Root()).references = true
 	}
 }

@@ -3,6 +3,7 @@ package rename
 import (
 	"strings"
 
+	"ah/internal/similar"
 	"ah/specgraph"
 )
 
@@ -17,12 +18,12 @@ func (r *round) similarText() {
 		return
 	}
 	for old, a := range olds {
-		for young, b := range news {
-			if !sameKind(old, young) {
+		for newer, b := range news {
+			if !sameKind(old, newer) {
 				continue
 			}
-			if s := similarity(a, b); s >= leastSimilarity {
-				r.note(old, young).similarity = s
+			if s := similar.Score(a, b, leastSimilarity); s >= leastSimilarity {
+				r.note(old, newer).similarity = s
 			}
 		}
 	}
@@ -36,7 +37,7 @@ const (
 )
 
 func similarityNeeded(c candidate, k *clues) float64 {
-	a, b := c.old.Entry(), c.young.Entry()
+	a, b := c.old.Entry(), c.newer.Entry()
 	if a != nil && b != nil && a.Number == b.Number || a == nil && k.references {
 		return leastSimilarity
 	}
@@ -63,21 +64,4 @@ func (r *round) phrases(nodes []specgraph.Ref, pairs map[specgraph.Ref]specgraph
 		}
 	}
 	return sets
-}
-
-// similarity is Dice's coefficient.
-func similarity(a, b phraseSet) float64 {
-	if len(b) < len(a) {
-		a, b = b, a
-	}
-	total, shared := float64(len(a)+len(b)), 0
-	if 2*float64(len(a)) < leastSimilarity*total {
-		return 0
-	}
-	for phrase := range a {
-		if b[phrase] {
-			shared++
-		}
-	}
-	return 2 * float64(shared) / total
 }

@@ -115,7 +115,7 @@ func (d *Document) Seal() *Document {
 	return d
 }
 
-// SortNodes puts the nodes after the first in the order of the file, and mends
+// SortNodes puts the nodes after the first in the order of the file, and fixes
 // every index. A reader that appends to another's nodes calls it before it looks
 // for one by position.
 func (d *Document) SortNodes() {

@@ -54,7 +54,7 @@ func (g *Graph) fileEdges(f *File) *fileEdges {
 // Out returns the edges from a node. The caller must not change the slice.
 func (g *Graph) Out(r Ref) []Edge { return g.fileEdges(r.File).out[r.Index] }
 
-// In returns the edges to a node from files other than guests. The caller must
+// In returns the edges to a node from files other than non-spec files. The caller must
 // not change the slice.
 func (g *Graph) In(r Ref) []Edge {
 	if known, ok := g.incoming.Load(r.File); ok {

@@ -85,6 +85,7 @@ func (g *Graph) Twins(n Ref) (twins []Ref) {
 
 // sharesText reports whether two files have in common half of the shorter one's
 // lines, by their length. Headings do not count, as a template supplies them.
+// Unlike a score of similarity, this still holds after one of them has grown.
 func sharesText(a, b string) bool {
 	var sizes [2]int
 	in, shared := map[string]int{}, 0 // by line, a bit for each file that has it

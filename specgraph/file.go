@@ -45,7 +45,7 @@ func LazyFile(path, version string, keys Keys, load func() *Document) *File {
 	return &File{Path: path, Version: version, keys: keys, load: load}
 }
 
-// GuestFile returns a guest whose document is loaded when it is first needed.
+// GuestFile returns a non-spec file whose document is loaded when it is first needed.
 func GuestFile(path, version string, load func() *Document) *File {
 	return &File{Path: path, Version: version, Guest: true, load: load}
 }

@@ -64,7 +64,7 @@ func (g *Graph) Providers(key string) []*File {
 	return g.overlay(g.shared.providers[key], g.own.providers[key])
 }
 
-// Citers returns the files, other than guests, whose links might mean something
+// Citers returns the files, other than non-spec files, whose links might mean something
 // else if a file with this path and these keys came, went or changed.
 func (g *Graph) Citers(path string, keys Keys) []*File {
 	found := slices.Clone(g.overlay(g.shared.citers()[path], g.own.citers()[path]))

@@ -108,7 +108,7 @@ const (
 	Dangling Status = iota
 	// Resolved means Ref.
 	Resolved
-	// Section names a part of Ref that is no node. It is valid, and no edge.
+	// Section names a part of Ref that is not a node. It is valid, and no edge.
 	Section
 	// Placeholder names nothing and is taken not to be meant as a link.
 	Placeholder

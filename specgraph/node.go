@@ -81,10 +81,10 @@ type Move struct {
 	Companions map[string]string
 }
 
-// FileType is the type of the node that stands for a file that is no spec.
+// FileType is the type of the node that stands for a file that is not a spec.
 var FileType = ProsePolicy().NodeType(NodeType{Kind: "file", Minor: true})
 
-// FileNode returns the node of a file that is no spec. Its id is its path.
+// FileNode returns the node of a file that is not a spec. Its id is its path.
 func FileNode(path, text string) Node {
 	all := At(0, len(text))
 	return Node{Type: FileType, Name: path, Span: all, Fields: []Field{{Name: "text", Span: all}}}

@@ -130,19 +130,3 @@ type FileNamer interface {
 	// IDOf returns the id for a file's name, which has no folder or extension.
 	IDOf(name string) string
 }
-
-// Base is the part of a [Reader] that finds and adds nothing.
-type Base struct{}
-
-func (Base) Probe(Layout, fs.FS, string, []fs.DirEntry) error        { return nil }
-func (Base) ProbeFile(Layout, fs.FS, string) error                   { return nil }
-func (Base) Finish([]fs.FS) error                                    { return nil }
-func (Base) Guess(Layout, string)                                    {}
-func (Base) Folders() []Pattern                                      { return nil }
-func (Base) Enter(string) bool                                       { return false }
-func (Base) Loads(_, _ string) bool                                  { return false }
-func (Base) Is(Trait, string) bool                                   { return false }
-func (Base) Declares(_, _ string) bool                               { return false }
-func (Base) LinkTo(Layout, string, bool) (*specgraph.LinkType, bool) { return nil, false }
-func (Base) Cite(*specgraph.Document, *markdown.Doc) func()          { return nil }
-func (Base) Overlay(*specgraph.Document, *markdown.Doc)              {}

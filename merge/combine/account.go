@@ -39,8 +39,8 @@ type Line struct {
 // of the four may be nil, for a file that is absent, and none need be Markdown.
 // Blank lines, line ends and the padding of cells count for nothing.
 func Account(base, ours, theirs, answer *specgraph.Document) Tally {
-	a := accounts{old: newLedger(base), got: newLedger(answer), merged: map[string]bool{}}
-	o, t := newLedger(ours), newLedger(theirs)
+	a := accounts{old: newLineList(base), got: newLineList(answer), merged: map[string]bool{}}
+	o, t := newLineList(ours), newLineList(theirs)
 	if ours != nil && theirs != nil {
 		if result, err := Merge(Request{Base: base, Ours: ours, Theirs: theirs}); err == nil {
 			for line := range strings.Lines(result.Text) {
@@ -58,11 +58,11 @@ func Account(base, ours, theirs, answer *specgraph.Document) Tally {
 }
 
 type accounts struct {
-	old, got *ledger
+	old, got *lineList
 	merged   map[string]bool // the lines that Merge writes
 }
 
-func (a accounts) share(own, other *ledger) Share {
+func (a accounts) share(own, other *lineList) Share {
 	share := Share{Kept: []Line{}, Dropped: []Line{}, Repeated: []Line{}, Restored: []Line{}}
 	for _, e := range own.entries {
 		had, has, others, got := a.old.count[e.essence], own.count[e.essence], other.count[e.essence], a.got.count[e.essence]
@@ -92,7 +92,7 @@ func (a accounts) share(own, other *ledger) Share {
 
 // combined reports whether the answer has the row that results from merging
 // both sides' cells, or from giving the row the other side's columns.
-func (a accounts) combined(e ledgerEntry, own, other *ledger) bool {
+func (a accounts) combined(e listedLine, own, other *lineList) bool {
 	for _, text := range a.got.rows[e.name] {
 		if a.merged[text] && own.count[text]+other.count[text]+a.old.count[text] == 0 {
 			return true
@@ -101,14 +101,14 @@ func (a accounts) combined(e ledgerEntry, own, other *ledger) bool {
 	return false
 }
 
-// A ledger lists the lines of one version.
-type ledger struct {
-	entries []ledgerEntry
+// A lineList lists the lines of one version.
+type lineList struct {
+	entries []listedLine
 	count   map[string]int      // by essence
 	rows    map[string][]string // the essences of the rows that have a name
 }
 
-type ledgerEntry struct {
+type listedLine struct {
 	Line
 	essence string
 	nth     int    // among those with its essence, from 1
@@ -116,15 +116,15 @@ type ledgerEntry struct {
 	row     string // name, if no other row may have it
 }
 
-func newLedger(doc *specgraph.Document) *ledger {
-	l := &ledger{count: map[string]int{}, rows: map[string][]string{}}
+func newLineList(doc *specgraph.Document) *lineList {
+	l := &lineList{count: map[string]int{}, rows: map[string][]string{}}
 	if doc != nil {
 		l.add(readBlocks(doc, markdown.Parse(doc.Text), base, form{eol: "\n"}), "")
 	}
 	return l
 }
 
-func (l *ledger) add(blocks []*block, holder string) {
+func (l *lineList) add(blocks []*block, holder string) {
 	for _, b := range blocks {
 		id := holder
 		if b.id != "" {
@@ -135,7 +135,7 @@ func (l *ledger) add(blocks []*block, holder string) {
 			continue
 		}
 		for _, line := range lines.Split(b.text) {
-			e := ledgerEntry{Line: Line{ID: id, Text: withoutEnd(line)}, essence: essence(line), row: b.unique, name: b.unique}
+			e := listedLine{Line: Line{ID: id, Text: withoutEnd(line)}, essence: essence(line), row: b.unique, name: b.unique}
 			if e.essence == "" {
 				continue
 			}

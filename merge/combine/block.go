@@ -13,7 +13,7 @@ const (
 	edge    kind = iota // the start or the end of a list of blocks; it has no text
 	prose               // one line, also of a fence or a comment
 	rule                // a thematic break
-	heading             // the heading of a section that is no node
+	heading             // the heading of a section that is not a node
 	header              // a table's header and delimiter rows
 	front               // the frontmatter, which holds keys
 
@@ -48,7 +48,7 @@ type block struct {
 
 	level    int  // of a heading or a section
 	step     bool // an item of an ordered list, whose place is part of its meaning
-	names    bool // a heading that names one thing, such as a scenario, and is no mere rubric
+	names    bool // a heading that names one thing, such as a scenario, and is not a mere rubric
 	numbered bool
 	number   int
 	order    specgraph.Order
@@ -113,7 +113,7 @@ func (b *block) content() string {
 }
 
 // changed reports whether b differs from the ancestor's version in more than
-// layout. A column that b's table lost is no change to the row.
+// layout. A column that b's table lost is not a change to the row.
 func (b *block) changed() bool {
 	old := b.in(base)
 	if b.kind != row {

@@ -5,7 +5,7 @@
 // Each version is read as a list of blocks, some of which hold blocks of their
 // own. Blocks are first paired across the versions, by id where they have one.
 // Their order is then merged apart from their content, so one side may move
-// what the other edits. Blank lines are no blocks: they follow their neighbours.
+// what the other edits. Blank lines are not blocks: they follow their neighbours.
 package combine
 
 import (
@@ -108,7 +108,7 @@ func mergeParsed(req Request, parsed [3]*markdown.Doc) Result {
 		demoteTitle(lists[ours])
 		demoteTitle(lists[theirs])
 	}
-	w.ids = newCensus(lists)
+	w.ids = newIDCounts(lists)
 	w.list(lists)
 	if versions := [3]string{req.Base.Text, req.Ours.Text, req.Theirs.Text}; len(w.conflicts) == 0 && regrouped(versions, w.out.String()) {
 		w = newWriter(req, form)

@@ -11,7 +11,7 @@ type form struct {
 	convert [3]bool // the versions whose lines must take eol
 	bom     bool
 	open    bool // the last line has no end
-	bareCR  bool // a version ends in a carriage return, which is no line end
+	bareCR  bool // a version ends in a carriage return, which is not a line end
 }
 
 func mergeForms(texts ...string) form {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"ah/internal/similar"
 )
 
 // maxComparisons bounds the search for reworded blocks under one heading. One
@@ -13,7 +15,7 @@ const maxComparisons = 10_000
 
 // pairSimilar pairs rows and items without an id that share most of their words.
 func (p *pairer) pairSimilar(old, now []*block) {
-	loose := func(list []*block, lacks side) map[string][]*block {
+	unpaired := func(list []*block, lacks side) map[string][]*block {
 		groups := map[string][]*block{}
 		for _, b := range list {
 			if b.isUnit() && !b.isKeyed() && b.in(lacks) == nil {
@@ -23,8 +25,8 @@ func (p *pairer) pairSimilar(old, now []*block) {
 		return groups
 	}
 	s := now[0].side
-	added := loose(now, base)
-	for under, gone := range loose(old, s) {
+	added := unpaired(now, base)
+	for under, gone := range unpaired(old, s) {
 		if len(gone)*len(added[under]) > maxComparisons {
 			continue
 		}
@@ -51,7 +53,7 @@ func candidates(as, bs []*block) []candidate {
 	for _, a := range as {
 		wordsOfA := words(firstLine(a.text))
 		for j, b := range bs {
-			score := likeness(wordsOfA, wordsOfB[j])
+			score := similar.Score(wordsOfA, wordsOfB[j], 0)
 			if a.label != "" && a.label == b.label {
 				score++
 			}
@@ -70,15 +72,4 @@ func words(text string) map[string]bool {
 		set[word] = true
 	}
 	return set
-}
-
-// likeness is the share, from 0 to 1, of their words that two sets have in common.
-func likeness(a, b map[string]bool) float64 {
-	shared := 0
-	for word := range a {
-		if b[word] {
-			shared++
-		}
-	}
-	return float64(2*shared) / float64(max(len(a)+len(b), 1))
 }

@@ -13,7 +13,7 @@ type writer struct {
 	eol        string
 	markerSize int
 	labels     [3]string
-	ids        *census
+	ids        *idCounts
 
 	out       strings.Builder
 	table     *table // that of the last header written

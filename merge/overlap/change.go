@@ -41,24 +41,24 @@ func (f *Fork) Changes(s Side) []*Change { return f.changes[s] }
 func (f *Fork) diff(s Side) []*Change {
 	m := f.tips[s]
 	var changes []*Change
-	note := func(id Identity, old, young specgraph.Ref) {
-		c := &Change{Side: s, Identity: id, Old: old, New: young}
+	note := func(id Identity, old, newer specgraph.Ref) {
+		c := &Change{Side: s, Identity: id, Old: old, New: newer}
 		c.Before = withID(f.Content(m.From, old, Of), old)
-		c.After = withID(f.tipContent(s, young), young)
+		c.After = withID(f.tipContent(s, newer), newer)
 		if c.Fields = differing(c.Before, c.After); len(c.Fields) > 0 {
 			changes = append(changes, c)
 		}
 	}
 	olds, news := m.Compared()
 	for _, old := range olds {
-		young := m.Forward(old)
-		if !old.Node().Type.Minor && (!young.Valid() || !untouched(old, young)) {
-			note(Of(old), old, young)
+		newer := m.Forward(old)
+		if !old.Node().Type.Minor && (!newer.Valid() || !untouched(old, newer)) {
+			note(Of(old), old, newer)
 		}
 	}
-	for _, young := range news {
-		if !young.Node().Type.Minor && !m.Back(young).Valid() {
-			note(f.Identity(s, young), specgraph.Ref{}, young)
+	for _, newer := range news {
+		if !newer.Node().Type.Minor && !m.Back(newer).Valid() {
+			note(f.Identity(s, newer), specgraph.Ref{}, newer)
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b *Change) int { return cmp.Compare(a.ID, b.ID) })
@@ -67,8 +67,8 @@ func (f *Fork) diff(s Side) []*Change {
 
 // untouched reports whether a node is written as before. Its links may have come
 // to mean something else, but then it depends on a node that was touched.
-func untouched(old, young specgraph.Ref) bool {
-	return old.Node().Type.Kind == young.Node().Type.Kind && old.ID() == young.ID() && rename.SameFields(old, young)
+func untouched(old, newer specgraph.Ref) bool {
+	return old.Node().Type.Kind == newer.Node().Type.Kind && old.ID() == newer.ID() && rename.SameFields(old, newer)
 }
 
 func withID(values []specgraph.Value, n specgraph.Ref) []specgraph.Value {

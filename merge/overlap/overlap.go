@@ -18,7 +18,7 @@ const (
 	SharedDependency Kind = "shared_dependency" // the rest
 )
 
-// Compare orders kinds strongest first. What is no kind comes last.
+// Compare orders kinds strongest first. What is not a kind comes last.
 func (k Kind) Compare(other Kind) int {
 	strength := []Kind{SharedDependency, SharedDependent, Direct}
 	return cmp.Compare(slices.Index(strength, other), slices.Index(strength, k))

@@ -19,7 +19,7 @@ func (namer) Rename(g *specgraph.Graph, node specgraph.Ref, id string) (specgrap
 	n, ok := parseName(file)
 	switch {
 	case !ok || !fs.ValidPath(id) || specgraph.IsPage(id) || IsTemplate(file) || n.isTranslation():
-		return specgraph.Move{}, fmt.Errorf("%q is no id for a record: give its folder, number and name without an extension, as in %q", id, node.ID())
+		return specgraph.Move{}, fmt.Errorf("%q is not an id for a record: give its folder, number and name without an extension, as in %q", id, node.ID())
 	case dir != path.Dir(node.File.Path) && g.Highest(n.sequence(dir)) == 0:
 		return specgraph.Move{}, fmt.Errorf("the folder %q has no records: give the whole id, as in %q", dir, node.ID())
 	}

@@ -173,9 +173,9 @@ func TestSymbolicLinksAreNoEvidence(t *testing.T) {
 func TestBadOptions(t *testing.T) {
 	for want, opts := range map[string]layout.Options{
 		`unknown dialect "madr"; use specodelic, adr`: {Dialects: []string{"madr"}},
-		`specs: "../a" is not within`:               {Specs: []string{"../a"}},
-		`exclude: "" is not within`:                 {Exclude: []string{""}},
-		`exclude: "a[" is not a valid glob`:            {Exclude: []string{"a["}},
+		`specs: "../a" is not within`:                 {Specs: []string{"../a"}},
+		`exclude: "" is not within`:                   {Exclude: []string{""}},
+		`exclude: "a[" is not a valid glob`:           {Exclude: []string{"a["}},
 	} {
 		if err := opts.Validate(); !aherr.Has(err, aherr.BadConfig) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

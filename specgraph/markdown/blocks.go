@@ -285,8 +285,8 @@ func (b *blocks) isTitle(level int) bool {
 	return true
 }
 
-func (d *Doc) warnUnclosed(at specgraph.Span, message, cure string) {
+func (d *Doc) warnUnclosed(at specgraph.Span, message, hint string) {
 	d.Problems = append(d.Problems, specgraph.Problem{
-		Span: at, Rule: Unclosed, Severity: specgraph.Warning, Message: message, Cure: cure,
+		Span: at, Rule: Unclosed, Severity: specgraph.Warning, Message: message, Cure: hint,
 	})
 }

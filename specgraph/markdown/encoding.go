@@ -58,12 +58,12 @@ func (d *Doc) refuseUTF16() bool {
 
 // refuseOversize splits the text into lines, unless there is too much of it.
 func (d *Doc) refuseOversize() bool {
-	const cure = "split it into smaller files"
+	const hint = "split it into smaller files"
 	switch n := countLines(d.Text); {
 	case len(d.Text) > MaxBytes:
-		d.refuse(pastLimit(specgraph.Span{}, cure, "the file is larger than the limit of %d MiB", MaxBytes>>20))
+		d.refuse(pastLimit(specgraph.Span{}, hint, "the file is larger than the limit of %d MiB", MaxBytes>>20))
 	case n-1 > MaxLines:
-		d.refuse(pastLimit(specgraph.Span{}, cure, "the file is longer than the limit of %d lines", MaxLines))
+		d.refuse(pastLimit(specgraph.Span{}, hint, "the file is longer than the limit of %d lines", MaxLines))
 	default:
 		d.Lines = splitLines(d.Text, n)
 		return false
@@ -110,11 +110,11 @@ func forParser(text string) string {
 	if utf8.ValidString(text) {
 		return text
 	}
-	mended := []byte(text)
+	fixed := []byte(text)
 	for at, r := range text {
 		if r == utf8.RuneError && !strings.HasPrefix(text[at:], "\ufffd") {
-			mended[at] = '?'
+			fixed[at] = '?'
 		}
 	}
-	return string(mended)
+	return string(fixed)
 }

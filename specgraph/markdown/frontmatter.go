@@ -179,9 +179,9 @@ func repeatedKey(text string, keys []Key) *specgraph.Problem {
 	return nil
 }
 
-func badFrontmatter(at specgraph.Span, fault, cure string) *specgraph.Problem {
+func badFrontmatter(at specgraph.Span, fault, hint string) *specgraph.Problem {
 	return &specgraph.Problem{
 		Span: at, Rule: specgraph.ParseError, Severity: specgraph.Error,
-		Message: "the frontmatter " + fault, Cure: cure,
+		Message: "the frontmatter " + fault, Cure: hint,
 	}
 }

@@ -196,10 +196,10 @@ func (d *Doc) closeSections() {
 	}
 }
 
-func pastLimit(at specgraph.Span, cure, format string, limit int) specgraph.Problem {
+func pastLimit(at specgraph.Span, hint, format string, limit int) specgraph.Problem {
 	return specgraph.Problem{
 		Span: at, Rule: specgraph.LimitExceeded, Severity: specgraph.Error,
-		Message: fmt.Sprintf(format, limit), Cure: cure,
+		Message: fmt.Sprintf(format, limit), Cure: hint,
 	}
 }
 

@@ -50,7 +50,7 @@ func (s *yamlSource) syntaxError(err error) *specgraph.Problem {
 		return s.tooDeep()
 	}
 	return badFrontmatter(s.lineSpan(max(line, 1)), "is not valid YAML: "+parts[2],
-		"mend it; a value that holds `: ` needs quotes, and each quote must be closed")
+		"fix it; a value that holds `: ` needs quotes, and each quote must be closed")
 }
 
 func (s *yamlSource) tooDeep() *specgraph.Problem {

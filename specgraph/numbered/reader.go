@@ -88,7 +88,7 @@ func takenSpans(doc *specgraph.Document) []specgraph.Span {
 		taken = append(taken, doc.Links[i].Extent())
 	}
 	for i := range doc.Nodes {
-		// A minor node that is no entry is named by prose, as a heading is.
+		// A minor node that is not an entry is named by prose, as a heading is.
 		if t := doc.Nodes[i].Type; !t.Minor || isEntryType(t) {
 			taken = append(taken, doc.Nodes[i].NameAt)
 		}

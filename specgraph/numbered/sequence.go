@@ -39,7 +39,7 @@ var orders = map[string]specgraph.Order{
 	"ascending": specgraph.Ascending, "descending": specgraph.Descending, "unsorted": specgraph.Unsorted,
 }
 
-// Validate returns an error that names the cause and the cure if s cannot be used.
+// Validate returns an error that names the cause and the fix if s cannot be used.
 func (s Sequence) Validate() error {
 	_, err := s.compile()
 	return err
@@ -59,7 +59,7 @@ func (s Sequence) compile() (*series, error) {
 	}
 	glob := strings.TrimPrefix(strings.TrimPrefix(s.Files, "./"), "/")
 	if glob == "" || !doublestar.ValidatePattern(glob) {
-		return fail("files is %q, which is no path or glob; write one such as %q", s.Files, "docs/**/*.md")
+		return fail("files is %q, which is not a path or glob; write one such as %q", s.Files, "docs/**/*.md")
 	}
 	marker, title, _ := strings.Cut(s.Heading, " ")
 	heading, ok := parsePattern(title)

@@ -16,7 +16,7 @@ func (requirementNamer) Rename(_ *specgraph.Graph, node specgraph.Ref, id string
 	scope := node.File.Doc().Scope + requirementType.Separator
 	name, ok := strings.CutPrefix(id, scope)
 	if !ok || name == "" || name != nameIn(name, specgraph.At(0, len(name))) || strings.HasSuffix(name, " #") || strings.Contains(name, "<!--") {
-		return specgraph.Move{}, fmt.Errorf("%q is no id for this requirement: give %q and then a heading's text", id, scope)
+		return specgraph.Move{}, fmt.Errorf("%q is not an id for this requirement: give %q and then a heading's text", id, scope)
 	}
 	return specgraph.Move{Edits: []specgraph.Edit{{Span: node.Node().NameAt, Text: name}}}, nil
 }
@@ -28,7 +28,7 @@ func (capabilityNamer) Rename(g *specgraph.Graph, node specgraph.Ref, id string)
 	was := locate(node.File.Path)
 	now := locate(id + "/" + specFile)
 	if !fs.ValidPath(id) || now.root != was.root || now.change != "" || now.capability == "" {
-		return specgraph.Move{}, fmt.Errorf("%q is no id for a capability: give a folder in %s/specs", id, was.root)
+		return specgraph.Move{}, fmt.Errorf("%q is not an id for a capability: give a folder in %s/specs", id, was.root)
 	}
 	m := specgraph.Move{Paths: map[string]string{}}
 	for _, f := range prose.Under(g, was.root) {

@@ -78,7 +78,7 @@ func TestRenameReachesOpenChangesOnly(t *testing.T) {
 		"openspec/specs/prices/spec.md": tree[fares], "openspec/changes/c/specs/prices/spec.md": text, archived: text,
 	})
 	for from, to := range map[string]string{"openspec/specs/fares": "prices", "openspec/specs/fares:Refunds": "Returns"} {
-		if _, err := g.Rename(from, to); err == nil || !strings.Contains(err.Error(), "is no id for") {
+		if _, err := g.Rename(from, to); err == nil || !strings.Contains(err.Error(), "is not an id for") {
 			t.Errorf("rename to %s: got %v", to, err)
 		}
 	}

@@ -22,10 +22,10 @@ func unnumbered(feature string) string {
 // Heads picks, for each feature that has a spec.md in none of the trees, the
 // Markdown file that most of them have in its folder.
 func (r Roots) Heads(trees []fs.FS) (Heads, error) {
-	seen := census{}
+	seen := fileCounts{}
 	for _, tree := range trees {
 		for root := range r {
-			if err := seen.take(tree, root); err != nil {
+			if err := seen.add(tree, root); err != nil {
 				return nil, err
 			}
 		}
@@ -39,10 +39,10 @@ func (r Roots) Heads(trees []fs.FS) (Heads, error) {
 	return heads, nil
 }
 
-// A census counts the trees that have a file, by feature and name.
-type census map[string]map[string]int
+// fileCounts counts the trees that have a file, by feature and name.
+type fileCounts map[string]map[string]int
 
-func (c census) take(tree fs.FS, root string) error {
+func (c fileCounts) add(tree fs.FS, root string) error {
 	if info, err := fs.Lstat(tree, root); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
 		return nil
 	}

@@ -15,7 +15,7 @@ func (featureNamer) Rename(g *specgraph.Graph, node specgraph.Ref, folder string
 	root := path.Dir(node.ID())
 	n, ok := parseName(path.Base(folder))
 	if !ok || path.Join(root, n.String()) != folder || prose.SlugEnd(n.Rest, 0) != len(n.Rest) {
-		return specgraph.Move{}, fmt.Errorf("%q is no id for a feature: give a numbered folder beside %q", folder, node.ID())
+		return specgraph.Move{}, fmt.Errorf("%q is not an id for a feature: give a numbered folder beside %q", folder, node.ID())
 	}
 	if path.Base(node.File.Path) != specFile && unnumbered(folder) != unnumbered(node.ID()) {
 		return specgraph.Move{}, fmt.Errorf("%s has no %s, so only its number can change: add one first", node.ID(), specFile)
@@ -45,7 +45,7 @@ type idNamer struct{}
 func (idNamer) Rename(_ *specgraph.Graph, node specgraph.Ref, to string) (specgraph.Move, error) {
 	name, inScope := strings.CutPrefix(to, node.File.Doc().Scope+":")
 	if i, ok := parseID(name); !inScope || !ok || i.String() != name || i.file() != path.Base(node.File.Path) {
-		return specgraph.Move{}, fmt.Errorf("%q is no id for a %s of this feature: give one like %q", to, node.Node().Type.Kind, node.ID())
+		return specgraph.Move{}, fmt.Errorf("%q is not an id for a %s of this feature: give one like %q", to, node.Node().Type.Kind, node.ID())
 	}
 	return specgraph.Move{Edits: []specgraph.Edit{{Span: node.Node().NameAt, Text: name}}}, nil
 }

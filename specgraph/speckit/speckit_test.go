@@ -117,9 +117,9 @@ func TestRename(t *testing.T) {
 	}
 	for _, c := range [][3]string{
 		{"specs/001-login", "specs/002-login", "next free one is 3"},
-		{"specs/001-login", "other/003-login", "no id for a feature"},
-		{"specs/001-login:FR-001", "specs/002-cart:FR-005", "no id for a requirement"},
-		{"specs/001-login:FR-001", "specs/001-login:T005", "no id for a requirement"},
+		{"specs/001-login", "other/003-login", "not an id for a feature"},
+		{"specs/001-login:FR-001", "specs/002-cart:FR-005", "not an id for a requirement"},
+		{"specs/001-login:FR-001", "specs/001-login:T005", "not an id for a requirement"},
 	} {
 		if _, err := g.Rename(c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("rename to %s: got %v, want %q", c[1], err, c[2])

@@ -43,7 +43,7 @@ func sectionResembling(title string) *section {
 	if s := cmp.Or(sectionTitled(word), sectionTitled(word+"s")); s != nil && (s.rows != stateType || !strings.Contains(title, " ")) {
 		return s
 	}
-	return nil // any list looks like states, so a longer title is no clue
+	return nil // any list looks like states, so a longer title is not a clue
 }
 
 // plain returns a heading or a column's name without emphasis or backticks.
@@ -112,7 +112,7 @@ func (r *reader) readBody() {
 		case at.astray:
 			r.readProse(line, mention)
 			if r.looksLikeRow(line, at.rows) {
-				r.warnUnread(line.Content, "they are not under "+at.where, "move them there, or mend the heading above them")
+				r.warnUnread(line.Content, "they are not under "+at.where, "move them there, or fix the heading above them")
 				at.section = nil
 			}
 		case at.rows == stateType:
@@ -138,6 +138,6 @@ func (r *reader) checkIndentedHeading(line markdown.Line) {
 	}
 }
 
-func (r *reader) warnUnread(at specgraph.Span, why, cure string) {
-	r.report(specgraph.Warning, markdown.UnreadRows, at, "the rows here define nothing: "+why, cure)
+func (r *reader) warnUnread(at specgraph.Span, why, hint string) {
+	r.report(specgraph.Warning, markdown.UnreadRows, at, "the rows here define nothing: "+why, hint)
 }

@@ -79,6 +79,6 @@ func (r *reader) checkFrontmatter(id *markdown.Key) {
 			fmt.Sprintf("the id is longer than the limit of %d bytes", MaxIDBytes), "shorten it")
 	case r.md.Key("statement") == nil:
 		r.fail(at, "the frontmatter has an id and a kind but no statement",
-			"add `statement:`, or list the file under `exclude` in .ah/config.yaml if it is no spec")
+			"add `statement:`, or list the file under `exclude` in .ah/config.yaml if it is not a spec")
 	}
 }

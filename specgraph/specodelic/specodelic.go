@@ -61,7 +61,7 @@ func Read(doc *specgraph.Document, md *markdown.Doc) bool {
 	return true
 }
 
-// ReadOther adds to doc, a Markdown file that is no specodelic spec, its links to
+// ReadOther adds to doc, a Markdown file that is not a specodelic spec, its links to
 // such specs: [[mentions]], and the mapped_ids cells of a *.checklist.md. They
 // start at doc's first node, which is made if there is none.
 func ReadOther(doc *specgraph.Document, md *markdown.Doc) {
@@ -132,12 +132,12 @@ func (r *reader) addField(name string, span specgraph.Span) {
 	}
 }
 
-func (r *reader) report(severity specgraph.Severity, rule string, at specgraph.Span, message, cure string) {
+func (r *reader) report(severity specgraph.Severity, rule string, at specgraph.Span, message, hint string) {
 	r.doc.Problems = append(r.doc.Problems, specgraph.Problem{
-		Span: at, Rule: rule, Severity: severity, Message: message, Cure: cure,
+		Span: at, Rule: rule, Severity: severity, Message: message, Cure: hint,
 	})
 }
 
-func (r *reader) fail(at specgraph.Span, message, cure string) {
-	r.report(specgraph.Error, specgraph.ParseError, at, message, cure)
+func (r *reader) fail(at specgraph.Span, message, hint string) {
+	r.report(specgraph.Error, specgraph.ParseError, at, message, hint)
 }

@@ -29,7 +29,7 @@ func isRow(n *specgraph.Node) bool {
 	return n.Type == constraintType || n.Type == stateType || n.Type == transitionType || n.Type == propertyType
 }
 
-// The links that are no edges.
+// The links that are not edges.
 var (
 	frontmatterLink = policy.LinkType(specgraph.LinkType{Field: "frontmatter", Syntax: idSyntax{}, Missing: specgraph.Error})
 	mappedID        = policy.LinkType(specgraph.LinkType{Field: "mapped_ids", Syntax: idSyntax{}, Missing: specgraph.Error})

@@ -96,7 +96,7 @@ func (t *Tree) readInFull() error {
 			}
 			at, path := f.Doc().Locate(problem.Span), t.FromHere(f.Path)
 			return aherr.New(aherr.Extraction, "%s:%d:%d: %s, so the graph would be incomplete", path, at.Line, at.Column, problem.Message).
-				Hint("${EDITOR:-vi} "+aherr.Command(path), cmp.Or(problem.Cure, "mend the file")).
+				Hint("${EDITOR:-vi} "+aherr.Command(path), cmp.Or(problem.Cure, "fix the file")).
 				Hint(t.Command("lint"), "see whether other specs are at fault")
 		}
 	}

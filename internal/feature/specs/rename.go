@@ -32,13 +32,13 @@ type Move struct {
 	To   string `json:"to"`
 }
 
-// Rename plans a rename. The tree must have been opened with its guests.
+// Rename plans a rename. The tree must have been opened with its non-spec files.
 func (t *Tree) Rename(from, to string) (*Renaming, error) {
 	from, to = asIDs(t.Graph, from, to)
 	for _, f := range t.Graph.Files() {
 		if doc := f.Doc(); !f.Guest && doc.Unreadable() && strings.Contains(doc.Text, from) {
 			return nil, aherr.New(aherr.RenameInvalid, "cannot rename %s: %s names it and cannot be read in full, so a link might be missed", from, f.Path).
-				Hint("ah lint", "mend that file first")
+				Hint("ah lint", "fix that file first")
 		}
 	}
 	res, err := rename.Prepare(t.Graph, t.Layout, from, to)

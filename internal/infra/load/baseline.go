@@ -47,7 +47,7 @@ func newBaseline(g *specgraph.Graph, findings []linter.Finding) *baseline {
 	return b
 }
 
-// versionOf returns what a file is remembered by. Nothing equals "", so a guest,
+// versionOf returns what a file is remembered by. Nothing equals "", so a non-spec file,
 // which the next graph may lack, always counts as changed.
 func versionOf(f *specgraph.File) string {
 	if f.Guest {
@@ -79,9 +79,9 @@ func (b *baseline) changes(g *specgraph.Graph, differs func(path string, keys sp
 // the set's graphs. Once a similar graph has been linted, here or by an earlier
 // run, it opens only the files that the difference can reach.
 func (t *Set) Lint(g *specgraph.Graph, opts linter.Options) []linter.Finding {
-	s, sh := t.store, t.store.shelf(t.Layout)
+	s, cached := t.store, t.store.layoutCache(t.Layout)
 	s.mu.Lock()
-	last, saved := sh.baseline, sh.saved
+	last, saved := cached.baseline, cached.saved
 	s.mu.Unlock()
 	if last != nil {
 		opts.Files = t.reachable(last, g)
@@ -93,8 +93,8 @@ func (t *Set) Lint(g *specgraph.Graph, opts linter.Options) []linter.Finding {
 	next := newBaseline(g, findings)
 	save := !s.opts.NoCache && (saved == nil || saved.changes(g, func(string, specgraph.Keys) {}) > staleFiles)
 	s.mu.Lock()
-	if sh.baseline = next; save {
-		sh.saved = next
+	if cached.baseline = next; save {
+		cached.saved = next
 	}
 	s.mu.Unlock()
 	if save {

@@ -13,7 +13,7 @@ import (
 )
 
 // The cache holds baselines, below the git directory. It is never needed for a
-// right answer: a file that cannot be read, or is not whole, is no cache.
+// right answer: a file that cannot be read, or is not whole, is ignored.
 const (
 	cacheDir = "ah/cache"
 	// cacheSlots bounds the cache to so many baselines, of about 150 bytes a file.

@@ -9,9 +9,9 @@ import (
 // one that was built whole, it derives from that and shares its index, so that
 // checks of many merges do not each index every file.
 func (s *Store) graph(l *layout.Layout, files []*specgraph.File) *specgraph.Graph {
-	sh := s.shelf(l)
+	cached := s.layoutCache(l)
 	s.mu.Lock()
-	whole := sh.whole
+	whole := cached.whole
 	s.mu.Unlock()
 	if whole != nil {
 		if put, remove := difference(whole, files); len(put)+len(remove) <= staleFiles {
@@ -21,7 +21,7 @@ func (s *Store) graph(l *layout.Layout, files []*specgraph.File) *specgraph.Grap
 	whole = specgraph.New(files)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	sh.whole = whole
+	cached.whole = whole
 	return whole
 }
 

@@ -58,7 +58,7 @@ func (l listing) ReadDir(name string) ([]fs.DirEntry, error) {
 	return out, err
 }
 
-// Open opens a file. One that is no regular file, or is too large, reads as empty.
+// Open opens a file. One that is not a regular file, or is too large, reads as empty.
 func (l listing) Open(name string) (fs.File, error) {
 	stat, err := l.Stat(name)
 	if err != nil {

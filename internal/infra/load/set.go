@@ -19,10 +19,10 @@ import (
 type Set struct {
 	Layout *layout.Layout
 
-	store  *Store
-	anchor git.OID
-	guests map[string]bool
-	first  func() (*specgraph.Graph, error)
+	store    *Store
+	anchor   git.OID
+	nonSpecs map[string]bool
+	first    func() (*specgraph.Graph, error)
 
 	mu       sync.Mutex
 	graphs   map[git.OID]*specgraph.Graph
@@ -52,7 +52,7 @@ func (s *Store) Whole(opts layout.Options, tree git.OID) (*Set, error) {
 	return s.newSet(opts, []git.OID{tree}, nil, nil)
 }
 
-func (s *Store) newSet(opts layout.Options, trees []git.OID, guests map[string]bool, near []string) (*Set, error) {
+func (s *Store) newSet(opts layout.Options, trees []git.OID, nonSpecs map[string]bool, near []string) (*Set, error) {
 	var systems []fs.FS
 	for i, tree := range trees {
 		if !slices.Contains(trees[:i], tree) {
@@ -63,7 +63,7 @@ func (s *Store) newSet(opts layout.Options, trees []git.OID, guests map[string]b
 	if err != nil {
 		return nil, err
 	}
-	set := &Set{Layout: l, store: s, anchor: trees[0], guests: guests, graphs: map[git.OID]*specgraph.Graph{}, warnings: map[string]bool{}}
+	set := &Set{Layout: l, store: s, anchor: trees[0], nonSpecs: nonSpecs, graphs: map[git.OID]*specgraph.Graph{}, warnings: map[string]bool{}}
 	set.first = sync.OnceValues(set.loadAnchor)
 	return set, nil
 }
@@ -71,7 +71,7 @@ func (s *Store) newSet(opts layout.Options, trees []git.OID, guests map[string]b
 // TouchesSpecs reports whether any file that differs among the trees is a spec,
 // or holds numbered entries. It parses none.
 func (t *Set) TouchesSpecs() bool {
-	for path := range t.guests {
+	for path := range t.nonSpecs {
 		if t.Layout.Class(path) == layout.Spec {
 			return true
 		}
@@ -134,7 +134,7 @@ func (t *Set) holds(e git.File) bool {
 		t.warnings[warning] = true
 		t.mu.Unlock()
 	}
-	return class == layout.Spec || class == layout.Guest && t.guests[e.Path]
+	return class == layout.Spec || class == layout.Guest && t.nonSpecs[e.Path]
 }
 
 // unseen returns a warning if an entry may stand for specs that are not read.
@@ -156,7 +156,7 @@ func (t *Set) Warnings() []string {
 	defer t.store.mu.Unlock()
 	warnings := slices.Collect(maps.Keys(t.warnings))
 	for _, path := range t.store.missing {
-		if t.guests[path] {
+		if t.nonSpecs[path] {
 			warnings = append(warnings, path+" is missing from the repository's objects, so no citation in it was followed")
 		}
 	}
@@ -173,7 +173,7 @@ func (t *Set) loadAnchor() (*specgraph.Graph, error) {
 		return nil, err
 	}
 	outside := map[string]bool{}
-	maps.Copy(outside, t.guests)
+	maps.Copy(outside, t.nonSpecs)
 	for _, path := range t.Layout.Extras() {
 		outside[path] = true
 	}
@@ -202,7 +202,7 @@ func (t *Set) loadAnchor() (*specgraph.Graph, error) {
 // HasSpecs reports whether any file of a graph is a spec.
 func HasSpecs(g *specgraph.Graph) bool {
 	return slices.ContainsFunc(g.Files(), func(f *specgraph.File) bool {
-		// A file that is no spec provides its own path, and at most its numbers besides.
+		// A file that is not a spec provides its own path, and at most its numbers besides.
 		plain := !slices.ContainsFunc(f.Keys().Provides, func(key string) bool { return key != f.Path })
 		return !f.Guest && !plain && f.Doc().Dialect != ""
 	})

@@ -31,8 +31,8 @@ type Store struct {
 	opts Options
 
 	mu      sync.Mutex
-	shelves map[string]*shelf // by the layout's fingerprint
-	missing []string          // the paths of the guests whose blobs the repository lacks
+	caches  map[string]*layoutCache // by the layout's fingerprint
+	missing []string                // the paths of the non-spec files whose blobs the repository lacks
 	err     error
 }
 
@@ -45,8 +45,8 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// A shelf holds the files that one layout has read.
-type shelf struct {
+// A layoutCache holds the files that one layout has read.
+type layoutCache struct {
 	files    map[fileKey]*specgraph.File
 	baseline *baseline // the last graph that was linted, if any
 	saved    *baseline // the one on disk
@@ -56,12 +56,12 @@ type shelf struct {
 
 type fileKey struct {
 	path, version string
-	guest         bool
+	nonSpec       bool
 }
 
 // NewStore returns a store that works for as long as ctx and repo do.
 func NewStore(ctx context.Context, repo *git.Repo, opts Options) *Store {
-	return &Store{ctx: ctx, repo: repo, opts: opts, shelves: map[string]*shelf{}}
+	return &Store{ctx: ctx, repo: repo, opts: opts, caches: map[string]*layoutCache{}}
 }
 
 // Err returns the first failure to load a file on demand. After one, whatever was
@@ -81,58 +81,58 @@ func (s *Store) Fail(err error) {
 	}
 }
 
-func (s *Store) shelf(l *layout.Layout) *shelf {
+func (s *Store) layoutCache(l *layout.Layout) *layoutCache {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	sh := s.shelves[l.Fingerprint()]
-	if sh == nil {
-		sh = &shelf{}
+	cached := s.caches[l.Fingerprint()]
+	if cached == nil {
+		cached = &layoutCache{}
 		if !s.opts.NoCache {
-			sh.saved = readCache(s.repo.CommonDir(), l.Fingerprint())
-			sh.baseline = sh.saved
+			cached.saved = readCache(s.repo.CommonDir(), l.Fingerprint())
+			cached.baseline = cached.saved
 		}
-		s.shelves[l.Fingerprint()] = sh
+		s.caches[l.Fingerprint()] = cached
 	}
-	return sh
+	return cached
 }
 
 // files returns the file of each entry. It parses the specs whose keys are not
 // known yet, and leaves the rest until they are needed.
 func (s *Store) files(l *layout.Layout, entries []git.File) ([]*specgraph.File, error) {
-	sh := s.shelf(l)
+	cached := s.layoutCache(l)
 	files := make([]*specgraph.File, len(entries))
 	var unread []int
-	// Guests are opened one or two at a time, or else all in turn.
-	var guests []git.OID
+	// Non-spec files are opened one or two at a time, or else all in turn.
+	var nonSpecs []git.OID
 	var opened atomic.Int32
 	s.mu.Lock()
-	if sh.files == nil {
-		sh.files = make(map[fileKey]*specgraph.File, len(entries))
+	if cached.files == nil {
+		cached.files = make(map[fileKey]*specgraph.File, len(entries))
 	}
 	for i, e := range entries {
 		key := keyOf(l, e)
-		if files[i] = sh.files[key]; files[i] != nil {
+		if files[i] = cached.files[key]; files[i] != nil {
 			continue
 		}
 		read := func() *specgraph.Document {
-			if key.guest && opened.Add(1) == fewGuests {
-				_ = s.repo.Prefetch(s.ctx, guests) // reading each one reports its own failure
+			if key.nonSpec && opened.Add(1) == fewNonSpecs {
+				_ = s.repo.Prefetch(s.ctx, nonSpecs) // reading each one reports its own failure
 			}
-			return s.read(l, e, key.guest)
+			return s.read(l, e, key.nonSpec)
 		}
-		if key.guest {
+		if key.nonSpec {
 			if e.Mode.IsRegular() {
-				guests = append(guests, e.ID)
+				nonSpecs = append(nonSpecs, e.ID)
 			}
 			files[i] = specgraph.GuestFile(e.Path, key.version, read)
 			files[i].Fixed = e.Mode == git.ModeSubmodule
-		} else if known, ok := sh.saved.lookup(e.Path); ok && known.version == key.version {
+		} else if known, ok := cached.saved.lookup(e.Path); ok && known.version == key.version {
 			files[i] = specgraph.LazyFile(e.Path, key.version, known.keys, read)
 		} else {
 			unread = append(unread, i)
 			continue
 		}
-		sh.files[key] = files[i]
+		cached.files[key] = files[i]
 	}
 	s.mu.Unlock()
 	if err := s.parse(l, entries, unread, files); err != nil {
@@ -141,15 +141,15 @@ func (s *Store) files(l *layout.Layout, entries []git.File) ([]*specgraph.File, 
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, i := range unread {
-		sh.files[fileKey{path: files[i].Path, version: files[i].Version}] = files[i]
+		cached.files[fileKey{path: files[i].Path, version: files[i].Version}] = files[i]
 	}
 	return files, nil
 }
 
-// fewGuests is how many guests a partial clone fetches singly before it fetches the rest at once.
-const fewGuests = 4
+// fewNonSpecs is how many non-spec files a partial clone fetches singly before it fetches the rest at once.
+const fewNonSpecs = 4
 
-// keyOf says how an entry is read. A symlink or a submodule is a guest without
+// keyOf says how an entry is read. A symlink or a submodule is a non-spec file without
 // text, wherever it is.
 func keyOf(l *layout.Layout, e git.File) fileKey {
 	if !e.Mode.IsRegular() {
@@ -158,18 +158,18 @@ func keyOf(l *layout.Layout, e git.File) fileKey {
 	return fileKey{e.Path, e.ID, l.Class(e.Path) != layout.Spec}
 }
 
-func (s *Store) read(l *layout.Layout, e git.File, guest bool) *specgraph.Document {
+func (s *Store) read(l *layout.Layout, e git.File, nonSpec bool) *specgraph.Document {
 	if !e.Mode.IsRegular() {
 		return blank(e.Path)
 	}
 	text, err := s.repo.ReadBlob(s.ctx, e.ID, markdown.MaxBytes)
-	if guest && errors.Is(err, git.ErrMissing) {
+	if nonSpec && errors.Is(err, git.ErrMissing) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.missing = append(s.missing, e.Path)
 		return blank(e.Path)
 	}
-	doc, err := document(l, e.Path, guest, text, err)
+	doc, err := document(l, e.Path, nonSpec, text, err)
 	if err != nil {
 		s.Fail(err)
 		return blank(e.Path)
@@ -214,20 +214,20 @@ func (s *Store) parse(l *layout.Layout, entries []git.File, which []int, files [
 }
 
 // document returns the document of a file, given the outcome of reading it.
-func document(l *layout.Layout, path string, guest bool, text string, err error) (*specgraph.Document, error) {
+func document(l *layout.Layout, path string, nonSpec bool, text string, err error) (*specgraph.Document, error) {
 	tooLarge, ok := errors.AsType[*git.TooLargeError](err)
 	switch {
 	case err == nil:
 		return l.Read(path, text), nil
 	case !ok:
 		return nil, fmt.Errorf("read %s: %w", path, err)
-	case guest:
+	case nonSpec:
 		return blank(path), nil
 	}
 	doc := &specgraph.Document{Path: path, Problems: []specgraph.Problem{{
 		Rule: specgraph.LimitExceeded, Severity: specgraph.Error,
 		Message: fmt.Sprintf("the file has %d bytes, and the limit is %d MiB", tooLarge.Size, markdown.MaxBytes>>20),
-		Cure:    "split it or, if it is no spec, list it under exclude in .ah/config.yaml",
+		Cure:    "split it or, if it is not a spec, list it under exclude in .ah/config.yaml",
 	}}}
 	return doc.Seal(), nil
 }
@@ -240,5 +240,5 @@ func checkCount(n int) error {
 		return nil
 	}
 	return aherr.New(aherr.LimitExceeded, "the spec folders hold %d files, and the limit is %d", n, MaxFiles).
-		Hint("${EDITOR:-vi} .ah/config.yaml", "narrow specs, or list what is no spec under exclude")
+		Hint("${EDITOR:-vi} .ah/config.yaml", "narrow specs, or list what is not a spec under exclude")
 }

@@ -154,14 +154,14 @@ func (f *Folder) Layout(opts layout.Options) (*layout.Layout, error) {
 	return layout.Detect(opts, []fs.FS{f.listing()}, nil)
 }
 
-// Graph reads the folder's specs and, if asked, every other file as a guest.
-func (f *Folder) Graph(l *layout.Layout, guests bool) (g *specgraph.Graph, warnings []string, err error) {
+// Graph reads the folder's specs and, if asked, every other file as a non-spec file.
+func (f *Folder) Graph(l *layout.Layout, nonSpecs bool) (g *specgraph.Graph, warnings []string, err error) {
 	var wanted []git.File
 	for _, file := range f.files {
 		if warning := unseen(l, file.Path, file.Mode); warning != "" {
 			warnings = append(warnings, warning)
 		}
-		if class := l.Class(file.Path); class == layout.Spec || guests && class == layout.Guest {
+		if class := l.Class(file.Path); class == layout.Spec || nonSpecs && class == layout.Guest {
 			wanted = append(wanted, file)
 		}
 	}
@@ -187,18 +187,18 @@ func (f *Folder) Graph(l *layout.Layout, guests bool) (g *specgraph.Graph, warni
 
 // file returns nil for a tracked file that was deleted from the disk.
 func (f *Folder) file(l *layout.Layout, file git.File) (*specgraph.File, error) {
-	guest, doc := l.Class(file.Path) != layout.Spec, blank(file.Path)
+	nonSpec, doc := l.Class(file.Path) != layout.Spec, blank(file.Path)
 	switch text, err := f.read(file); {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case errors.Is(err, errIrregular):
-		guest = true
+		nonSpec = true
 	default:
-		if doc, err = document(l, file.Path, guest, text, err); err != nil {
+		if doc, err = document(l, file.Path, nonSpec, text, err); err != nil {
 			return nil, err
 		}
 	}
-	if guest {
+	if nonSpec {
 		loaded := specgraph.GuestFile(file.Path, onDisk+" "+file.Path, func() *specgraph.Document { return doc })
 		loaded.Fixed = file.Mode == git.ModeSubmodule
 		return loaded, nil

@@ -105,9 +105,9 @@ func (f *File) pairLines(u unit) {
 			from[i] = wasFirst + i + 1
 		}
 	} else {
-		kin := f.kinship(u)
-		wasKeys, wasLinks := keys(u.earlier, u.was, kin)
-		nowKeys, nowLinks := keys(f.later, u.now, kin)
+		groups := f.spellings(u)
+		wasKeys, wasLinks := keys(u.earlier, u.was, groups)
+		nowKeys, nowLinks := keys(f.later, u.now, groups)
 		for now, was := range lines.Match(nowKeys, wasKeys) {
 			for i := nowLinks[now]; was >= 0 && i < nowLinks[now+1]; i++ {
 				if j := wasLinks[was] + i - nowLinks[now]; j < wasLinks[was+1] {
@@ -123,9 +123,9 @@ func (f *File) pairLines(u unit) {
 	}
 }
 
-// keys returns each line of a span with its links replaced by their kin, and
+// keys returns each line of a span with its links replaced by their groups, and
 // the index of each line's first link, followed by the end of the last's.
-func keys(f *specgraph.File, s specgraph.Span, kin *kinship) (keys []string, links []int) {
+func keys(f *specgraph.File, s specgraph.Span, groups *spellings) (keys []string, links []int) {
 	doc := f.Doc()
 	next, end := doc.LinksIn(s)
 	at := s.Start
@@ -136,7 +136,7 @@ func keys(f *specgraph.File, s specgraph.Span, kin *kinship) (keys []string, lin
 		for ; next < end && doc.Links[next].Span.Start < stop; next++ {
 			extent := doc.Links[next].Extent()
 			b.WriteString(doc.Text[done:max(done, extent.Start)])
-			b.WriteString("\x00" + strconv.Itoa(kin.of(doc.Links[next].Span.In(doc.Text))) + "\x00")
+			b.WriteString("\x00" + strconv.Itoa(groups.of(doc.Links[next].Span.In(doc.Text))) + "\x00")
 			done = max(done, min(extent.End, stop))
 		}
 		b.WriteString(doc.Text[done:stop])
@@ -161,9 +161,9 @@ func (f *File) Leftovers(skip func(link int32) bool) *File {
 			}
 		}
 		if len(open) > 0 {
-			kin := f.kinship(u)
+			groups := f.spellings(u)
 			f.pairBy(u, open, claimed, func(text string) any { return text })
-			f.pairBy(u, open, claimed, func(text string) any { return kin.of(text) })
+			f.pairBy(u, open, claimed, func(text string) any { return groups.of(text) })
 		}
 	}
 	return f

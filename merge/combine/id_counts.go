@@ -1,14 +1,14 @@
 package combine
 
-// A census guards the ids across the whole file, which the merge of any one
+// idCounts guards the ids across the whole file, which the merge of any one
 // list of blocks cannot.
-type census struct {
+type idCounts struct {
 	in      [3]map[string]int // by unique name
 	written map[string]int
 }
 
-func newCensus(lists [3][]*block) *census {
-	c := &census{written: make(map[string]int, len(lists[ours]))}
+func newIDCounts(lists [3][]*block) *idCounts {
+	c := &idCounts{written: make(map[string]int, len(lists[ours]))}
 	for s, list := range lists {
 		c.in[s] = make(map[string]int, len(list))
 		c.count(side(s), list)
@@ -16,7 +16,7 @@ func newCensus(lists [3][]*block) *census {
 	return c
 }
 
-func (c *census) count(s side, blocks []*block) {
+func (c *idCounts) count(s side, blocks []*block) {
 	for _, b := range blocks {
 		if b.unique != "" {
 			c.in[s][b.unique]++
@@ -26,7 +26,7 @@ func (c *census) count(s side, blocks []*block) {
 }
 
 // admit counts b as written. It returns why the result cannot have it, or "".
-func (c *census) admit(b *block) string {
+func (c *idCounts) admit(b *block) string {
 	b = defining(b)
 	name := b.unique
 	if name == "" {
@@ -42,7 +42,7 @@ func (c *census) admit(b *block) string {
 }
 
 // admitWhole is like admit, for b and all that it holds.
-func (c *census) admitWhole(b *block) string {
+func (c *idCounts) admitWhole(b *block) string {
 	reason := c.admit(b)
 	if old := b.in(base); old != nil && old.text == b.text && b.in(b.side.other()) != nil {
 		return reason // no part has come or gone

@@ -2,16 +2,16 @@ package align
 
 import "ah/specgraph"
 
-// A kinship groups the ways in which one link may be written: as it was, and as
+// spellings groups the ways in which one link may be written: as it was, and as
 // it is once it follows a rename. Lines are compared by these groups, so a line
 // finds its earlier self whether or not it has been repaired, even across a swap.
-type kinship struct {
+type spellings struct {
 	index  map[any]int // by a link's text, or by a node of the later graph
 	parent []int
 }
 
-func (f *File) kinship(u unit) *kinship {
-	k := &kinship{index: map[any]int{}}
+func (f *File) spellings(u unit) *spellings {
+	k := &spellings{index: map[any]int{}}
 	first, end := u.earlier.Doc().LinksIn(u.was)
 	for i := first; i < end; i++ {
 		l := specgraph.LinkRef{File: u.earlier, Index: int32(i)}
@@ -29,7 +29,7 @@ func (f *File) kinship(u unit) *kinship {
 	return k
 }
 
-func (k *kinship) join(text string, node specgraph.Ref) {
+func (k *spellings) join(text string, node specgraph.Ref) {
 	if node.Valid() {
 		a, b := k.of(text), k.of(node)
 		k.parent[a] = b
@@ -37,7 +37,7 @@ func (k *kinship) join(text string, node specgraph.Ref) {
 }
 
 // of returns the number of a group.
-func (k *kinship) of(member any) int {
+func (k *spellings) of(member any) int {
 	i, ok := k.index[member]
 	if !ok {
 		i = len(k.parent)
