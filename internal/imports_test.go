@@ -38,7 +38,7 @@ var importOrder = strings.Fields(`
 
 	merge/internal/lines
 	merge/internal/align
-	merge/internal/ledger
+	merge/internal/changelog
 	merge/overlap
 	merge/sequence
 	merge/combine
