@@ -33,19 +33,19 @@ func (p mergePage) landing(l *apply.Landing) {
 		p.Linef("\n%s", Strong("Nothing was applied."))
 		return
 	case apply.Unchanged:
-		p.Prosef("%s nothing to do: the merge of %s is made, and needs no repair", Good("merged:"), p.sides())
+		p.Prosef("%s nothing to do: the merge of %s is already done and needs no repair", Good("merged:"), p.sides())
 	case apply.Previewed:
-		p.Prosef("%s nothing was changed; the merge of %s can land", Strong("dry run:"), p.sides())
-		p.repairs("Repairs that it would get:", false)
+		p.Prosef("%s nothing was changed; the merge of %s can be applied", Strong("dry run:"), p.sides())
+		p.repairs("Repairs that would be made:", false)
 	case apply.Staged:
-		p.Prosef("%s the merge of %s is staged, and not yet committed", Good("merged:"), p.sides())
+		p.Prosef("%s the merge of %s is staged but not yet committed", Good("merged:"), p.sides())
 		p.repairs("Repairs made:", false)
 	case apply.Committed:
 		p.Prosef("%s %s: %s", Good("merged:"), p.sides(), committed(l))
 		p.repairs("Repairs made:", false)
 	}
 	if !l.Compared {
-		p.Prosef("The merge was linted only: with no fork point, the two sides cannot be compared.")
+		p.Prosef("The branches had not diverged, so there was nothing to compare.")
 	}
 	p.mergeFindings()
 	p.notes(len(l.Repairs) > 0 || l.Verdict != merge.Merged)

@@ -28,9 +28,9 @@ func (p *Printer) auditedMerges(merges []audit.Merge) {
 		title string
 		holds func(audit.Merge) bool
 	}{
-		{"With a fault that is still there", audit.Merge.Open},
+		{"With a problem that is still there", audit.Merge.Open},
 		{"Could not be checked", func(m audit.Merge) bool { return m.Verdict == check.Unavailable }},
-		{"Mended since", func(m audit.Merge) bool { return len(m.Faults) > 0 && !m.Open() }},
+		{"Fixed since", func(m audit.Merge) bool { return len(m.Faults) > 0 && !m.Open() }},
 		{"Passed", func(m audit.Merge) bool { return m.Verdict == merge.Merged && p.All }},
 	} {
 		held := slices.DeleteFunc(slices.Clone(merges), func(m audit.Merge) bool { return !group.holds(m) })
@@ -50,7 +50,7 @@ func (p *Printer) auditedMerge(m audit.Merge) {
 	}
 	faults := slices.Clone(m.Faults)
 	slices.SortStableFunc(faults, func(a, b audit.Fault) int { return trueFirst(a.StillThere, b.StillThere) })
-	for f := range Cut(p, faults, maxItems, "      ", "faults") {
+	for f := range Cut(p, faults, maxItems, "      ", "problems") {
 		place, state := f.Path, Faint("[gone]")
 		if f.Line > 0 {
 			place += fmt.Sprint(":", f.Line)

@@ -30,7 +30,7 @@ func newMergePage(p *Printer, res *check.Result) mergePage {
 	return mergePage{page{p, res.FromHere}, res}
 }
 
-// check prints the verdict, and then its grounds, the gravest first.
+// check prints the verdict, and then the reasons for it, most serious first.
 func (p mergePage) check() {
 	p.verdict()
 	p.collisions()
@@ -53,19 +53,20 @@ func (p mergePage) verdict() {
 		style = Bad
 	}
 	p.Prosef("%s %s", style(string(res.Verdict)+":"), Strong(advice.Summary(res)))
+	isPlainMerge := len(res.Request.Resolutions) == 0 && res.Request.Result == ""
 	switch m := res.Merge; {
 	case !res.Compared:
-		p.Prosef("The merge of %s is linted only: with no fork point, the two sides cannot be compared.", p.sides())
+		p.Prosef("Checked the merge of %s. The branches have not diverged, so there is nothing to compare.", p.sides())
 	case m.Rewritten:
-		p.Prosef("This is how %s and %s meet in %s, which is no merge commit.", res.Names.Theirs, res.Names.Ours, git.Short(m.Commit))
+		p.Prosef("Checked commit %s, the result of rebasing or squashing %s onto %s.", git.Short(m.Commit), res.Names.Theirs, res.Names.Ours)
 	case m.Stage == selection.Committed:
-		p.Prosef("This is the merge of %s, committed as %s.", p.sides(), git.Short(m.Commit))
+		p.Prosef("Checked the merge of %s, committed as %s.", p.sides(), git.Short(m.Commit))
 	case m.Stage == selection.InProgress:
-		p.Prosef("This is the merge of %s that is in progress.", p.sides())
-	case len(m.Result.Conflicts) == 0 && len(res.Request.Resolutions) == 0 && res.Request.Result == "":
+		p.Prosef("Checked the merge of %s, which is in progress.", p.sides())
+	case len(m.Result.Conflicts) == 0 && isPlainMerge:
 		p.Prosef("Git would merge %s without a conflict.", p.sides())
 	default:
-		p.Prosef("This is the merge of %s.", p.sides())
+		p.Prosef("Checked the merge of %s.", p.sides())
 	}
 }
 
@@ -84,7 +85,7 @@ func (p mergePage) notes(apart bool) {
 	}
 	for _, review := range res.Reviews {
 		if review.ApprovedBy != "" {
-			note(Good("approved:"), "by "+review.ApprovedBy+", for the changes that meet at "+p.list(idsOf(p.covered(review))))
+			note(Good("approved:"), "by "+review.ApprovedBy+", for the changes that affect "+p.list(idsOf(p.covered(review))))
 			continue
 		}
 		for _, refusal := range review.Refusals {
@@ -92,14 +93,14 @@ func (p mergePage) notes(apart bool) {
 		}
 	}
 	if res.Verdict != merge.Merged {
-		for doubt := range Cut(p.Printer, res.Doubts, maxItems, "", "doubtful renames") {
+		for doubt := range Cut(p.Printer, res.Doubts, maxItems, "", "possible renames") {
 			note(Strong("note:"), phrase.Doubt(res.Names, doubt))
 		}
 	}
 	for _, setting := range res.Waived {
 		text := phrase.Waived(setting)
 		if setting == "review" {
-			text += ", here at " + p.list(idsOf(p.covered(merge.Review{})))
+			text += ", here for " + p.list(idsOf(p.covered(merge.Review{})))
 		}
 		note(Warn("waived:"), text)
 	}

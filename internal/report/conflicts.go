@@ -9,7 +9,7 @@ import (
 	"ah/merge/combine"
 )
 
-// Settled is [Check] for a merge whose conflicts may have been handed on.
+// Settled is [Check] for a merge whose conflicts may have gone to a resolver or a package.
 func Settled(s *conflicts.Settlement) Outcome {
 	o, summary := Check(s.Result), s.Summary()
 	o.Data = struct {
@@ -28,7 +28,7 @@ func WithResolutions(o Outcome, names merge.BySide[string], summary conflicts.Su
 	}
 	o.Text = func(p *Printer) {
 		text(p)
-		p.Linef("\n%s", Strong("Conflicts that rows do not settle:"))
+		p.Linef("\n%s", Strong("Conflicts that could not be combined automatically:"))
 		for status := range Cut(p, summary.Resolutions, 20, "  ", "files") {
 			p.Prosef("  %s  %s: %s", Strong(status.Path), status.Outcome, status.Reason)
 			for _, attempt := range status.Attempts {
@@ -46,19 +46,19 @@ func WithResolutions(o Outcome, names merge.BySide[string], summary conflicts.Su
 }
 
 func (p *Printer) proposal(names merge.BySide[string], proposal *conflicts.Proposal) {
-	p.Prosef("    proposal of %s: %s", proposal.Resolver, cmp.Or(proposal.Explanation, "no explanation"))
+	p.Prosef("    proposed by %s: %s", proposal.Resolver, cmp.Or(proposal.Explanation, "no explanation"))
 	list := func(what Styled, whose string, lines []combine.Line) {
 		for line := range Cut(p, lines, 5, "      ", "lines") {
 			p.Linef("      %s %s: %s", what, whose, line.Text)
 		}
 	}
 	share := func(name string, s combine.Share) {
-		list(Good("kept"), "of "+name, s.Kept)
-		list(Bad("dropped"), "of "+name, s.Dropped)
-		list(Warn("repeated"), "of "+name, s.Repeated)
-		list(Warn("restored"), "against "+name, s.Restored)
+		list(Good("kept"), "from "+name, s.Kept)
+		list(Bad("dropped"), "from "+name, s.Dropped)
+		list(Warn("repeated"), "from "+name, s.Repeated)
+		list(Warn("restored"), "though removed on "+name, s.Restored)
 	}
 	share(names.Ours, proposal.Ours)
 	share(names.Theirs, proposal.Theirs)
-	list(Warn("invented"), "by itself", proposal.Invented)
+	list(Warn("invented"), "by the resolver", proposal.Invented)
 }

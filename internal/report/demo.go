@@ -18,7 +18,7 @@ func Demo(t *demo.Tour) Outcome {
 	}
 	return Outcome{Data: t, Hints: hints, Text: func(printer *Printer) {
 		p := newMergePage(printer, t.Check)
-		p.Prosef("%s", heading("1. Two branches change the specs, and each is sound by itself."))
+		p.Prosef("%s", heading("1. Two branches change the specs, and each is valid by itself."))
 		for _, b := range t.Branches {
 			p.Prosef("\n  %s: %s", Strong(b.Name), b.Subject)
 			for _, path := range b.Paths {

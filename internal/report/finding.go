@@ -23,9 +23,9 @@ func (p page) finding(f linter.Finding) {
 	}
 }
 
-func (p page) cure(f linter.Finding) {
+func (p page) hint(f linter.Finding) {
 	if f.Cure != "" {
-		p.Prosef("  cure: %s", f.Cure)
+		p.Prosef("  hint: %s", f.Cure)
 	}
 }
 
@@ -44,8 +44,8 @@ func trueFirst(a, b bool) int {
 	return 1
 }
 
-// mergeFindings prints the faults of the result, but for old warnings and the
-// repeated ids that a collision has told of.
+// mergeFindings prints the result's findings, except old warnings and the
+// duplicate ids that were already shown as collisions.
 func (p mergePage) mergeFindings() {
 	colliding := p.colliding()
 	findings := slices.DeleteFunc(slices.Clone(p.res.Findings), func(f merge.Finding) bool {
@@ -64,6 +64,6 @@ func (p mergePage) mergeFindings() {
 		if f.Inherited {
 			p.Prosef("  %s", phrase.Inherited)
 		}
-		p.cure(f.Finding)
+		p.hint(f.Finding)
 	}
 }

@@ -37,7 +37,7 @@ func Lint(tree *specs.Tree) Outcome {
 		p := page{printer, tree.FromHere}
 		for f := range Cut(printer, sorted, maxLintFindings, "", "findings") {
 			p.finding(f)
-			p.cure(f)
+			p.hint(f)
 			p.Linef("")
 		}
 		p.Linef("%s %s", label, count)
@@ -54,7 +54,7 @@ func countFiles(tree *specs.Tree) (n int) {
 	return n
 }
 
-// lintSteps returns the steps that cure the errors of a tree.
+// lintSteps returns the steps that fix the errors of a tree.
 func lintSteps(tree *specs.Tree, errs []linter.Finding) []aherr.Step {
 	var paths []string
 	for _, f := range errs {
@@ -65,12 +65,12 @@ func lintSteps(tree *specs.Tree, errs []linter.Finding) []aherr.Step {
 	for i, path := range paths {
 		paths[i] = tree.FromHere(path)
 	}
-	mend := "mend the errors"
+	fix := "fix the errors"
 	if tree.Rev() != "" {
-		mend = "with " + tree.Rev() + " checked out, mend the errors and commit"
+		fix = "with " + tree.Rev() + " checked out, fix the errors and commit"
 	}
 	return []aherr.Step{
-		{Command: "${EDITOR:-vi} " + aherr.Command(paths...), Description: mend, Human: true},
+		{Command: "${EDITOR:-vi} " + aherr.Command(paths...), Description: fix, Human: true},
 		{Command: tree.Command("lint"), Description: "lint again"},
 	}
 }

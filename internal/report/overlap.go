@@ -41,12 +41,12 @@ func idsOf(overlaps []merge.Overlap) []string {
 }
 
 func (p mergePage) overlaps() {
-	for group := range Cut(p.Printer, phrase.Groups(p.openOverlaps()), maxItems, "\n", "pairs of changes that meet") {
+	for group := range Cut(p.Printer, phrase.Groups(p.openOverlaps()), maxItems, "\n", "overlaps") {
 		p.group(group)
 	}
 }
 
-// group tells why a pair of changes matters, what each side did, and where they meet.
+// group tells why a pair of changes matters, what each side did, and what both affect.
 func (p mergePage) group(group phrase.Group) {
 	names, first := p.res.Names, group[0]
 	p.Prosef("\n%s %s", Warn("overlap:"), phrase.Why(names, first))
@@ -58,7 +58,7 @@ func (p mergePage) group(group phrase.Group) {
 	if first.Kind == overlap.Direct { // its place is in sight already, as a side's change
 		p.paths(first, "  ")
 	} else {
-		p.item(first.At, "they meet at "+first.ID)
+		p.item(first.At, "both affect "+first.ID)
 		p.paths(first, "    ")
 	}
 	var lesser []merge.Overlap
@@ -71,14 +71,14 @@ func (p mergePage) group(group phrase.Group) {
 		}
 	}
 	if len(lesser) > 0 {
-		p.Prosef("  they also meet at %s %s", p.list(idsOf(lesser)), Faint("(--all shows how)"))
+		p.Prosef("  both also affect %s %s", p.list(idsOf(lesser)), Faint("(--all shows how)"))
 		toSplit := slices.DeleteFunc(lesser, func(o merge.Overlap) bool { return o.SplitAdvice == 0 })
 		for o := range Cut(p.Printer, toSplit, maxNames, "  ", "worth splitting") {
 			p.Prosef("  advice: %s", phrase.Split(o))
 		}
 	}
-	if keeper := p.res.Merge.Target; first.Earlier {
-		p.Prosef("  %s", phrase.Earlier(names.Of(keeper), names.Of(keeper.Other())))
+	if target := p.res.Merge.Target; first.Earlier {
+		p.Prosef("  %s", phrase.Earlier(names.Of(target), names.Of(target.Other())))
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 func Probe(res *probe.Result) Outcome {
 	failure := res.Failure()
 	return Outcome{Data: res, Failure: failure, Warnings: res.Warnings, Text: func(p *Printer) {
-		p.Prosef("%s %s", headline("probe:", !slices.ContainsFunc(res.Pairs, keptApart)), res.Summary())
+		p.Prosef("%s %s", headline("probe:", !slices.ContainsFunc(res.Pairs, didNotPass)), res.Summary())
 		p.matrix(res)
 		p.reasons(res.Pairs)
 		if res.Recheck != nil {
@@ -25,7 +25,7 @@ func Probe(res *probe.Result) Outcome {
 	}}
 }
 
-func keptApart(pair probe.Pair) bool { return pair.Verdict != merge.Merged }
+func didNotPass(pair probe.Pair) bool { return pair.Verdict != merge.Merged }
 
 // A cell is how the matrix shows a verdict.
 type cell struct {
@@ -33,7 +33,7 @@ type cell struct {
 	sign    string
 }
 
-// cells are gravest first.
+// cells are most serious first.
 var cells = []cell{
 	{merge.Failed, "F"},
 	{merge.Conflicted, "C"},
@@ -43,7 +43,7 @@ var cells = []cell{
 	{merge.Merged, "."},
 }
 
-func gravity(v merge.Verdict) int {
+func severity(v merge.Verdict) int {
 	return slices.IndexFunc(cells, func(c cell) bool { return c.verdict == v })
 }
 
@@ -63,7 +63,7 @@ func (p *Printer) matrix(res *probe.Result) {
 		for _, a := range res.Branches[:row] {
 			sign := Faint(" ")
 			if v, ok := verdicts[[2]string{a, b}]; ok {
-				sign = inColourOf(v, cells[gravity(v)].sign)
+				sign = inColourOf(v, cells[severity(v)].sign)
 			}
 			line = append(line, sign)
 		}
@@ -80,12 +80,12 @@ func (p *Printer) matrix(res *probe.Result) {
 
 func (p *Printer) reasons(pairs []probe.Pair) {
 	const maxPairs = 20
-	apart := slices.DeleteFunc(slices.Clone(pairs), func(pair probe.Pair) bool { return !keptApart(pair) })
-	slices.SortStableFunc(apart, func(a, b probe.Pair) int { return cmp.Compare(gravity(a.Verdict), gravity(b.Verdict)) })
-	if len(apart) > 0 {
+	failed := slices.DeleteFunc(slices.Clone(pairs), func(pair probe.Pair) bool { return !didNotPass(pair) })
+	slices.SortStableFunc(failed, func(a, b probe.Pair) int { return cmp.Compare(severity(a.Verdict), severity(b.Verdict)) })
+	if len(failed) > 0 {
 		p.Linef("")
 	}
-	for pair := range Cut(p, apart, maxPairs, "", "pairs") {
+	for pair := range Cut(p, failed, maxPairs, "", "pairs") {
 		p.Prosef("%s + %s: %s: %s", Strong(pair.A), Strong(pair.B), inColourOf(pair.Verdict, string(pair.Verdict)), pair.Reason)
 	}
 }

@@ -13,8 +13,8 @@ import (
 func (p mergePage) pendingRepairs() {
 	res := p.res
 	if slices.ContainsFunc(res.Repairs, func(r merge.Repair) bool { return r.Kind == merge.Renumber && !r.Citation }) {
-		keeper := res.Merge.Target
-		p.Prosef("\n%s %s", Warn("clash:"), phrase.SameNumber(res.Names.Of(keeper), res.Names.Of(keeper.Other())))
+		target := res.Merge.Target
+		p.Prosef("\n%s %s", Warn("clash:"), phrase.SameNumber(res.Names.Of(target), res.Names.Of(target.Other())))
 	}
 	p.repairs("Repairs that ah merge apply will make:", res.Verdict == merge.NeedsApply)
 }

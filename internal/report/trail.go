@@ -43,7 +43,7 @@ func (p *Printer) decision(e trail.Entry) {
 	case trail.Rename:
 		p.Prosef("  renamed %s to %s %s", e.From, e.To, by)
 	case trail.Replay:
-		p.Prosef("  replayed %s as %s %s", e.From, e.To, by)
+		p.Prosef("  updated links from %s to %s %s", e.From, e.To, by)
 	case trail.Renumber:
 		p.Prosef("  renumbered %s to %s %s", e.From, e.To, by)
 	case trail.Resolution:

@@ -20,12 +20,12 @@ func VendorAdded(a *vendoring.Added) Outcome {
 		for f := range Cut(printer, a.Findings, maxLines, "\n", "errors") {
 			p.Linef("")
 			p.finding(f.Finding)
-			p.cure(f.Finding)
+			p.hint(f.Finding)
 		}
 	}}
 	if len(a.Findings) > 0 {
 		o.Warnings = append(o.Warnings, "the copy brings "+phrase.Count(len(a.Findings), "error")+", which later merges will inherit")
-		o.Hints = []aherr.Step{{Command: "ah lint", Description: "mend them in a commit of your own, and lint again"}}
+		o.Hints = []aherr.Step{{Command: "ah lint", Description: "fix them in a commit of your own, and lint again"}}
 	}
 	return o
 }
@@ -41,16 +41,16 @@ func VendorUpdated(u *vendoring.Updated) Outcome {
 	}
 	return Outcome{Data: u, Failure: merged.Failure, Warnings: append(u.Warnings, merged.Warnings...), Text: func(p *Printer) {
 		if u.Recovered {
-			p.Prosef("%s the pristine copy of %s is a commit again", Good("recovered:"), u.Name)
+			p.Prosef("%s the commit with the unmodified copy of %s is restored", Good("recovered:"), u.Name)
 		}
 		if u.Current {
-			p.Prosef("%s %s is at %s, as upstream is", Good("up to date:"), Strong(u.Name), git.Short(u.To))
+			p.Prosef("%s %s is at %s, the same as upstream", Good("up to date:"), Strong(u.Name), git.Short(u.To))
 			return
 		}
 		p.Linef("%s: %s -> %s", Strong(u.Name), git.Short(u.From), git.Short(u.To))
 		merged.Text(p)
 		if merged.Failure != nil {
-			p.Linef("\nThe update is left in progress; git merge --abort gives it up.")
+			p.Linef("\nThe update is left in progress; to cancel it, run git merge --abort.")
 		}
 	}}
 }
@@ -74,7 +74,7 @@ func VendorStatus(l *vendoring.Listing) Outcome {
 	for _, s := range l.Copies {
 		update := aherr.Command("ah", "vendor", "update", s.Name)
 		if s.Base == "" {
-			o.Hints = append(o.Hints, aherr.Step{Command: update + " --recover-base", Description: "get the pristine copy back, and update"})
+			o.Hints = append(o.Hints, aherr.Step{Command: update + " --recover-base", Description: "restore the unmodified copy, and update"})
 		} else if s.Upstream != nil && s.Upstream.Changed {
 			o.Hints = append(o.Hints, aherr.Step{Command: update, Description: "merge what upstream has changed"})
 		}
@@ -97,7 +97,7 @@ func (p *Printer) vendorState(s vendoring.State) {
 	case up.Changed:
 		p.Linef("  %s to %s", Warn("upstream has moved"), git.Short(up.Commit))
 	case up.Moved:
-		p.Linef("  upstream has moved to %s, and these files are the same there", git.Short(up.Commit))
+		p.Linef("  upstream has moved to %s, but these files have not changed", git.Short(up.Commit))
 	default:
 		p.Linef("  upstream has not moved")
 	}
@@ -105,7 +105,7 @@ func (p *Printer) vendorState(s vendoring.State) {
 	case !s.Edited && len(s.Uncommitted) == 0:
 		p.Linef("  no local edits")
 	case s.Edited && s.Base == "":
-		p.Linef("  edited locally; with no pristine commit left, the files cannot be listed")
+		p.Linef("  edited locally; the edits cannot be listed, because the commit with the unmodified copy is gone")
 	}
 	for edit := range Cut(p, s.Edits, maxLines, "  ", "edits") {
 		p.Linef("  %s %s", edit.Action, edit.Path)

@@ -14,18 +14,18 @@ import (
 	"ah/merge/approval"
 )
 
-// ValidateReason refuses a reason that says nothing.
+// ValidateReason refuses a blank reason.
 func ValidateReason(reason string) error {
 	if strings.TrimSpace(reason) != "" {
 		return nil
 	}
-	return aherr.New(aherr.Usage, "an approval needs a reason, which is kept for those who come later").
+	return aherr.New(aherr.Usage, "an approval needs a reason, which is recorded for later readers").
 		Hint("ah merge approve --help", `add --reason "why it is safe"`)
 }
 
-// Approve records the user's approval of every pending review in the work tree,
-// and returns the records' paths. The verdict must be one that an approval can
-// lead on from, and the reason valid.
+// Approve records the user's approval of every pending review in the work tree, and
+// returns the records' paths. The caller has validated the reason, and made sure
+// that the merge has not failed or conflicted.
 func Approve(ctx context.Context, repo *git.Repo, res *check.Result, reason string) ([]string, error) {
 	pending := res.Pending()
 	if len(pending) == 0 {
@@ -71,6 +71,6 @@ func needWorkTree(repo *git.Repo) error {
 	if repo.Root() != "" {
 		return nil
 	}
-	return aherr.New(aherr.NoRepository, "this needs a work tree, and the repository is bare").
+	return aherr.New(aherr.NoRepository, "this command needs a work tree, but the repository is bare").
 		Hint(aherr.Command("git", "clone", repo.GitDir()), "work in a clone")
 }

@@ -27,11 +27,11 @@ type Draft struct {
 	headTree git.OID
 	// other is the tip that HEAD is merged with, unless HEAD has it already.
 	other selection.Tip
-	// forward says that HEAD has nothing that other lacks.
-	forward  bool
-	combined git.OID // the merged tree, with only its text settled
-	records  []string
-	repairs  int // counting the records
+	// fastForward means that HEAD has nothing that other lacks.
+	fastForward bool
+	combined    git.OID // the merged tree, with only its text conflicts resolved
+	records     []string
+	repairs     int // counting the records
 }
 
 // Prepare drafts the landing of a merge whose verdict allows one.
@@ -46,7 +46,7 @@ func Prepare(ctx context.Context, repo *git.Repo, res *check.Result) (*Draft, er
 	m := res.Merge
 	if m.Stage == selection.InProgress && res.Request.Result != "" && m.Result.Tree != m.Index {
 		return nil, aherr.New(aherr.Usage, "a merge is in progress, and --result would replace what is staged for it").
-			Hint("git status", "run the command without --result, or first give the merge up with git merge --abort")
+			Hint("git status", "run the command without --result, or first run git merge --abort")
 	}
 	d := &Draft{repo: repo, res: res, head: m.Head, Trailers: steps.Trailers, repairs: len(res.Repairs)}
 	if d.headTree, err = repo.ResolveTree(ctx, "HEAD"); err != nil {
@@ -67,9 +67,9 @@ func Prepare(ctx context.Context, repo *git.Repo, res *check.Result) (*Draft, er
 	return d, d.findOther()
 }
 
-// recallStaged tells the repairs apart from the merge again, if the index holds
-// both just as --no-commit left them. They can then be a commit of their own.
-func (d *Draft) recallStaged(ctx context.Context, checker *check.Checker) error {
+// splitStaged separates the repairs from the merge again, if the index has both just
+// as --no-commit left them. The repairs can then be a commit of their own.
+func (d *Draft) splitStaged(ctx context.Context, checker *check.Checker) error {
 	m := d.res.Merge
 	if m.Stage != selection.InProgress || m.Index != d.Tree {
 		return nil
@@ -126,16 +126,17 @@ func (d *Draft) findOther() error {
 		refusal := aherr.New(aherr.Usage, "apply merges into the current branch, which is neither %s nor %s", ours.Name, m.Tips[overlap.Theirs].Name)
 		for _, tip := range m.Tips {
 			if tip.Branch() != "" {
-				return refusal.Hint(tip.SwitchCommand(), "go there, bring it up to date, and run the command again")
+				return refusal.Hint(tip.SwitchCommand(), "switch to it, bring it up to date, and run the command again")
 			}
 		}
-		return refusal.Hint(ours.SwitchCommand(), "go there, and run the command again")
+		return refusal.Hint(ours.SwitchCommand(), "switch to it and run the command again")
 	}
 	if side := overlap.Side(here); !m.Contains(side) {
-		d.other, d.forward = m.Tips[side.Other()], m.Contains(side.Other()) && m.Target != side && m.Stage == selection.Proposed
+		d.other = m.Tips[side.Other()]
+		d.fastForward = m.Contains(side.Other()) && m.Target != side && m.Stage == selection.Proposed
 		if m.Base == d.other.Commit && d.res.Request.Result == "" && m.Stage == selection.Proposed {
 			return aherr.New(aherr.Usage, "--base names %s itself, so the merge would drop all of its changes", d.other.Name).
-				Hint(aherr.Command("git", "merge-base", "HEAD", d.other.Rev()), "see the ancestor that applies without --base")
+				Hint(aherr.Command("git", "merge-base", "HEAD", d.other.Rev()), "see the merge base that applies without --base")
 		}
 	}
 	return nil
@@ -154,7 +155,7 @@ func (d *Draft) ontoHead(ctx context.Context) error {
 		return err
 	}
 	if !has {
-		return aherr.New(aherr.Usage, "the current branch does not hold the merge %s, so it cannot take its repairs", git.Short(m.Commit)).
+		return aherr.New(aherr.Usage, "the current branch does not contain the merge %s, so the repairs cannot be committed here", git.Short(m.Commit)).
 			Hint(aherr.Command("git", "branch", "--contains", git.Short(m.Commit)), "switch to a branch that does, and run the command again")
 	}
 	if m.Result.Tree == d.headTree {
@@ -165,7 +166,7 @@ func (d *Draft) ontoHead(ctx context.Context) error {
 		return err
 	}
 	if len(carried.Conflicts) > 0 {
-		return aherr.New(aherr.MergeAborted, "%s has changed since the merge, where it needs a repair", carried.Conflicts[0].Path).
+		return aherr.New(aherr.MergeAborted, "%s needs a repair in lines that have changed since the merge", carried.Conflicts[0].Path).
 			Hint(aherr.Command("ah", "merge", "check", "--commit", git.Short(m.Commit), "--result", "HEAD"), "plan the repairs on the files as they are now")
 	}
 	d.Tree = carried.Tree

@@ -38,7 +38,7 @@ func (d *Draft) Commit(ctx context.Context) ([]git.OID, error) {
 	switch {
 	case d.other.Commit == "":
 		repaired = true
-	case d.forward:
+	case d.fastForward:
 		tip = d.other.Commit
 	default:
 		message, err := d.mergeMessage(ctx, def.Name)
@@ -75,7 +75,7 @@ func (d *Draft) Stage(ctx context.Context) error {
 	if d.Empty() {
 		return nil
 	}
-	// What is staged can still change, so the message must not vouch for it.
+	// What is staged can still change, so the message must not claim that it was verified.
 	d.Trailers = slices.DeleteFunc(d.Trailers, func(trailer string) bool { return strings.HasPrefix(trailer, checkedTrailer) })
 	req := d.request()
 	req.Tree, req.MergeHead, req.Message = d.Tree, d.other.Commit, d.repairMessage(d.head.Commit)

@@ -31,7 +31,7 @@ type Landing struct {
 	// Diff is what a dry run would do beyond git's own merge.
 	Diff string `json:"diff,omitempty"`
 
-	// Failure is why nothing was landed, if that is no pass.
+	// Failure is why the merge was refused, if it was.
 	Failure *aherr.Error `json:"-"`
 }
 
@@ -81,8 +81,8 @@ func Run(ctx context.Context, checker *check.Checker, req check.Request, opts Op
 	return l, err
 }
 
-// refuse hands the conflicts on, and says why nothing landed: for a cause, or
-// else for the verdict.
+// refuse writes any conflict package, and records why nothing was applied: cause, or
+// else the verdict.
 func (l *Landing) refuse(ctx context.Context, s *conflicts.Settlement, cause error) error {
 	l.Action, l.Commits = Refused, []git.OID{}
 	if err := s.HandOn(ctx); err != nil {
@@ -103,7 +103,7 @@ func (l *Landing) refuse(ctx context.Context, s *conflicts.Settlement, cause err
 func (l *Landing) land(ctx context.Context, checker *check.Checker, s *conflicts.Settlement, opts Options) error {
 	draft, err := Prepare(ctx, checker.Repo, l.Result)
 	if err == nil {
-		err = draft.recallStaged(ctx, checker)
+		err = draft.splitStaged(ctx, checker)
 	}
 	if err != nil {
 		return err
@@ -116,7 +116,7 @@ func (l *Landing) land(ctx context.Context, checker *check.Checker, s *conflicts
 	if proposed = append(proposed, s.Proposed()...); l.Request.Verify != "" {
 		err = draft.Verify(ctx, l.Request.Verify, opts.Output)
 	} else if len(proposed) > 0 {
-		err = aherr.New(aherr.VerifyFailed, "the resolution of %s is a model's, and lands only once --verify passes", proposed[0])
+		err = aherr.New(aherr.VerifyFailed, "a model resolved %s, so the merge can only be applied with a --verify command that passes", proposed[0])
 	}
 	if err != nil {
 		return err

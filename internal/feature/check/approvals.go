@@ -23,7 +23,7 @@ type stored struct {
 	text string
 	// commit holds it, unless it is only in the index or the work tree.
 	commit git.OID
-	// landed says that the merge needs no repair to have it.
+	// landed means that the merge includes it without a repair.
 	landed bool
 }
 
@@ -44,7 +44,7 @@ func (r *run) decision(review merge.Review) merge.Decision {
 		}
 		d = merge.Decision{By: record.Approver}
 		// Only the commit that apply makes can show the signature of a staged record.
-		if !c.landed || c.commit == "" && r.config.Approval.RequireSignature {
+		if awaitsSignature := c.commit == "" && r.config.Approval.RequireSignature; !c.landed || awaitsSignature {
 			d.Unlanded = c.text
 		}
 		return d
@@ -90,8 +90,8 @@ func (r *run) copiesOf(path string) ([]stored, error) {
 	return copies, nil
 }
 
-// admit returns a record, or why it does not count. An error means that there is
-// no telling.
+// admit parses a record and says why it does not count, if it does not. An error
+// means that this could not be determined.
 func (r *run) admit(path string, c stored) (record approval.Record, refusal, err error) {
 	if record, refusal = approval.Parse(path, c.text); refusal != nil {
 		return record, refusal, nil
@@ -100,7 +100,8 @@ func (r *run) admit(path string, c stored) (record approval.Record, refusal, err
 	if err != nil {
 		return record, nil, err
 	}
-	if refusal = policy.Admit(record.Approver); refusal != nil || !r.config.Approval.RequireSignature || c.commit == "" {
+	checkSignature := r.config.Approval.RequireSignature && c.commit != ""
+	if refusal = policy.Admit(record.Approver); refusal != nil || !checkSignature {
 		return record, refusal, nil
 	}
 	added, _, err := r.Repo.AddedBy(r.ctx, path, []git.OID{c.commit}, nil)
@@ -118,7 +119,7 @@ func (r *run) signedBy(commit git.OID, approver string) (refusal, err error) {
 		return nil, fmt.Errorf("read %s: %w", SignersPath, err)
 	}
 	if !found {
-		return fmt.Errorf("approval.require_signature is set, and %s has no %s", target.Name, SignersPath), nil
+		return fmt.Errorf("approval.require_signature is set, but %s has no %s", target.Name, SignersPath), nil
 	}
 	address := approval.Address(approver)
 	names, err := r.Repo.VerifySignature(r.ctx, commit, signers, address)

@@ -49,9 +49,9 @@ func authors(commit git.Commit) []string {
 	return people
 }
 
-// wroteSpecs reports whether a commit holds spec changes of its author's own.
-// Merging and repairing make no author, so that a reviewer can land what they
-// approved. Anyone can write a trailer, so it is the content that tells.
+// wroteSpecs reports whether a commit's author changed specs in it. Merging and
+// repairing do not count, so that a reviewer can apply what they approved. Anyone
+// can write a trailer, so this looks at the content.
 func (r *run) wroteSpecs(commit git.Commit) (bool, error) {
 	changes := r.specsOnly(commit.Changes)
 	switch {
@@ -92,8 +92,8 @@ func (r *run) specsOnly(changes []git.Difference) []git.Difference {
 	return slices.DeleteFunc(slices.Clone(changes), func(d git.Difference) bool { return r.set.Layout.Class(d.Path) != layout.Spec })
 }
 
-// changesWording reports whether changes do more than a repair can, which only respells
-// links, gives numbers and moves text.
+// changesWording reports whether changes do more than a repair can, which is to
+// rewrite links, renumber and move text.
 func (r *run) changesWording(changes []git.Difference) (bool, error) {
 	var words [2]map[string]int // before and after
 	for i := range words {

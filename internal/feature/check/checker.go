@@ -29,10 +29,10 @@ type Request struct {
 	// ConfigFile replaces the repository's settings.
 	ConfigFile string
 
-	// Resolutions settle conflicts of the merged tree from outside.
+	// Resolutions resolve conflicts in the merged tree.
 	Resolutions []git.Change
-	// Package holds those, and Verify is the command that apply must run. A check
-	// only repeats the two in the commands that it suggests.
+	// Package is where the resolutions come from, and Verify is the command that apply
+	// must run. The check ignores both; advice repeats them in its commands.
 	Package Package
 	Verify  string
 	// Committed leaves out the approvals that are only in the work tree.
@@ -40,7 +40,7 @@ type Request struct {
 	// SpecsOnly gives [ErrNoSpecChanged], before any spec is parsed, for a merge in
 	// which no spec and no setting differs.
 	SpecsOnly bool
-	// WarnInherited judges as with `inherited_errors: warn`, whatever the settings say.
+	// WarnInherited checks as with `inherited_errors: warn`, whatever the settings say.
 	WarnInherited bool
 	// NoAdvice skips [Result.InspectClone], for a caller that shows no next steps.
 	NoAdvice bool
@@ -50,8 +50,8 @@ func (r Request) names() selection.Request {
 	return selection.Request{Theirs: r.Theirs, Into: r.Into, Commit: r.Commit, Result: r.Result, Base: r.Base}
 }
 
-// A Package is a folder of answers to the conflicts of a merge. The commands
-// that a result suggests must name it, or they would judge another merge.
+// A Package is a folder of resolutions for a merge's conflicts. Suggested commands
+// must name it, or they would check a different merge.
 type Package struct {
 	Dir string
 	// Results maps a conflict's path to the package's file that settles it.
@@ -81,7 +81,7 @@ func (c *Checker) WithContext(ctx context.Context) *Checker {
 	return &Checker{c.Selector.WithContext(ctx), c.Store, ctx, c.wrote}
 }
 
-// Unavailable stands for the verdict on one of many merges that could not be checked.
+// Unavailable is the verdict, in a list of merges, on one that could not be checked.
 const Unavailable merge.Verdict = "unavailable"
 
 // A Result is a checked merge.
@@ -115,7 +115,7 @@ func (r *Result) Unapproved() []merge.Overlap {
 	})
 }
 
-// Check judges the merge that req names. An error means that it could not.
+// Check checks the merge that req names. An error means that it could not.
 func (c *Checker) Check(req Request) (*Result, error) {
 	m, err := c.Select(req.names())
 	if err != nil {

@@ -16,21 +16,21 @@ import (
 // RuleInvalidConfig is the finding of a merge that leaves the config unusable.
 const RuleInvalidConfig = "invalid_config"
 
-// readConfig takes the settings from the target, so that a branch cannot loosen
-// its own gate. The result's can only add folders.
+// readConfig takes the settings from the target, so that a branch cannot relax its
+// own check. The merged config can only add spec folders.
 func (r *run) readConfig() error {
 	m := r.merge
-	kept, keptErr := ConfigAt(r.ctx, r.Repo, m.TargetTip().Commit)
+	target, targetErr := ConfigAt(r.ctx, r.Repo, m.TargetTip().Commit)
 	merged, mergedErr := ConfigAt(r.ctx, r.Repo, m.Result.Tree)
-	for _, err := range []error{keptErr, mergedErr} {
+	for _, err := range []error{targetErr, mergedErr} {
 		if err != nil && !aherr.Has(err, aherr.BadConfig) {
 			return err
 		}
 	}
-	open := slices.ContainsFunc(m.Result.Conflicts, func(c git.Conflict) bool { return c.Path == config.Path })
+	conflicted := slices.ContainsFunc(m.Result.Conflicts, func(c git.Conflict) bool { return c.Path == config.Path })
 	if mergedErr == nil {
-		r.moreSpecs = slices.DeleteFunc(merged.Specs, func(dir string) bool { return slices.Contains(kept.Specs, dir) })
-	} else if keptErr == nil && !open {
+		r.moreSpecs = slices.DeleteFunc(merged.Specs, func(dir string) bool { return slices.Contains(target.Specs, dir) })
+	} else if targetErr == nil && !conflicted {
 		r.faults = append(r.faults, linter.Finding{
 			Rule: RuleInvalidConfig, Severity: specgraph.Error, ID: config.Path, Location: specgraph.Location{Path: config.Path, Line: 1, Column: 1},
 			Message: "the merge leaves the config invalid: " + mergedErr.Error(), Cure: aherr.From(mergedErr).Remediation[0].Description,
@@ -43,13 +43,13 @@ func (r *run) readConfig() error {
 		r.moreSpecs = nil
 		r.warnings = append(r.warnings, fmt.Sprintf("the settings come from %s, not from %s", r.req.ConfigFile, m.TargetTip().Name))
 		return err
-	case keptErr == nil:
-		r.config = kept
+	case targetErr == nil:
+		r.config = target
 	case mergedErr == nil:
 		r.config = config.Default()
-		r.warnings = append(r.warnings, fmt.Sprintf("the config of %s is invalid and this merge mends it, so it is judged with the defaults: %v", m.TargetTip().Name, keptErr))
+		r.warnings = append(r.warnings, fmt.Sprintf("the config on %s is invalid and this merge fixes it, so the check used the default settings: %v", m.TargetTip().Name, targetErr))
 	default:
-		return fmt.Errorf("on %s, %w", m.TargetTip().Name, keptErr)
+		return fmt.Errorf("on %s, %w", m.TargetTip().Name, targetErr)
 	}
 	return nil
 }
@@ -60,7 +60,7 @@ func ConfigAt(ctx context.Context, repo *git.Repo, tree git.OID) (config.Config,
 	switch {
 	case aherr.Has(err, aherr.LimitExceeded) || aherr.Has(err, aherr.FileAccess):
 		return config.Config{}, aherr.New(aherr.BadConfig, "%s: %v", config.Path, err).
-			Hint("${EDITOR:-vi} "+config.Path, "make it a regular file that holds the settings alone")
+			Hint("${EDITOR:-vi} "+config.Path, "make it a regular file that contains only the settings")
 	case err != nil:
 		return config.Config{}, err
 	case !found:
@@ -76,7 +76,7 @@ func readFile(ctx context.Context, repo *git.Repo, tree git.OID, path string, ma
 		return "", false, err
 	}
 	if !e.Mode.IsRegular() {
-		return "", true, aherr.New(aherr.FileAccess, "it is no regular file")
+		return "", true, aherr.New(aherr.FileAccess, "not a regular file")
 	}
 	text, err = repo.ReadBlob(ctx, e.ID, maxBytes)
 	return text, true, err

@@ -52,30 +52,35 @@ func (r *run) hints(m *selection.Merge, set *load.Set, s overlap.Side, base, tip
 		}
 		definedBefore := func(id string) bool { return len(graphs[0].Lookup(id)) > 0 }
 		chain.Add(slices.DeleteFunc(declared, func(h rename.Hint) bool {
-			return definedBefore(h.From) && (len(graphs[2].Lookup(chain.Origin(h.From))) == 0 || !gaveUpID(graphs[0], graphs[1], h.From) ||
-				squashedMessage.MatchString(commit.Message) && mayFixCollision(graphs[0], graphs[1], h))
+			if !definedBefore(h.From) {
+				return false
+			}
+			wasShared := len(graphs[2].Lookup(chain.Origin(h.From))) > 0
+			return !wasShared || !gaveUpID(graphs[0], graphs[1], h.From) ||
+				squashedMessage.MatchString(commit.Message) && mayFixCollision(graphs[0], graphs[1], h)
 		}), definedBefore)
 	}
-	// A later commit may have undone a rename without a word, as a revert does.
+	// A later commit may have undone a rename without a trailer, as a revert does.
 	return append(hints, slices.DeleteFunc(chain.Hints(), func(h rename.Hint) bool {
-		return len(base.Lookup(h.To)) > 0 && !gaveUpID(base, tip, h.To) || !gaveUpID(base, tip, h.From)
+		stillTaken := len(base.Lookup(h.To)) > 0 && !gaveUpID(base, tip, h.To)
+		return stillTaken || !gaveUpID(base, tip, h.From)
 	})...), nil
 }
 
 // squashedMessage matches how git, and how a forge, lists the commits of a squash.
 var squashedMessage = regexp.MustCompile(`(?m)^[ \t]+Ah-Rename:|^\* `)
 
-// mayFixCollision reports whether a trailer that a squash carries may be about another
-// node than the one that had the id before it: the id stays, and the new id has
-// other content. A branch that cured a collision, and later edited the default
-// branch's definition, looks so.
+// mayFixCollision reports whether a rename trailer in a squash may be about a node
+// other than the one that had the id before: the id still exists, and the new id
+// has different content. That happens when a branch fixes a collision and later
+// edits the default branch's definition.
 func mayFixCollision(before, after *specgraph.Graph, h rename.Hint) bool {
 	was, added := before.Lookup(h.From), after.Lookup(h.To)
 	return len(after.Lookup(h.From)) > 0 && len(added) > 0 && len(before.Lookup(h.To)) == 0 && !rename.SameFields(was[0], added[0])
 }
 
-// gaveUpID reports whether the node that had an id may have given it up: the id is
-// gone, or stands for other content. A node without content always may have.
+// gaveUpID reports whether the node that had an id may have been renamed: the id is
+// gone, or now has different content. A node without content always may have been.
 func gaveUpID(before, after *specgraph.Graph, id string) bool {
 	was, now := before.Lookup(id), after.Lookup(id)
 	if len(was) == 0 || len(now) == 0 {
@@ -152,8 +157,8 @@ func (r *run) walkPast(set *load.Set, base git.OID, yield func(merge.Past) bool)
 	return nil
 }
 
-// cherryPicked returns what tells whether one commit brought an id to both sides, as
-// a cherry-pick does: its two copies have one author, author date and subject.
+// cherryPicked returns a function that reports whether the same commit added an id
+// to both sides. Two commits are the same if author, author date and subject match.
 func (r *run) cherryPicked(set *load.Set, own [2]func() ([]git.Commit, error)) func(id string) bool {
 	type copies [2][2]*specgraph.Graph // by side: before and after
 	pairs := sync.OnceValue(func() (found []copies) {

@@ -35,7 +35,7 @@ type run struct {
 }
 
 func (r *run) input() (merge.Input, error) {
-	if err := r.resolve(); err != nil {
+	if err := r.applyResolutions(); err != nil {
 		return merge.Input{}, err
 	}
 	m := r.merge
@@ -69,8 +69,8 @@ func (r *run) input() (merge.Input, error) {
 	r.set = in.set
 	for _, hint := range r.req.Renames {
 		if !r.usedRenames[hint] {
-			return in.Input, aherr.New(aherr.Usage, "--rename %s=%s fits neither side: the first id must be in the ancestor, and the second on the side that renamed it", hint.From, hint.To).
-				Hint(aherr.Command("ah", "graph", "--rev", git.Short(m.Base)), "list the ancestor's ids")
+			return in.Input, aherr.New(aherr.Usage, "--rename %s=%s matches neither branch: the old id must exist in the merge base, and the new id on the branch that renamed it", hint.From, hint.To).
+				Hint(aherr.Command("ah", "graph", "--rev", git.Short(m.Base)), "list the ids in the merge base")
 		}
 	}
 	in.Settings.WarnInherited = in.Settings.WarnInherited || r.req.WarnInherited
@@ -80,8 +80,8 @@ func (r *run) input() (merge.Input, error) {
 	return in.Input, err
 }
 
-// resolve puts the resolutions from outside into the merged tree.
-func (r *run) resolve() (err error) {
+// applyResolutions writes the request's resolutions into the merged tree.
+func (r *run) applyResolutions() (err error) {
 	if len(r.req.Resolutions) == 0 {
 		return nil
 	}
@@ -140,14 +140,16 @@ func (r *run) inputOf(m *selection.Merge, set *load.Set, own [2]func() ([]git.Co
 	if err != nil {
 		return in, err
 	}
+	isSquash := m.Commit == m.IncomingTip().Commit
+	isRebased := m.Base == m.TargetTip().Commit && m.ResultCommit == m.IncomingTip().Commit
 	in.set, in.Input = set, merge.Input{
 		BaseCommit: m.Base, Reader: set.Layout, LooseSpecs: set.Layout.Loose(), Earlier: earlier,
 		Keeper: m.Target, KeeperIsDefault: m.TargetIsDefault, Settings: settings(r.config),
 		Forkless: m.Base == m.Tips[overlap.Ours].Commit || m.Base == m.Tips[overlap.Theirs].Commit,
-		Squashed: m.Commit == m.IncomingTip().Commit || m.Base == m.TargetTip().Commit && m.ResultCommit == m.IncomingTip().Commit,
+		Squashed: isSquash || isRebased,
 		Past:     r.past(set, m.Base),
 	}
-	if m.Update != nil { // the ancestor is the copy alone, so only the target knows the team's old errors
+	if m.Update != nil { // the base has only the vendored copy, so existing errors must come from the target
 		in.Forkless, in.KeeperIsDefault = false, true
 	}
 	for i, graph := range []**specgraph.Graph{&in.Base, &in.Tips[0].Graph, &in.Tips[1].Graph, &in.Result} {
@@ -178,12 +180,12 @@ func settings(c config.Config) merge.Settings {
 	}
 }
 
-// warnOfNoSpecs says where the check looked, if a repository has and had no spec.
+// warnOfNoSpecs says where the check looked, if none of the trees has a spec.
 func (r *run) warnOfNoSpecs(in merge.Input) error {
 	if slices.ContainsFunc([]*specgraph.Graph{in.Result, in.Base, in.Tips[0].Graph, in.Tips[1].Graph}, load.HasSpecs) {
 		return nil
 	}
-	// The check looked only near what changed, so there may be records elsewhere.
+	// The check only looked near the changed files, so there may be specs elsewhere.
 	whole, err := r.Store.Whole(r.config.Layout(), r.merge.Result.Tree)
 	if err == nil && !whole.Layout.Loose() {
 		r.warnings = append(r.warnings, load.NoSpecs(whole.Layout))

@@ -10,7 +10,7 @@ import (
 	"ah/merge"
 )
 
-// priorMerges recalls each merge of the target into the incoming side, oldest first.
+// priorMerges checks each merge of the target into the incoming side, oldest first.
 func (r *run) priorMerges() ([]*merge.Report, error) {
 	outer := r.merge
 	commits, err := r.own[outer.Target.Other()]()
@@ -22,30 +22,30 @@ func (r *run) priorMerges() ([]*merge.Report, error) {
 		own[commit.ID] = true
 	}
 	forks := forksOf(commits)
-	var earlier []*merge.Report
+	var prior []*merge.Report
 	for _, commit := range slices.Backward(commits) {
 		if len(commit.Parents) < 2 || !slices.ContainsFunc(commit.Parents, func(parent git.OID) bool { return own[parent] }) {
 			continue
 		}
-		kept := slices.IndexFunc(commit.Parents, func(parent git.OID) bool { return !own[parent] })
-		if kept < 0 {
-			if kept, err = r.targetParent(commit, forks, earlier); err != nil {
+		target := slices.IndexFunc(commit.Parents, func(parent git.OID) bool { return !own[parent] })
+		if target < 0 {
+			if target, err = r.targetParent(commit, forks, prior); err != nil {
 				return nil, fmt.Errorf("check the earlier merge %s: %w", git.Short(commit.ID), err)
-			} else if kept < 0 {
+			} else if target < 0 {
 				continue
 			}
 		}
 		if len(commit.Parents) > 2 {
 			return nil, selection.Octopus(git.Short(commit.ID), len(commit.Parents)).
-				Hint(aherr.Command("git", "rebase", outer.TargetTip().Rev()), "on that branch, replay its commits without the merge")
+				Hint(aherr.Command("git", "rebase", outer.TargetTip().Rev()), "on that branch, rebase to remove the octopus merge")
 		}
-		report, err := r.checkPrior(commit, kept, commits, earlier)
+		report, err := r.checkPrior(commit, target, commits, prior)
 		if err != nil {
 			return nil, fmt.Errorf("check the earlier merge %s: %w", git.Short(commit.ID), err)
 		}
-		earlier = append(earlier, report)
+		prior = append(prior, report)
 	}
-	return earlier, nil
+	return prior, nil
 }
 
 // forksOf returns, for each of a side's own commits, the other side's commits that
@@ -67,11 +67,11 @@ func forksOf(commits []git.Commit) map[git.OID][]git.OID {
 	return forks
 }
 
-// targetParent looks at a merge of the incoming side's own commits. It returns the
-// parent that stands for the target there, or -1: a side branch that forked later
-// brings the target's changes with it, and they meet the branch's as in any merge.
-// Where they meet nothing, the merge is the branch's own affair.
-func (r *run) targetParent(commit git.Commit, forks map[git.OID][]git.OID, earlier []*merge.Report) (int, error) {
+// targetParent takes a merge whose parents are all on the incoming side, and returns
+// the index of the parent that stands for the target, or -1. A side branch that
+// forked later brings the target's changes with it, which may overlap the branch's
+// as in any merge. If they do not, the merge is internal to the branch.
+func (r *run) targetParent(commit git.Commit, forks map[git.OID][]git.OID, prior []*merge.Report) (int, error) {
 	if u, err := r.UpdateAt(commit.Parents[1]); u != nil || err != nil {
 		return 0, err // in the update of a vendored copy, the branch was the target
 	}
@@ -81,7 +81,7 @@ func (r *run) targetParent(commit git.Commit, forks map[git.OID][]git.OID, earli
 			if len(newer) == 0 {
 				continue
 			}
-			if meets, err := r.leavesPending(commit, parent, other, earlier); meets || err != nil {
+			if meets, err := r.leavesPending(commit, parent, other, prior); meets || err != nil {
 				return i, err
 			}
 		}
@@ -89,9 +89,9 @@ func (r *run) targetParent(commit git.Commit, forks map[git.OID][]git.OID, earli
 	return -1, nil
 }
 
-// leavesPending reports whether the target's commits that came into a merge by one
-// parent leave anything pending with the changes of another.
-func (r *run) leavesPending(commit git.Commit, parent, other git.OID, earlier []*merge.Report) (bool, error) {
+// leavesPending reports whether the target's commits that entered a merge through
+// parent need a review or a repair against the changes of other.
+func (r *run) leavesPending(commit git.Commit, parent, other git.OID, prior []*merge.Report) (bool, error) {
 	newest, err := r.BasesOf(parent, r.merge.TargetTip().Commit)
 	if err != nil {
 		return false, err
@@ -102,7 +102,7 @@ func (r *run) leavesPending(commit git.Commit, parent, other git.OID, earlier []
 		} else if known {
 			continue
 		}
-		report, err := r.checkPrior(git.Commit{ID: commit.ID, Tree: commit.Tree, Parents: []git.OID{other, id}}, 1, nil, earlier)
+		report, err := r.checkPrior(git.Commit{ID: commit.ID, Tree: commit.Tree, Parents: []git.OID{other, id}}, 1, nil, prior)
 		if err != nil || len(report.Overlaps)+len(report.Repairs) > 0 {
 			return err == nil, err
 		}
@@ -110,10 +110,10 @@ func (r *run) leavesPending(commit git.Commit, parent, other git.OID, earlier []
 	return false, nil
 }
 
-// checkPrior works out what one earlier merge, whose parent kept is the target's, left pending.
-func (r *run) checkPrior(commit git.Commit, kept int, commits []git.Commit, earlier []*merge.Report) (*merge.Report, error) {
+// checkPrior returns the reviews and repairs that one prior merge left pending.
+func (r *run) checkPrior(commit git.Commit, target int, commits []git.Commit, prior []*merge.Report) (*merge.Report, error) {
 	outer := r.merge
-	m, err := r.Prior(outer, commit, kept, commits)
+	m, err := r.Prior(outer, commit, target, commits)
 	if err != nil {
 		return nil, err
 	}
@@ -122,11 +122,11 @@ func (r *run) checkPrior(commit git.Commit, kept int, commits []git.Commit, earl
 		return nil, err
 	}
 	own := r.OwnCommits(m, false)
-	in, err := r.inputOf(m, set, own, earlier)
+	in, err := r.inputOf(m, set, own, prior)
 	if err != nil {
 		return nil, err
 	}
-	in.Trial = kept == 0 && commit.ID == outer.IncomingTip().Commit && m.Update == nil
+	in.Trial = target == 0 && commit.ID == outer.IncomingTip().Commit && m.Update == nil
 	in.Carried = r.cherryPicked(in.set, own)
 	return merge.Recall(in.Input), nil
 }

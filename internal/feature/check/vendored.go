@@ -5,10 +5,9 @@ import (
 	"ah/internal/infra/git"
 )
 
-// copyAlone cuts the trees of the ancestor and of upstream down to the copy. Their
-// other files are the team's, from whenever the base was made. Left in, the team's
-// links of that time would count as known to upstream, and no rename would be
-// replayed onto them.
+// copyAlone reduces the base's and upstream's trees to the vendored copy. Their other
+// files are local ones, from when the base was made. If those stayed, their links
+// would count as known to upstream, and its renames would not be replayed onto them.
 func (r *run) copyAlone(m *selection.Merge, trees []git.OID) error {
 	for _, tree := range []*git.OID{&trees[0], &trees[1+m.Target.Other()]} {
 		e, err := r.Repo.Entry(r.ctx, *tree, m.Update.Destination)
@@ -23,7 +22,7 @@ func (r *run) copyAlone(m *selection.Merge, trees []git.OID) error {
 	return nil
 }
 
-// notes returns what the team has noted of the copy that is updated, or nil.
+// notes returns the manifest's notes on the copy that is being updated, or nil.
 func (r *run) notes() ([]string, error) {
 	if r.merge.Update == nil {
 		return nil, nil

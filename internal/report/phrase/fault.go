@@ -8,7 +8,7 @@ import (
 	"ah/merge/overlap"
 )
 
-// Collision says why the two sides cannot both have their way with an id.
+// Collision says why the two sides' uses of an id conflict.
 func Collision(names Names, c merge.Collision) string {
 	switch {
 	case c.Cause == overlap.RenamedTwice:
@@ -29,19 +29,19 @@ func Conflict(c merge.Conflict) string {
 	}
 	why, known := gitConflicts[git.ConflictKind(c.Kind)]
 	if !known {
-		why = "it cannot merge the two versions"
+		why = "the two versions cannot be merged"
 	}
-	return "this conflict is git's: " + why
+	return "git reports a conflict: " + why
 }
 
 var gitConflicts = map[git.ConflictKind]string{
 	git.ConflictContent:      "both sides changed the same lines",
 	git.ConflictAddAdd:       "both sides added the file",
 	git.ConflictModifyDelete: "one side changed the file, and the other deleted it",
-	git.ConflictBinary:       "both sides changed a file that has no lines to merge",
+	git.ConflictBinary:       "both sides changed a binary file",
 	git.ConflictMode:         "the sides disagree on the file's type or mode",
-	git.ConflictRename:       "one side moved the file, and the other's change is in the way",
-	git.ConflictDirectory:    "a folder met a file, or was moved",
+	git.ConflictRename:       "one side moved the file, and the other made a conflicting change",
+	git.ConflictDirectory:    "a folder and a file have the same path, or a folder was moved",
 	git.ConflictSubmodule:    "the sides point the submodule at different commits",
 }
 

@@ -40,7 +40,7 @@ func Groups(overlaps []merge.Overlap) []Group {
 	return groups
 }
 
-// Why says why it matters that the changes meet at an overlap.
+// Why says why an overlap needs a review.
 func Why(names Names, o merge.Overlap) string {
 	// near is the side that touched the id, where only one did.
 	near := overlap.Ours
@@ -65,13 +65,13 @@ func Why(names Names, o merge.Overlap) string {
 	case o.Kind == overlap.Direct && far != nil:
 		return fmt.Sprintf("%s changed %s without seeing %s's change to %s, on which it depends", one, o.ID, other, far.ID)
 	case o.Kind == overlap.Direct:
-		return fmt.Sprintf("both sides' changes bear on %s", o.ID)
+		return fmt.Sprintf("both sides' changes affect %s", o.ID)
 	case o.Kind == overlap.SharedDependent:
-		return fmt.Sprintf("%s depends on both changes, and may not hold under the two together", o.ID)
+		return fmt.Sprintf("%s depends on both changes, and may no longer be true with both applied", o.ID)
 	case relation(o, overlap.Ours) != relation(o, overlap.Theirs):
-		return fmt.Sprintf("%s carries one side's change to the other's", o.ID)
+		return fmt.Sprintf("one side's change affects the other's through %s", o.ID)
 	}
-	return fmt.Sprintf("both changes rest on %s, and may ask different things of it", o.ID)
+	return fmt.Sprintf("both changes depend on %s, and may expect different things of it", o.ID)
 }
 
 func relation(o merge.Overlap, s overlap.Side) overlap.Relation {
@@ -106,10 +106,9 @@ func Path(o merge.Overlap, s overlap.Side) string {
 	return text
 }
 
-// Earlier says that an overlap is left from a merge of keeper, the branch that is
-// merged into, into the other.
-func Earlier(keeper, incoming string) string {
-	return fmt.Sprintf("these changes met earlier, when %s was merged into %s", keeper, incoming)
+// Earlier says that an overlap is left from a merge of the target into the incoming branch.
+func Earlier(target, incoming string) string {
+	return fmt.Sprintf("this overlap dates from an earlier merge of %s into %s", target, incoming)
 }
 
 // Split advises splitting an overlap's id. It is "" where that would not help.

@@ -23,7 +23,7 @@ func Change(names Names, c merge.Change) string {
 	case merge.Amended:
 		return fmt.Sprintf("%s wrote a change to %s", side, c.ID)
 	case merge.Cited:
-		return fmt.Sprintf("%s wrote a link in %s", side, c.ID)
+		return fmt.Sprintf("%s added a link in %s", side, c.ID)
 	}
 	return fmt.Sprintf("%s %s %s", side, c.Action, c.ID)
 }
@@ -37,9 +37,9 @@ func Rename(names Names, r merge.Rename) string {
 func Evidence(e rename.Evidence) string {
 	switch e {
 	case rename.ByTrailer:
-		return "a commit says so"
+		return "recorded in a commit message"
 	case rename.ByFlag:
-		return "--rename says so"
+		return "given with --rename"
 	case rename.ByContent:
 		return "inferred: the text is the same"
 	case rename.ByReferences:
@@ -49,12 +49,12 @@ func Evidence(e rename.Evidence) string {
 	case rename.ByTitle:
 		return "inferred: the title is the same"
 	case rename.BySimilarity:
-		return "inferred: the text is much the same"
+		return "inferred: the text is similar"
 	}
 	return string(e)
 }
 
-// Doubt says which rename could not be told.
+// Doubt says that an id may have been removed or renamed.
 func Doubt(names Names, d merge.Doubt) string {
 	return fmt.Sprintf("%s removed %s, or renamed it to %s; say which with --rename",
 		names.Of(d.Side), d.ID, strings.Join(d.Candidates, " or "))
@@ -70,18 +70,18 @@ func Repair(r merge.Repair) string {
 	case r.Kind == merge.Renumber:
 		return fmt.Sprintf("renumber %s to %s", r.From, r.To)
 	case r.Kind == merge.Combine:
-		return "settle git's conflict by keeping both sides' edits"
+		return "resolve git's conflict by keeping both sides' edits"
 	case r.Kind == merge.Unrelease:
-		return fmt.Sprintf("move what is new from the shipped %s back under %s", r.From, r.To)
+		return fmt.Sprintf("move the new entries from %s, which is already released, back under %s", r.From, r.To)
 	case r.Kind == merge.Record:
 		return "include the approval"
 	}
 	return string(r.Kind)
 }
 
-// SameNumber says why a merge renumbers: keeper's numbers stay, and incoming's move.
-func SameNumber(keeper, incoming string) string {
-	return fmt.Sprintf("both sides took the same number; %s keeps it, and %s's moves up, with the citations that %[2]s wrote", keeper, incoming)
+// SameNumber says why a merge renumbers: target's numbers stay, and incoming's move.
+func SameNumber(target, incoming string) string {
+	return fmt.Sprintf("both sides took the same number; %s keeps it, and %s's is renumbered, along with the citations that %[2]s added", target, incoming)
 }
 
 // Waived says what a relaxed setting let through.

@@ -26,22 +26,22 @@ func (s *script) fixCollisions() {
 		s.fixCommittedCollisions(collisions)
 		return
 	case selection.InProgress:
-		s.add("leave this merge; what you resolved in it is dropped", "git", "merge", "--abort")
+		s.add("abort this merge, which drops any conflicts that you resolved in it", "git", "merge", "--abort")
 		s.args = []string{s.tips[overlap.Theirs].Rev()}
 	case selection.Proposed:
 	}
 	away := s.here != side && s.tips[side].Branch() != ""
 	if away {
-		s.switchTo(s.tips[side], "go to the branch that must give way")
+		s.switchTo(s.tips[side], "switch to the branch whose id must change")
 	} else {
-		side = s.here // with no branch to commit to, this side gives way
+		side = s.here // with no branch to commit to, this side's id changes
 	}
 	for _, c := range collisions {
 		id := definition(c, side).ID
 		if c.Cause == overlap.RenamedTwice {
-			s.add("take the other side's name", "ah", "rename", id, definition(c, side.Other()).ID, "--commit")
+			s.add("use the same id as the other branch", "ah", "rename", id, definition(c, side.Other()).ID, "--commit")
 		} else {
-			s.add("give "+s.tips[side].Name+"'s "+id+" another id; choose a telling one", "ah", "rename", id, s.freeID(id), "--commit")
+			s.add("rename "+id+" on "+s.tips[side].Name+"; a descriptive id is better than this one", "ah", "rename", id, s.freeID(id), "--commit")
 		}
 	}
 	if away {
@@ -65,18 +65,18 @@ func (s *script) fixCommittedCollisions(collisions []merge.Collision) {
 			}
 		}
 	}
-	s.edit(paths, "the merge is committed, so give one of the two another id by hand, with the links that mean it")
+	s.edit(paths, "the merge is already committed, so rename one of the two by hand and update the links to it")
 	commit := []string{"git", "commit", "--allow-empty", "-m", "Give each id one definition"}
 	m := s.Merge
 	if m.Stage == selection.Squashing || m.Rewritten { // no later check will see the two tips
 		s.add("commit it", commit...)
-		s.add("check the specs as they then are", "ah", "merge", "check", "--commit", "HEAD")
+		s.add("check the new commit", "ah", "merge", "check", "--commit", "HEAD")
 		return
 	}
 	for _, c := range collisions {
 		commit = append(commit, "--trailer", check.SeparatesTrailer+c.ID)
 	}
-	s.add("commit it, and say which ids it mends", commit...)
+	s.add("commit it, with a trailer for each id that it fixes", commit...)
 	s.args = []string{"--commit", git.Short(m.Commit), "--result", "HEAD"}
 	s.add("check the merge together with its fix", s.call("check")...)
 }

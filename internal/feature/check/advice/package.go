@@ -13,7 +13,7 @@ import (
 
 const verifyPlaceholder = "YOUR TEST COMMAND"
 
-// InPackage returns a file of the package in dir as a word for a command.
+// InPackage returns the path of a file in a conflict package, safe to use as an argument.
 func InPackage(dir, name string) string {
 	file := filepath.ToSlash(filepath.Join(dir, name))
 	if strings.HasPrefix(file, "-") || strings.HasPrefix(file, "+") {
@@ -27,8 +27,7 @@ func Command(r *check.Result, verb string, more ...string) string {
 	return aherr.Command(newScript(r).call(verb, more...)...)
 }
 
-// VerifySteps returns what leads on from a verification that failed, or that a
-// model's answer still lacks.
+// VerifySteps returns what to run when --verify failed, or is required but missing.
 func VerifySteps(r *check.Result) []aherr.Step {
 	s := newScript(r)
 	if r.Request.Verify == "" {
@@ -36,15 +35,15 @@ func VerifySteps(r *check.Result) []aherr.Step {
 		s.apply("name a command that tests the merged tree")
 		return s.steps
 	}
-	s.editInPackage(slices.Collect(maps.Keys(r.Request.Package.Results)), "mend the resolution")
-	s.apply("once what the command found is mended, verify again")
+	s.editInPackage(slices.Collect(maps.Keys(r.Request.Package.Results)), "fix the resolution")
+	s.apply("once you have fixed what the command reported, verify again")
 	return s.steps
 }
 
-// outsideFlags returns the flags that carry a package and a verification on.
-func (s *script) outsideFlags(verb string) (flags []string) {
+// packageFlags returns the --resolution and --verify flags that a command must repeat.
+func (s *script) packageFlags(verb string) (flags []string) {
 	p, verify := s.Request.Package, s.verify
-	// Curing a collision moves a tip, which voids the package.
+	// Fixing a collision moves a tip, which makes the package out of date.
 	if p.Dir != "" && !s.leftPackage && s.Code != aherr.Collision {
 		if flags = []string{"--resolution", p.Dir}; p.Proposed {
 			verify = cmp.Or(verify, verifyPlaceholder)
@@ -56,8 +55,8 @@ func (s *script) outsideFlags(verb string) (flags []string) {
 	return flags
 }
 
-// editInPackage edits some files in the package, if it has them all. Otherwise
-// the work goes on without it.
+// editInPackage adds a step to edit files in the conflict package, if it has them
+// all. Otherwise the remaining steps do without the package.
 func (s *script) editInPackage(paths []string, description string) bool {
 	p := s.Request.Package
 	var files []string

@@ -12,9 +12,9 @@ import (
 
 const editor = "${EDITOR:-vi} "
 
-// A script writes the commands that lead from a verdict to a landed merge. They
-// must also work in another clone than the one that was checked, as when an
-// author reads them in a CI log.
+// A script builds the commands that lead from a verdict to a finished merge. They
+// must also work in a clone other than the one that was checked, as when an author
+// reads them in a CI log.
 type script struct {
 	*check.Result
 	steps []aherr.Step
@@ -28,19 +28,20 @@ type script struct {
 	remote string
 	// worktree is the folder that the steps run in, if it is not the user's own.
 	worktree string
-	// repaired says that HEAD has a repair of the merge that was not judged with it.
+	// repaired means that HEAD has a repair of the merge that the check did not include.
 	repaired bool
-	// leftPackage says that the work goes on without the request's package.
+	// leftPackage means that the remaining steps do without the conflict package.
 	leftPackage bool
 	// verify is the command to give to --verify, if any.
 	verify string
 }
 
-// newScript returns a script whose first steps lead to where the work is done.
+// newScript returns a script whose first steps switch to where the work is done.
 func newScript(r *check.Result) *script {
 	s, m, req := &script{Result: r, tips: r.Merge.Tips, verify: r.Request.Verify}, r.Merge, r.Request
 	ours, theirs := m.Tips[overlap.Ours], m.Tips[overlap.Theirs]
 	result := req.Result
+	intoHead := req.Into == "" && req.Theirs != "" || ours.Is(m.Head.Branch)
 	switch {
 	case m.Stage == selection.InProgress:
 	case m.Stage == selection.Squashing:
@@ -55,10 +56,10 @@ func newScript(r *check.Result) *script {
 				result, s.repaired = git.Short(repair), repair != m.ResultCommit
 			}
 		}
-	case req.Into == "" && req.Theirs != "" || ours.Is(m.Head.Branch):
+	case intoHead:
 		s.args = []string{theirs.Rev()}
 	case theirs.Branch() == "" && theirs.Commit != m.Head.Commit: // there is no branch to work on
-		s.switchTo(ours, "go to "+ours.Name)
+		s.switchTo(ours, "switch to "+ours.Name)
 		s.args = []string{theirs.Rev()}
 	default:
 		s.goToBranch()
@@ -69,11 +70,11 @@ func newScript(r *check.Result) *script {
 	return s
 }
 
-// goToBranch leads to the incoming branch, where its author works.
+// goToBranch fetches, and switches to the incoming branch, where its author works.
 func (s *script) goToBranch() {
 	when := ""
 	if s.Clone.Queued {
-		s.tips[overlap.Ours], when = selection.TipOf(s.Clone.Default.Upstream), "once what is ahead in the queue has landed, "
+		s.tips[overlap.Ours], when = selection.TipOf(s.Clone.Default.Upstream), "once the merges ahead of it in the queue have landed, "
 	}
 	ours, theirs := s.tips[overlap.Ours], s.tips[overlap.Theirs]
 	s.here, s.args, s.remote = overlap.Theirs, []string{"--into", ours.Rev()}, ours.Remote()
@@ -84,7 +85,7 @@ func (s *script) goToBranch() {
 		s.add(when+"bring "+ours.Name+" up to date", "git", "fetch", s.remote)
 	}
 	if theirs.Branch() != "" && !theirs.Is(s.Merge.Head.Branch) {
-		s.switchTo(theirs, "go to the branch")
+		s.switchTo(theirs, "switch to the branch")
 	}
 }
 
@@ -95,14 +96,14 @@ func (s *script) commitSquash() {
 		open = append(open, conflict.Path)
 	}
 	if len(open) > 0 {
-		s.edit(open, "settle the conflict, and remove its markers")
+		s.edit(open, "resolve the conflicts and remove the markers")
 	}
 	s.add("commit the squash", "git", "commit", "--no-edit", "--allow-empty")
 	s.args = s.rewrittenArgs()
 }
 
-// rewrittenArgs name a merge that HEAD holds without a merge commit. The sides go
-// by their ids, since a branch that named one has moved.
+// rewrittenArgs name a merge that HEAD contains without a merge commit. They use
+// commit ids, since the branch that named one side has moved.
 func (s *script) rewrittenArgs() []string {
 	tips := s.Merge.Tips
 	return []string{git.Short(tips[overlap.Theirs].Commit), "--into", git.Short(tips[overlap.Ours].Commit), "--result", "HEAD"}
@@ -138,9 +139,9 @@ func (s *script) comeBack() {
 	case s.worktree != "":
 		s.worktree = ""
 	case s.Merge.Head.Branch == "":
-		s.add("come back", "git", "switch", "--detach", "-")
+		s.add("switch back", "git", "switch", "--detach", "-")
 	default:
-		s.add("come back", "git", "switch", "-")
+		s.add("switch back", "git", "switch", "-")
 	}
 }
 
@@ -156,13 +157,13 @@ func (s *script) call(verb string, more ...string) []string {
 	if s.Request.ConfigFile != "" {
 		words = append(words, "--config", s.Request.ConfigFile)
 	}
-	return slices.Concat(words, s.outsideFlags(verb), more)
+	return slices.Concat(words, s.packageFlags(verb), more)
 }
 
 func (s *script) approve(when string) {
 	s.step(aherr.Step{
 		Command:     aherr.Command(s.call("approve")...) + ` --reason "why it is safe"`,
-		Description: "a person's decision: " + when + ", approve and say why", Human: true,
+		Description: "a person's decision: " + when + ", approve and give the reason", Human: true,
 	})
 }
 
@@ -174,7 +175,7 @@ func (s *script) apply(description string) {
 // publish pushes the work, if it was done on a branch that is to be merged elsewhere.
 func (s *script) publish() {
 	if s.remote != "" && !s.tips[s.here].IsDefault(s.Clone.Default) {
-		s.add("publish the branch", "git", "push", s.remote, "HEAD")
+		s.add("push the branch", "git", "push", s.remote, "HEAD")
 	}
 }
 

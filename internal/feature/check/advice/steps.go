@@ -2,6 +2,7 @@ package advice
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -24,44 +25,44 @@ const (
 func nextSteps(r *check.Result) []aherr.Step {
 	s := newScript(r)
 	if s.repaired && r.Code != aherr.Collision {
-		s.add("a later commit completes this merge; judge the two together", s.call("check")...)
+		s.add("a later commit repairs this merge; check the two together", s.call("check")...)
 		return s.steps
 	}
 	switch r.Code {
 	case aherr.Collision:
 		s.fixCollisions()
 	case aherr.TextualConflict:
-		if r.Merge.Stage != selection.Squashing { // its conflicts are settled before it is committed
+		if r.Merge.Stage != selection.Squashing { // its conflicts are resolved before it is committed
 			s.showUnmarked()
-			s.editInMerge(conflictPaths(r.Conflicts), "settle the conflict, and remove its markers")
+			s.editInMerge(conflictPaths(r.Conflicts), "resolve the conflicts and remove the markers")
 		}
-		s.approve("if ah merge check then asks for a review")
+		s.approve("if ah merge check then reports needs_review")
 		s.apply("finish the merge, with any repairs")
 	case aherr.Reverification, aherr.MergeAborted:
 		s.fixErrors()
 	case aherr.ReviewRequired:
 		s.showLost()
-		s.approve("if the changes are right together")
-		s.apply(applyDoes(r))
+		s.approve("if the changes work together")
+		s.apply(describeApply(r))
 	default:
-		s.apply(applyDoes(r))
+		s.apply(describeApply(r))
 	}
 	return s.steps
 }
 
-// ApplySteps returns what lands a merge that needs nothing more of a person.
+// ApplySteps returns the commands that apply a merge that needs no further decision.
 func ApplySteps(r *check.Result) []aherr.Step {
 	s := newScript(r)
 	if s.remote != "" { // skip the fetch, which could change the merge that was just checked
 		s.steps = s.steps[1:]
 	}
-	s.apply(applyDoes(r))
+	s.apply(describeApply(r))
 	return s.steps
 }
 
-func applyDoes(r *check.Result) string {
+func describeApply(r *check.Result) string {
 	what := "the repairs"
-	if !slices.ContainsFunc(r.Repairs, func(repair merge.Repair) bool { return repair.Kind != merge.Record }) {
+	if onlyApprovals(r) {
 		what = "the approval"
 	} else if len(r.Reviews) > 0 {
 		what = "the repairs and the approval"
@@ -72,24 +73,24 @@ func applyDoes(r *check.Result) string {
 	case m.Stage != selection.Proposed || m.Contains(m.Target.Other()):
 		return "commit " + what
 	}
-	return "make the merge, with " + what
+	return "commit the merge, with " + what
 }
 
-// editInMerge leads to a work tree that holds the merged files, and edits some.
+// editInMerge adds the steps that get the merged files into a work tree and edit some.
 func (s *script) editInMerge(paths []string, description string) {
 	if s.editInPackage(paths, description) {
 		return
 	}
 	m := s.Merge
-	starts := m.Stage == selection.Proposed && !m.Contains(s.here)
-	if starts {
+	mustStart := m.Stage == selection.Proposed && !m.Contains(s.here)
+	if mustStart {
 		s.add("start the merge", "git", "merge", "--no-commit", "--no-ff", s.tips[s.here.Other()].Rev())
 		s.args = nil
 	}
 	if paths = s.moveBack(paths); len(paths) > 0 {
 		s.edit(paths, description)
 	}
-	if !starts && m.Stage != selection.InProgress {
+	if !mustStart && m.Stage != selection.InProgress {
 		s.add("commit it", "git", "commit", "-m", "Mend the specs")
 	}
 	if m.Stage == selection.Committed && !m.Rewritten {
@@ -97,8 +98,8 @@ func (s *script) editInMerge(paths []string, description string) {
 	}
 }
 
-// moveBack returns to its place each spec that was moved out of sight, and leaves
-// it out of the paths.
+// moveBack adds a step for each spec that was moved out of the spec folders, and
+// returns paths without those specs.
 func (s *script) moveBack(paths []string) []string {
 	in := s.Graphs
 	for _, f := range s.Errors() {
@@ -110,7 +111,7 @@ func (s *script) moveBack(paths []string) []string {
 			home := s.FromHere(was[0].File.Path)
 			s.step(aherr.Step{
 				Command:     aherr.Command("mkdir", "-p", path.Dir(home)) + " && " + aherr.Command("git", "mv", s.FromHere(f.Path), home),
-				Description: "move the spec back, unless the config should follow it", Human: true,
+				Description: "move the spec back, or else add its new folder to the config", Human: true,
 			})
 			paths = slices.DeleteFunc(paths, func(p string) bool { return p == f.Path })
 		}
@@ -118,24 +119,25 @@ func (s *script) moveBack(paths []string) []string {
 	return paths
 }
 
-// showUnmarked offers to see the conflicts that no markers show, since adding such
-// a file as it lies gives up a side.
+// showUnmarked suggests a diff of the conflicts that have no markers, since staging
+// such a file unchanged would silently drop one side.
 func (s *script) showUnmarked() {
+	unmarkedKinds := []git.ConflictKind{git.ConflictBinary, git.ConflictModifyDelete, git.ConflictMode}
 	var paths []string
 	for _, c := range s.Conflicts {
-		if kind := git.ConflictKind(c.Kind); c.Text == "" && (kind == git.ConflictBinary || kind == git.ConflictModifyDelete || kind == git.ConflictMode) {
+		if c.Text == "" && slices.Contains(unmarkedKinds, git.ConflictKind(c.Kind)) {
 			paths = append(paths, s.FromHere(c.Path))
 		}
 	}
 	if len(paths) > 0 {
 		other := git.Short(s.tips[s.here.Other()].Commit)
-		s.add("no markers show these conflicts, so see both sides; in the merge, git checkout "+other+" -- PATH takes the other one",
+		s.add("these conflicts have no markers, so compare the two sides; during the merge, git checkout "+other+" -- PATH takes the other side's version",
 			append([]string{"git", "diff", git.Short(s.tips[s.here].Commit), other, "--"}, paths[:min(len(paths), maxPaths)]...)...)
 	}
 }
 
-// showLost offers to see the changes that the result lacks, since approving it
-// gives them up.
+// showLost suggests a diff of the changes that the result lacks, since approving
+// the merge drops them.
 func (s *script) showLost() {
 	for _, side := range overlap.Sides {
 		var paths []string
@@ -159,9 +161,9 @@ func (s *script) fixErrors() {
 	if s.Code == aherr.MergeAborted {
 		s.editInMerge(s.obstaclePaths(), "make that repair by hand")
 	} else {
-		s.editInMerge(s.errorPaths(), "mend the errors")
+		s.editInMerge(s.errorPaths(), "fix the errors")
 	}
-	s.approve("if ah merge check then asks for a review") // the edit may undo a side's change
+	s.approve("if ah merge check then reports needs_review") // the edit may undo a side's change
 	s.apply("check again and, if that passes, finish the merge")
 }
 
@@ -186,16 +188,16 @@ func (s *script) errorPaths() (paths []string) {
 func (s *script) obstaclePaths() []string {
 	in := s.Graphs
 	changed := slices.DeleteFunc(in.Base.Changed(in.Result), func(p string) bool { return in.Result.File(p) == nil })
-	if obstacle := s.Obstacle(); obstacle != nil {
-		if named := slices.DeleteFunc(slices.Clone(changed), func(p string) bool { return !strings.Contains(obstacle.Error(), p) }); len(named) > 0 {
+	if obstacle, ok := errors.AsType[*merge.ObstacleError](s.Obstacle()); ok {
+		if named := slices.DeleteFunc(slices.Clone(changed), func(p string) bool { return !slices.Contains(obstacle.Paths, p) }); len(named) > 0 {
 			return named
 		}
 	}
 	return slices.DeleteFunc(changed, func(p string) bool { return in.Result.File(p).Guest })
 }
 
-// askAboutDoubts suggests --rename for each id that is cited, and gone in a way
-// that may have been a rename.
+// askAboutDoubts suggests --rename for each id that is still cited, and that may
+// have been renamed rather than removed.
 func (s *script) askAboutDoubts() {
 	for _, doubt := range s.Doubts[:min(len(s.Doubts), maxSteps)] {
 		cited := func(f merge.Finding) bool { return f.Target == doubt.ID || strings.HasPrefix(f.Target, doubt.ID+".") }
@@ -204,7 +206,7 @@ func (s *script) askAboutDoubts() {
 		}
 		s.step(aherr.Step{
 			Command: aherr.Command(s.call("check", "--rename", doubt.ID+"="+doubt.Candidates[0])...), Human: true,
-			Description: fmt.Sprintf("if %s renamed %s, say which it became (%s); otherwise go on below",
+			Description: fmt.Sprintf("if %s renamed %s, give its new id (%s); otherwise skip this step",
 				s.Names.Of(doubt.Side), doubt.ID, strings.Join(doubt.Candidates, " or ")),
 		})
 	}

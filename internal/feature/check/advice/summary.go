@@ -14,8 +14,7 @@ import (
 	"ah/merge/overlap"
 )
 
-// Failure returns the verdict as an error with the steps that lead on, or nil for
-// a pass.
+// Failure returns the verdict as an error with the next steps, or nil for a pass.
 func Failure(r *check.Result) *aherr.Error {
 	if r.Verdict == merge.Merged {
 		return nil
@@ -35,7 +34,7 @@ func Summary(r *check.Result) string {
 				ids = append(ids, c.ID)
 			}
 		}
-		return "the two sides collide on " + some(ids)
+		return "id collision: both branches added or renamed " + some(ids)
 	case aherr.TextualConflict:
 		return "git cannot merge " + some(conflictPaths(r.Conflicts))
 	case aherr.MergeAborted:
@@ -47,26 +46,45 @@ func Summary(r *check.Result) string {
 		for _, o := range r.Unapproved() {
 			ids = append(ids, o.ID)
 		}
-		return "the two sides' changes meet at " + some(ids)
+		return "both branches' changes affect " + some(ids)
 	case aherr.ApplyRequired:
-		return "the merge must not land without " + phrase.Count(len(r.Repairs), "repair")
+		return repairSummary(r)
 	}
 	if !r.Compared {
-		return "linted only: there is no fork point, so the two sides could not be compared"
+		return "all checks pass; the branches have not diverged, so there is nothing to compare"
 	}
-	return "the specs are sound"
+	return "all checks pass"
+}
+
+func repairSummary(r *check.Result) string {
+	count := phrase.Count(len(r.Repairs), "repair")
+	renumbered := slices.DeleteFunc(slices.Clone(r.Repairs), func(x merge.Repair) bool { return x.Kind != merge.Renumber || x.Citation })
+	switch {
+	case onlyApprovals(r):
+		return "the merge is approved, but the approval is not committed yet"
+	case len(renumbered) == 1:
+		return fmt.Sprintf("%s took the same number, so %s becomes %s (%s in all)", r.Names.Of(r.Merge.Target), renumbered[0].From, renumbered[0].To, count)
+	}
+	return "the merge needs " + count + ", which ah merge apply will make"
+}
+
+func onlyApprovals(r *check.Result) bool {
+	return !slices.ContainsFunc(r.Repairs, func(repair merge.Repair) bool { return repair.Kind != merge.Record })
 }
 
 // Settings names, in whole sentences, the settings that would change the verdict.
 func Settings(r *check.Result) []string {
 	where := fmt.Sprintf("in .ah/config.yaml on %s", r.Merge.TargetTip().Name)
+	identical := func(c merge.Collision) bool { return c.Equal && c.Within == "" }
+	isNew := func(f merge.Finding) bool { return !f.Inherited }
+	stronger := func(o merge.Overlap) bool { return o.Kind != overlap.SharedDependency }
 	switch {
-	case r.Code == aherr.Collision && slices.ContainsFunc(r.Collisions, func(c merge.Collision) bool { return c.Equal && c.Within == "" }):
-		return []string{"Equal definitions collide too, unless `identical_ids: allow` is set " + where + "."}
-	case r.Code == aherr.Reverification && !slices.ContainsFunc(r.Errors(), func(f merge.Finding) bool { return !f.Inherited }) && r.Config.InheritedErrors != "warn":
+	case r.Code == aherr.Collision && slices.ContainsFunc(r.Collisions, identical):
+		return []string{"Identical definitions collide too, unless `identical_ids: allow` is set " + where + "."}
+	case r.Code == aherr.Reverification && !slices.ContainsFunc(r.Errors(), isNew) && r.Config.InheritedErrors != "warn":
 		return []string{"None of the errors is new; `inherited_errors: warn` " + where + " lets old ones pass."}
-	case r.Code == aherr.ReviewRequired && !slices.ContainsFunc(r.Unapproved(), func(o merge.Overlap) bool { return o.Kind != overlap.SharedDependency }):
-		return []string{"The changes only rest on the same things; `review: dependents` " + where + " lets such merges pass."}
+	case r.Code == aherr.ReviewRequired && !slices.ContainsFunc(r.Unapproved(), stronger):
+		return []string{"The changes only share dependencies; `review: dependents` " + where + " lets such merges pass."}
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ type Hook struct {
 // is nil if the operation did not combine two sides.
 func (c Selector) SelectAfter(h Hook) (Request, *Merge, error) {
 	if !slices.Contains([]string{"post-merge", "post-commit", "post-rewrite"}, h.Name) {
-		return Request{}, nil, aherr.New(aherr.Usage, "ah has no hook %q", h.Name).Hint("ah merge install", "bring the hooks up to date")
+		return Request{}, nil, aherr.New(aherr.Usage, "unknown hook %q", h.Name).Hint("ah merge install", "bring the hooks up to date")
 	}
 	head, err := c.Repo.Head(c.ctx)
 	if err != nil || head.Commit == "" {
@@ -37,7 +37,7 @@ func (c Selector) SelectAfter(h Hook) (Request, *Merge, error) {
 			}
 		}
 		return c.afterRebase(head, rebase, h.Input)
-	case h.Name == "post-rewrite" || rebasing: // a rebase is judged once, at its end
+	case h.Name == "post-rewrite" || rebasing: // a rebase is checked once, at its end
 		return Request{}, nil, nil
 	case h.Name == "post-merge" && slices.Contains(h.Args, "1"):
 		return c.afterSquash(head, mergedHeads(h.Env))
@@ -101,7 +101,7 @@ func (c Selector) afterSquash(head git.Head, heads []git.OID) (Request, *Merge, 
 func (c Selector) rebaseOf(ids []git.OID) (git.Rebase, error) {
 	if len(ids) < 2 {
 		return git.Rebase{}, aherr.New(aherr.GitFailed, "git has left no record of where the rebase began").
-			Hint("ah merge check", "lint the rebased branch")
+			Hint("ah merge check", "check the rebased branch")
 	}
 	onto, err := c.Repo.Resolve(c.ctx, ids[1]+"^")
 	if err != nil {
@@ -121,9 +121,9 @@ func (c Selector) afterRebase(head git.Head, rebase git.Rebase, rewritten string
 	req := Request{Theirs: rebase.OrigHead, Into: rebase.Onto, Result: "HEAD"}
 	if !slices.ContainsFunc(old, func(commit git.Commit) bool { return len(commit.Parents) != 1 }) {
 		if len(old) == 0 || old[len(old)-1].Parents[0] == rebase.Onto {
-			return req, nil, nil // the commits were edited where they stood
+			return req, nil, nil // the commits were edited in place
 		}
-		// What `rebase --onto` leaves behind is no part of the branch's change.
+		// What `rebase --onto` leaves behind is not part of the branch's change.
 		for i, commit := range slices.Backward(old) {
 			if strings.Contains(rewritten, commit.ID+" ") {
 				if i < len(old)-1 {

@@ -42,8 +42,8 @@ func (s call) tip(rev string) (Tip, error) {
 	return Tip{id, rev, ref}, err
 }
 
-// refuseShadow refuses a name that git takes for a tag or a local branch, and a
-// person for the default branch or a remote's. Whoever can push a tag called
+// refuseShadow refuses a name that looks like the default branch or a remote branch,
+// but that git resolves to a tag or a local branch. Anyone who can push a tag called
 // origin/main could otherwise choose what CI compares with.
 func (s call) refuseShadow(rev, ref string, id git.OID) error {
 	def, err := s.DefaultBranch()
@@ -59,7 +59,7 @@ func (s call) refuseShadow(rev, ref string, id git.OID) error {
 	if hidden, _ := s.Repo.Resolve(s.ctx, meant); hidden == "" || hidden == id {
 		return nil
 	}
-	return aherr.New(aherr.UnknownRevision, "%s is ambiguous: git takes it for %s, and not for %s", rev, ref, meant).
+	return aherr.New(aherr.UnknownRevision, "%s is ambiguous: git reads it as %s, not as %s", rev, ref, meant).
 		Hint(aherr.Command("git", "show-ref", "--", rev), "see both; then give the full name, or delete the one that is there by mistake")
 }
 
@@ -70,7 +70,7 @@ const (
 
 // named returns a commit under the name of a branch that points at it, if one does.
 func (s call) named(id git.OID) Tip {
-	def, _ := s.DefaultBranch() // a name is a nicety
+	def, _ := s.DefaultBranch() // without a name, the id will do
 	local, _ := s.Repo.Branches(s.ctx, "")
 	remote, _ := s.Repo.Branches(s.ctx, "origin")
 	for _, branches := range [][]git.Branch{{def.Upstream, def.Local}, local, remote} {

@@ -33,7 +33,7 @@ func repairs(commit git.Commit, id git.OID) bool {
 	return strings.Contains(commit.Message, "\n"+RepairTrailer+id)
 }
 
-// beforeRepairs returns the newest commit, from id back, that is no repair.
+// beforeRepairs returns the newest commit, from id back, that is not a repair.
 func (c Selector) beforeRepairs(id git.OID) (git.Commit, error) {
 	for {
 		commit, err := c.Repo.Commit(c.ctx, id)

@@ -14,10 +14,10 @@ import (
 // there is none yet.
 func (c Selector) Select(req Request) (*Merge, error) {
 	if req.Commit != "" && (req.Theirs != "" || req.Into != "") {
-		return nil, aherr.New(aherr.Usage, "--commit names a whole merge, so it goes with neither THEIRS nor --into").
+		return nil, aherr.New(aherr.Usage, "--commit cannot be used with THEIRS or --into, because it already names both sides").
 			Hint(aherr.Command("ah", "merge", "check", "--commit", req.Commit), "check that commit")
 	}
-	// These ask git ahead of need. The answers are kept, and a failure comes again.
+	// Prefetch in the background. Answers are cached, and errors recur when they matter.
 	var ahead sync.WaitGroup
 	defer ahead.Wait()
 	ahead.Go(func() { _, _ = c.DefaultBranch() })
@@ -77,8 +77,8 @@ func (s call) withResult(m *Merge) (*Merge, error) {
 	return m, err
 }
 
-// replacesTips reports whether HEAD has gone on from the tips to a commit,
-// as a rebase or a squash does, so that no merge is left to make.
+// replacesTips reports whether HEAD has moved on from the tips and contains commit,
+// as after a rebase or a squash, so that no merge is left to make.
 func (s call) replacesTips(m *Merge, commit git.OID) (bool, error) {
 	if s.head.Commit == "" || slices.ContainsFunc(m.Tips[:], func(tip Tip) bool { return tip.Commit == s.head.Commit }) {
 		return false, nil
@@ -137,7 +137,7 @@ func (s call) mergeHead() (git.OID, error) {
 
 // Octopus is the error for a merge of more than two parents.
 func Octopus(what string, parents int) *aherr.Error {
-	return aherr.New(aherr.Octopus, "%s is an octopus merge of %d parents, and ah checks merges of two", what, parents)
+	return aherr.New(aherr.Octopus, "%s is an octopus merge with %d parents; ah only checks merges of two", what, parents)
 }
 
 // implied finds the merge that a call without arguments means.
@@ -170,12 +170,12 @@ func (s call) implied(open git.OID) (*Merge, error) {
 		}
 	}
 	if def.Name == "" {
-		return nil, aherr.New(aherr.Usage, "no merge is in progress, and there is no default branch to check against: neither origin/HEAD, main nor master").
+		return nil, aherr.New(aherr.Usage, "nothing to check: no merge is in progress and no default branch was found (tried origin/HEAD, main and master)").
 			Hint("ah merge check --into BRANCH", "name the branch that this one will be merged into")
 	}
-	// A local copy that is ahead of its upstream agrees with it, and says more.
+	// A local default branch that is ahead of its upstream is the more recent target.
 	target := def.Tip()
-	if def.Local.Commit != "" && def.Local.Commit != target.Commit && s.head.Branch != def.Name {
+	if differs := def.Local.Commit != "" && def.Local.Commit != target.Commit; differs && s.head.Branch != def.Name {
 		ahead, err := s.Repo.IsAncestor(s.ctx, target.Commit, def.Local.Commit)
 		if err != nil {
 			return nil, err
@@ -207,10 +207,12 @@ func (s call) proposed(ours, theirs Tip) (*Merge, error) {
 		return s.committed(last.ID, ours.Commit)
 	}
 	m, err := s.between(ours, theirs)
-	if err != nil || !m.Contains(overlap.Ours) || m.Target == overlap.Theirs || s.req.Base != "" {
-		// A branch that holds the default branch is judged as it stands, with each
-		// merge that brought that in.
-		return m, err
+	if err != nil {
+		return nil, err
+	}
+	// A branch that contains the default branch is checked as it is, with its prior merges.
+	if alreadyMerged := m.Contains(overlap.Ours) && m.Target == overlap.Ours; !alreadyMerged || s.req.Base != "" {
+		return m, nil
 	}
 	commit, result, err := s.mergeThatAdded(ours.Commit, theirs.Commit)
 	if err != nil || commit == "" {
@@ -297,7 +299,7 @@ func (s call) textMerge(m *Merge) (git.MergeResult, error) {
 		req.Base = m.Base
 	}
 	for _, side := range overlap.Sides {
-		// Git would not merge at all. An ancestor that was named only tells what each side did.
+		// Git would not merge at all. Here --base only affects what counts as each side's changes.
 		if m.Contains(side) {
 			tree, err := s.TreeOf(m.Tips[side].Commit)
 			m.ResultCommit = m.Tips[side].Commit
@@ -307,8 +309,8 @@ func (s call) textMerge(m *Merge) (git.MergeResult, error) {
 	return s.Repo.Merge(s.ctx, req)
 }
 
-// refuseStoppedRebase keeps a call without arguments from passing what comes
-// before the conflict that the user is looking at.
+// refuseStoppedRebase fails if a rebase has stopped at a conflict. A call without
+// arguments would otherwise check the commits before the conflict, and pass.
 func (s call) refuseStoppedRebase() error {
 	if _, rebasing, err := s.Repo.Rebase(); !rebasing || err != nil {
 		return err
@@ -317,6 +319,6 @@ func (s call) refuseStoppedRebase() error {
 	if err != nil || len(index.Conflicts) == 0 {
 		return err
 	}
-	return aherr.New(aherr.Usage, "a rebase has stopped at a conflict in %s, so there is no result to judge yet", index.Conflicts[0].Path).
-		Hint("git status", "settle it, finish the rebase, and run the command again")
+	return aherr.New(aherr.Usage, "a rebase has stopped at a conflict in %s, so there is nothing to check yet", index.Conflicts[0].Path).
+		Hint("git status", "resolve the conflict, finish the rebase, and run the command again")
 }

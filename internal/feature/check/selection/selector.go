@@ -63,7 +63,7 @@ func (c Selector) Propose(ours, theirs Tip) (*Merge, error) {
 	return m, err
 }
 
-// OwnCommits returns what lists the commits that each side has and the other lacks.
+// OwnCommits returns, by side, a function that lists the commits only that side has.
 func (c Selector) OwnCommits(m *Merge, sinceBase bool) (own [2]func() ([]git.Commit, error)) {
 	for _, s := range overlap.Sides {
 		req := git.LogRequest{Include: []git.OID{m.Tips[s].Commit}, Exclude: []git.OID{m.Tips[s.Other()].Commit}}
@@ -82,8 +82,7 @@ func (c Selector) OwnCommits(m *Merge, sinceBase bool) (own [2]func() ([]git.Com
 	return own
 }
 
-// BasesOf returns the best common ancestors of two commits, and none if another
-// history was grafted in.
+// BasesOf returns the merge bases of two commits, and none for unrelated histories.
 func (c Selector) BasesOf(a, b git.OID) ([]git.OID, error) {
 	bases, err := c.Repo.MergeBases(c.ctx, a, b)
 	if aherr.Has(err, aherr.NoAncestor) {

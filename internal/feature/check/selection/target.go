@@ -35,16 +35,17 @@ func (c Selector) findTarget(m *Merge) error {
 	if ranks[overlap.Theirs] > ranks[overlap.Ours] {
 		m.Target = overlap.Theirs
 	}
-	// A local copy that has fallen behind is on its upstream, too.
-	if m.Tips[overlap.Theirs].Ref == def.Upstream.Ref && def.Upstream.Ref != "" && m.Tips[overlap.Ours].Ref == def.Local.Ref {
+	// A local default branch that is behind ranks the same as its upstream, which wins.
+	theirsIsUpstream := def.Upstream.Ref != "" && m.Tips[overlap.Theirs].Ref == def.Upstream.Ref
+	if theirsIsUpstream && m.Tips[overlap.Ours].Ref == def.Local.Ref {
 		m.Target = overlap.Theirs
 	}
 	m.TargetIsDefault = max(ranks[0], ranks[1]) > 0
 	return nil
 }
 
-// mergesDefaultBranch reports whether a commit merged the default branch into another. Once the
-// default branch has moved forward to it, only its subject still tells.
+// mergesDefaultBranch reports whether a commit merged the default branch into another.
+// Once the default branch has fast-forwarded to it, only the subject shows that.
 func mergesDefaultBranch(commit git.Commit, def git.DefaultBranch) bool {
 	from, into, ok := strings.Cut(commit.Subject(), " into ")
 	return ok && strings.Trim(into, "'") != def.Name &&

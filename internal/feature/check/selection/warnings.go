@@ -30,38 +30,38 @@ func (s call) warnOfBase(m *Merge) (warnings []string, err error) {
 			return warnings, err
 		}
 		if !has {
-			warnings = append(warnings, fmt.Sprintf("%s does not hold --base %s, so this is not git's own merge: it leaves out each change up to there that %[1]s lacks", tip.Name, git.Short(m.Base)))
+			warnings = append(warnings, fmt.Sprintf("%s does not contain --base %s, so the result differs from git merge: it leaves out the changes up to that commit that %[1]s lacks", tip.Name, git.Short(m.Base)))
 		}
 	}
 	return warnings, nil
 }
 
-// warnOfAnotherMerge keeps a verdict from seeming to be about a merge that the
-// user may well have in mind, and that the call does not name.
+// warnOfAnotherMerge warns if the user may have meant a merge that the call does not name.
 func (s call) warnOfAnotherMerge(m *Merge) (warnings []string, err error) {
 	req := s.req
 	if m.Stage == Squashing || m.Stage == InProgress || req.Into+req.Commit != "" {
 		return warnings, nil
 	}
 	if req.Theirs == "" {
-		// Git keeps no record of a squash's other side, so only the hook can judge it.
+		// Git keeps no record of a squash's other side, so only the hook can check it.
 		if _, err := disk.ReadFile(s.Repo.GitDir(), "SQUASH_MSG"); err == nil {
-			warnings = append(warnings, "a squash is staged, and was not judged; name the squashed branch: ah merge check BRANCH")
+			warnings = append(warnings, "the staged squash was not checked; to check it, name the squashed branch: ah merge check BRANCH")
 		}
 		if _, rebasing, _ := s.Repo.Rebase(); rebasing {
-			warnings = append(warnings, "a rebase is in progress, and only the commits that it has made were judged; check again when it is done")
+			warnings = append(warnings, "a rebase is in progress, so only the commits that it has made so far were checked; check again when it is done")
 		}
 	}
 	def, err := s.DefaultBranch()
-	if err != nil || m.Stage != Committed || def.Name == "" || m.Head.Branch == "" || m.Head.Branch == def.Name {
+	onOtherBranch := def.Name != "" && m.Head.Branch != "" && m.Head.Branch != def.Name
+	if err != nil || m.Stage != Committed || !onOtherBranch {
 		return warnings, err
 	}
 	if named, _ := s.Repo.Resolve(s.ctx, cmp.Or(req.Theirs, "HEAD")); named != m.Head.Commit {
 		return warnings, nil
 	}
-	// Where the default branch is a parent, the merge into it is the one that was judged.
+	// Where the default branch is a parent, the merge into it is the one that was checked.
 	if target := def.Tip(); m.TargetTip().Commit != target.Commit && m.Head.Commit != target.Commit {
-		warnings = append(warnings, fmt.Sprintf("this is about the commit %s, and not about merging %s into %s; for that, run: %s",
+		warnings = append(warnings, fmt.Sprintf("this checked commit %s, not the merge of %s into %s; to check that merge, run: %s",
 			git.Short(m.Commit), m.Head.Branch, target.Name, aherr.Command("ah", "merge", "check", "--into", target.Name)))
 	}
 	return warnings, nil
@@ -82,5 +82,5 @@ func WarnOfScope(ctx context.Context, repo *git.Repo, verb, revs string) ([]stri
 	if len(beyond) == 0 {
 		return nil, err
 	}
-	return []string{fmt.Sprintf("this covers the default branch only, and HEAD has commits that it lacks; `ah merge %s HEAD` covers those", verb)}, nil
+	return []string{fmt.Sprintf("only the default branch was read; to include the other commits on HEAD, run `ah merge %s HEAD`", verb)}, nil
 }
