@@ -8,7 +8,9 @@ import (
 	aherr "ah/errors"
 	"ah/internal/feature/check"
 	"ah/internal/feature/check/selection"
+	"ah/internal/infra/git"
 	"ah/internal/infra/load"
+	"ah/internal/report/phrase"
 	"ah/merge"
 )
 
@@ -32,9 +34,9 @@ func (r *Result) Summary() string {
 		}
 	}
 	if len(r.Merges) == 0 {
-		return fmt.Sprintf("of %s, none is a merge of specs, and none brought in a fault", check.Count(r.Commits, "commit"))
+		return fmt.Sprintf("of %s, none is a merge of specs, and none brought in a fault", phrase.Count(r.Commits, "commit"))
 	}
-	text := fmt.Sprintf("%d of %s passed", len(r.Merges)-faulty-unchecked, check.Count(len(r.Merges), "merge"))
+	text := fmt.Sprintf("%d of %s passed", len(r.Merges)-faulty-unchecked, phrase.Count(len(r.Merges), "merge"))
 	if faulty > 0 {
 		text += fmt.Sprintf("; %d brought in a fault, and %d left one that is still there", faulty, open)
 	}
@@ -58,9 +60,9 @@ func (r *Result) Failure() *aherr.Error {
 		return aherr.Command(append([]string{"ah", "merge"}, words...)...)
 	}
 	if i := slices.IndexFunc(r.Merges, Merge.Open); i >= 0 {
-		words := []string{"check", "--commit", check.Short(r.Merges[i].Commit)}
+		words := []string{"check", "--commit", git.Short(r.Merges[i].Commit)}
 		if m := r.Merges[i]; m.Result != m.Commit {
-			words = append(words, "--result", check.Short(m.Result))
+			words = append(words, "--result", git.Short(m.Result))
 		}
 		failure = failure.Hint(command(words...), "see the newest merge whose fault is still there, and how to fix it")
 	}
@@ -72,7 +74,7 @@ func (r *Result) Failure() *aherr.Error {
 		}
 	}
 	since := r.Merges[newest]
-	return failure.Hint(command("audit", check.Short(cmp.Or(since.Landed, since.Result))+".."), "past commits cannot be changed, so from now on audit only the later ones")
+	return failure.Hint(command("audit", git.Short(cmp.Or(since.Landed, since.Result))+".."), "past commits cannot be changed, so from now on audit only the later ones")
 }
 
 func (a *auditor) warnings(res *Result) ([]string, error) {
@@ -90,7 +92,7 @@ func (a *auditor) warnings(res *Result) ([]string, error) {
 	specs, _ := today.specs()
 	if specs.errors > 0 && !slices.ContainsFunc(res.Merges, Merge.Open) {
 		warnings = append(warnings, fmt.Sprintf("the specs have %s today, which could not be traced to a commit in this range; `ah lint --rev %s` lists them",
-			check.Count(specs.errors, "error"), check.Short(res.Today)))
+			phrase.Count(specs.errors, "error"), git.Short(res.Today)))
 	}
 	if len(res.Merges) == 0 && !load.HasSpecs(specs.graph) {
 		warnings = append(warnings, load.NoSpecs(specs.layout))

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	aherr "ah/errors"
-	"ah/internal/feature/check"
 	"ah/internal/infra/disk"
+	"ah/internal/infra/git"
 )
 
 const (
@@ -61,7 +61,7 @@ func (s *Settlement) HandOn(ctx context.Context) error {
 func (s *Settlement) writeAnywhere(ctx context.Context, files contents) (dir string, err error) {
 	home := filepath.Join(s.checker.Repo.CommonDir(), defaultDir)
 	prune(home, time.Now().Add(-keptFor))
-	first := filepath.Join(home, check.Short(s.bare.Ours)+"-"+check.Short(s.bare.Theirs))
+	first := filepath.Join(home, git.Short(s.bare.Ours)+"-"+git.Short(s.bare.Theirs))
 	if here, err := os.Getwd(); err == nil {
 		if rel, err := filepath.Rel(here, first); err == nil && len(rel) < len(first) {
 			first = rel

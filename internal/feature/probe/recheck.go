@@ -129,7 +129,7 @@ func (p *prober) savedPairs(saved *Result) (pairs [][2]selection.Tip, warnings [
 		if !known {
 			now, _ = p.resolve(name) // it may be gone
 			if current[name] = now; now.Commit != commit {
-				warnings = append(warnings, fmt.Sprintf("%s is no longer at %s, the saved commit that was probed", name, check.Short(commit)))
+				warnings = append(warnings, fmt.Sprintf("%s is no longer at %s, the saved commit that was probed", name, git.Short(commit)))
 			}
 		}
 		return selection.Tip{Commit: commit, Name: name, Ref: now.Ref}

@@ -7,6 +7,8 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/feature/check"
+	"ah/internal/infra/git"
+	"ah/internal/report/phrase"
 	"ah/merge"
 )
 
@@ -19,7 +21,7 @@ func (r *Result) Summary() string {
 	for _, pair := range r.Pairs {
 		count[pair.Verdict]++
 	}
-	text := fmt.Sprintf("%d of %s passed", count[merge.Merged], check.Count(len(r.Pairs), "pair"))
+	text := fmt.Sprintf("%d of %s passed", count[merge.Merged], phrase.Count(len(r.Pairs), "pair"))
 	if n := count[check.Unavailable]; n > 0 {
 		text += fmt.Sprintf("; %d could not be probed", n)
 	}
@@ -32,7 +34,7 @@ func (r *Result) RecheckSummary() string {
 	for _, pair := range r.Recheck.Pairs {
 		count[pair.Status]++
 	}
-	pairs := check.Count(count[r.Recheck.Status], "pair")
+	pairs := phrase.Count(count[r.Recheck.Status], "pair")
 	switch r.Recheck.Status {
 	case TreeDiffers:
 		text := "the same commits and configuration give a different tree for " + pairs
@@ -92,7 +94,7 @@ func (r *Result) recheckFailure() *aherr.Error {
 func (r *Result) checkCommand(pair Pair) string {
 	a, b := pair.A, pair.B
 	if r.Recheck != nil || strings.HasPrefix(b, "-") {
-		a, b = check.Short(pair.ACommit), check.Short(pair.BCommit)
+		a, b = git.Short(pair.ACommit), git.Short(pair.BCommit)
 	}
 	words := []string{"ah", "merge", "check", b, "--into", a}
 	if r.ConfigFile != "" {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
-	"ah/internal/feature/check"
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
+	"ah/internal/report/phrase"
 )
 
 // A Request says what to list.
@@ -100,7 +100,7 @@ func Read(ctx context.Context, repo *git.Repo, req Request) (*Trail, error) {
 		t.Entries = narrow(t.Entries, req.ID)
 	}
 	if n := t.Count(Damaged); n > 0 {
-		t.Warnings = append(t.Warnings, fmt.Sprintf("the trail has %s, so some decisions may be missing", check.Count(n, "damaged item")))
+		t.Warnings = append(t.Warnings, fmt.Sprintf("the trail has %s, so some decisions may be missing", phrase.Count(n, "damaged item")))
 	}
 	if repo.IsShallow() {
 		t.Warnings = append(t.Warnings, "this clone is shallow, so older decisions may be missing; `git fetch --unshallow` gets them")

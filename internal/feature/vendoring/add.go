@@ -68,7 +68,7 @@ func add(ctx context.Context, checker *check.Checker, req AddRequest) (*Added, e
 	if c.URL != url {
 		added.Warnings = append(added.Warnings, "the credentials in the URL were not recorded; updates will ask git's credential helper")
 	}
-	if added.Base, err = b.pristine(ctx, b.head.Commit, v.Copy, fmt.Sprintf("Vendor %s at %s", c.Name, check.Short(v.Commit))); err != nil {
+	if added.Base, err = b.pristine(ctx, b.head.Commit, v.Copy, fmt.Sprintf("Vendor %s at %s", c.Name, git.Short(v.Commit))); err != nil {
 		return nil, err
 	}
 	if err := added.inspect(ctx, checker); err != nil {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	aherr "ah/errors"
-	"ah/internal/feature/check"
 	"ah/internal/feature/vendoring/manifest"
 	"ah/internal/infra/git"
 )
@@ -103,7 +102,7 @@ func (b *branch) fetchPinned(ctx context.Context, c manifest.Copy) error {
 	// Not every server lets a commit be fetched by id, but it may have come with the tracked ref's history.
 	if _, err := b.repo.Commit(ctx, c.Commit); err != nil {
 		if _, err := b.repo.Fetch(ctx, c.URL, c.Commit); aherr.Has(err, aherr.UnknownRevision) {
-			return deadEnd(refuse("%s no longer has the pinned commit %s", c.URL, check.Short(c.Commit)))
+			return deadEnd(refuse("%s no longer has the pinned commit %s", c.URL, git.Short(c.Commit)))
 		} else if err != nil {
 			return err
 		}
@@ -111,7 +110,7 @@ func (b *branch) fetchPinned(ctx context.Context, c manifest.Copy) error {
 	pinned, err := versionAt(ctx, b.repo, c, c.Commit)
 	if err == nil && pinned.Tree != c.Tree {
 		return deadEnd(refuse("the pinned commit %s of %s has the tree %s, and the manifest says %s",
-			check.Short(c.Commit), c.Name, check.Short(pinned.Tree), check.Short(c.Tree)))
+			git.Short(c.Commit), c.Name, git.Short(pinned.Tree), git.Short(c.Tree)))
 	}
 	return err
 }

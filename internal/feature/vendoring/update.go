@@ -103,11 +103,11 @@ func begin(ctx context.Context, repo *git.Repo, req UpdateRequest) (*Updated, er
 
 // merge makes the pristine commit of next, and git's merge of it into ours.
 func (b *branch) merge(ctx context.Context, base, ours, pinned git.OID, next version) (req git.BeginMergeRequest, err error) {
-	at := next.Name + " at " + check.Short(next.Commit)
+	at := next.Name + " at " + git.Short(next.Commit)
 	req.Message = "Merge upstream's " + at
 	renames := renameTrailers(ctx, b.repo, pinned, next)
 	// If this update was made before and reverted, the first subject can reproduce a commit that ours has.
-	for _, subject := range []string{"Vendor " + at, "Vendor " + at + " again, for " + check.Short(ours)} {
+	for _, subject := range []string{"Vendor " + at, "Vendor " + at + " again, for " + git.Short(ours)} {
 		if req.Theirs, err = b.pristine(ctx, base, next.Copy, subject, renames...); err != nil {
 			return req, err
 		}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	aherr "ah/errors"
-	"ah/internal/feature/check"
 	"ah/internal/feature/vendoring/manifest"
 	"ah/internal/infra/git"
 	"ah/rename"
@@ -78,7 +77,7 @@ func subfolder(ctx context.Context, repo *git.Repo, c manifest.Copy, commit git.
 	if err != nil || e.Mode == git.ModeTree {
 		return e.ID, err
 	}
-	refusal := refuse("%s has no folder %s at %s (%s)", c.URL, c.Subfolder, cmp.Or(c.Ref, "HEAD"), check.Short(commit))
+	refusal := refuse("%s has no folder %s at %s (%s)", c.URL, c.Subfolder, cmp.Or(c.Ref, "HEAD"), git.Short(commit))
 	if c.Commit == "" {
 		return "", refusal.Hint("ah vendor add --help", "after #, give the folder's path from upstream's root")
 	}

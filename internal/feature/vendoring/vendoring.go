@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	aherr "ah/errors"
-	"ah/internal/feature/check"
 	"ah/internal/feature/vendoring/manifest"
 	"ah/internal/infra/git"
+	"ah/internal/report/phrase"
 )
 
 // A branch is the state of HEAD when a command started.
@@ -141,5 +141,5 @@ func first(paths []string) string {
 	if len(paths) == 1 {
 		return paths[0]
 	}
-	return fmt.Sprintf("%s and %s", paths[0], check.Count(len(paths)-1, "other"))
+	return fmt.Sprintf("%s and %s", paths[0], phrase.Count(len(paths)-1, "other"))
 }

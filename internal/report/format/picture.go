@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"ah/internal/feature/check"
+	"ah/internal/report/phrase"
 	"ah/merge"
 	"ah/merge/overlap"
 )
@@ -117,10 +117,10 @@ func (p *picture) fill(r *merge.Report, z int, ids []string) zone {
 		Name: [...]string{"ours", "both", "theirs"}[z], More: len(ids) - len(drawn),
 		Middle: 1 + z*zoneWidth + zoneWidth/2, Bottom: zoneTop + pillHeight,
 	}
-	out.Title, out.Caption = "overlap", check.Count(len(ids), "id")+" that both reach"
+	out.Title, out.Caption = "overlap", phrase.Count(len(ids), "id")+" that both reach"
 	if z != 1 {
 		out.Title = elideMiddle(plain(r.Names.Of(overlap.Sides[z/2])), titleLength)
-		out.Caption = check.Count(len(ids), "id") + " that only it reaches"
+		out.Caption = phrase.Count(len(ids), "id") + " that only it reaches"
 	}
 	for i, id := range drawn {
 		s := &shape{Key: len(p.byID), ID: plain(id), X: out.Middle - pillWidth/2, zone: z, node: r.Node(id)}

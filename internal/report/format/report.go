@@ -9,6 +9,7 @@ import (
 	aherr "ah/errors"
 	"ah/internal/feature/check"
 	"ah/internal/feature/check/advice"
+	"ah/internal/infra/git"
 	"ah/internal/report"
 	"ah/internal/report/phrase"
 	"ah/linter"
@@ -81,7 +82,7 @@ func Lint(outcome report.Outcome, findings []linter.Finding) *Report {
 			errors++
 		}
 	}
-	r.summary = "the specs have " + check.Count(errors, "error") + " and " + check.Count(len(findings)-errors, "warning")
+	r.summary = "the specs have " + phrase.Count(errors, "error") + " and " + phrase.Count(len(findings)-errors, "warning")
 	return r
 }
 
@@ -130,10 +131,10 @@ func (r *Report) commits() string {
 	m := r.merge.Merge
 	var parts []string
 	if m.Base != "" {
-		parts = append(parts, "ancestor "+check.Short(m.Base))
+		parts = append(parts, "ancestor "+git.Short(m.Base))
 	}
 	for _, tip := range m.Tips {
-		parts = append(parts, tip.Name+" "+check.Short(tip.Commit))
+		parts = append(parts, tip.Name+" "+git.Short(tip.Commit))
 	}
 	return strings.Join(parts, " · ")
 }
