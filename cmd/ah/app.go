@@ -80,7 +80,7 @@ func (a *app) finish(outcome report.Outcome) {
 	outcome = a.deliver(outcome)
 	a.exit = outcome.Exit()
 	w := a.stdout
-	if !a.json && outcome.Failure != nil && outcome.Text == nil && outcome.Document == nil {
+	if onlyError := outcome.Failure != nil && outcome.Text == nil && outcome.Document == nil; onlyError && !a.json {
 		w = a.stderr
 	}
 	if err := a.write(w, outcome); err != nil {

@@ -50,7 +50,8 @@ func (a *app) formatFlags(cmd *cobra.Command, choices ...string) {
 		if err := rejectEmpty(cmd, nil, "output"); err != nil {
 			return err
 		}
-		if name := a.export.format; a.json && name != "" && name != "json" && a.exportsToStdout() {
+		name := a.export.format
+		if otherFormat := name != "" && name != "json"; a.json && otherFormat && a.exportsToStdout() {
 			return aherr.New(aherr.Usage, "--json and --format %s both write to stdout; add --output FILE", name)
 		}
 		return validate(cmd, args)

@@ -71,7 +71,7 @@ func printedCommands(ts *testscript.TestScript, report string) (commands []strin
 	return commands
 }
 
-// unchanged CODE PROGRAM ARG... is exit, for a program that must leave every file
+// unchanged CODE PROGRAM ARG... is like exit, but the program must leave every file
 // below the current folder as it was, git's own included, and no temporary file.
 // Only ah's cache may change, and a refused apply may leave unreachable objects
 // and its empty lock file.

@@ -141,14 +141,16 @@ func (a *auditor) visit(commit git.Commit) (m Merge, listed bool, err error) {
 	if m.Result, err = a.history.withRepairs(a.checker, commit.ID); err != nil {
 		return m, false, err
 	}
-	if len(commit.Parents) == 0 && m.Result == commit.ID || !isMerge && !a.touches(slices.Concat(commit.Parents, []git.OID{commit.ID, m.Result})...) {
+	unrepairedRoot := len(commit.Parents) == 0 && m.Result == commit.ID
+	if unrepairedRoot || !isMerge && !a.touches(slices.Concat(commit.Parents, []git.OID{commit.ID, m.Result})...) {
 		return m, false, nil
 	}
 	// Checking a commit into itself selects the merge that the commit completes.
 	res, err := a.checker.Check(check.Request{
 		Theirs: m.Result, Into: m.Result, ConfigFile: a.req.ConfigFile, Committed: true, NoAdvice: true, SpecsOnly: true, WarnInherited: true,
 	})
-	if errors.Is(err, check.ErrNoSpecChanged) || err != nil && !aherr.Has(err, aherr.ShallowClone) && !a.touches(append([]git.OID{m.Result}, commit.Parents...)...) {
+	failedWithFullHistory := err != nil && !aherr.Has(err, aherr.ShallowClone)
+	if errors.Is(err, check.ErrNoSpecChanged) || failedWithFullHistory && !a.touches(append([]git.OID{m.Result}, commit.Parents...)...) {
 		return m, false, nil
 	}
 	if err == nil {

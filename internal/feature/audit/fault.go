@@ -64,7 +64,7 @@ func faultsOf(res *check.Result) []tracked {
 		})
 	}
 	for _, f := range res.Errors() {
-		if !followsFromCollision(f.Finding, res.Collisions) {
+		if !repeatsCollision(f.Finding, res.Collisions) {
 			faults = append(faults, tracked{
 				Fault{Kind: Error, Rule: f.Rule, ID: f.ID, Location: f.Location, Message: f.Message},
 				merge.Failed, aherr.Reverification, func(s *state) (bool, error) { return s.hasFinding(f.Finding) },
@@ -74,8 +74,8 @@ func faultsOf(res *check.Result) []tracked {
 	return slices.Concat(faults, unreviewed(res), unrepaired(res))
 }
 
-// followsFromCollision reports whether a finding only repeats a reported collision.
-func followsFromCollision(f linter.Finding, collisions []merge.Collision) bool {
+// repeatsCollision reports whether a finding only repeats a reported collision.
+func repeatsCollision(f linter.Finding, collisions []merge.Collision) bool {
 	return slices.Contains(repeatedID, f.Rule) && slices.ContainsFunc(collisions, func(c merge.Collision) bool { return c.ID == f.ID })
 }
 

@@ -11,7 +11,7 @@ import (
 
 // judge fills in the faults of a merge, and the verdict that follows from them.
 func (a *auditor) judge(m *Merge, res *check.Result) error {
-	faults, err := a.slippedThrough(m, res)
+	faults, err := a.landedFaults(m, res)
 	if err != nil {
 		return err
 	}
@@ -38,9 +38,9 @@ func (a *auditor) judge(m *Merge, res *check.Result) error {
 	return today.store.Err()
 }
 
-// slippedThrough returns the faults of a merge, most serious first. For a merge on
+// landedFaults returns the faults of a merge, most serious first. For a merge on
 // a side branch, only faults that it caused and that reached the main line count.
-func (a *auditor) slippedThrough(m *Merge, res *check.Result) ([]tracked, error) {
+func (a *auditor) landedFaults(m *Merge, res *check.Result) ([]tracked, error) {
 	faults := faultsOf(res)
 	if len(faults) == 0 || m.Landed == "" {
 		return faults, nil

@@ -102,8 +102,9 @@ func (s *state) hasFinding(f linter.Finding) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	pathIdentifies := f.Target != "" || len(f.Nodes) == 0
 	switch {
-	case l.marked(f.Rule, f.Target, holders(f)...), (f.Target != "" || len(f.Nodes) == 0) && l.marked(f.Rule, f.Target, f.Path):
+	case l.marked(f.Rule, f.Target, holders(f)...), pathIdentifies && l.marked(f.Rule, f.Target, f.Path):
 		return true, nil
 	case f.Rule == check.RuleInvalidConfig:
 		if _, err = check.ConfigAt(s.ctx, s.repo, s.commit); aherr.Has(err, aherr.BadConfig) {
@@ -120,8 +121,8 @@ func (s *state) hasFinding(f linter.Finding) (bool, error) {
 		if err != nil || file.Exists() {
 			return false, err
 		}
-		_, stands, err := s.headingAbove(s.commit, f.Location)
-		return stands, err
+		_, linePresent, err := s.headingAbove(s.commit, f.Location)
+		return linePresent, err
 	}
 	return false, nil
 }
@@ -132,7 +133,7 @@ func (s *state) lacksRepair(r merge.Repair, then git.OID) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	heading, stands, err := s.headingAbove(s.commit, r.Location)
+	heading, linePresent, err := s.headingAbove(s.commit, r.Location)
 	if err != nil {
 		return false, err
 	}
@@ -140,12 +141,13 @@ func (s *state) lacksRepair(r merge.Repair, then git.OID) (bool, error) {
 	switch {
 	case r.Kind == merge.Unrelease:
 		was, _, err := s.headingAbove(then, r.Location)
-		return stands && heading == was, err
+		return linePresent && heading == was, err
 	case r.Citation:
 		undone := defined(r.From) && !defined(r.To)
-		return l.marked("ref_resolves", r.From, "") || stands && !undone, nil
+		return l.marked("ref_resolves", r.From, "") || linePresent && !undone, nil
 	default:
-		return l.marked(linter.UniqueNumber.Name, "", r.From) || stands && (!defined(r.From) || l.marked(linter.UniqueNumber.Name, "", r.Path)), nil
+		duplicate := func(holder string) bool { return l.marked(linter.UniqueNumber.Name, "", holder) }
+		return duplicate(r.From) || linePresent && (!defined(r.From) || duplicate(r.Path)), nil
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 // resolved in the index, each with its resolution. They are only stored for reuse,
 // so any that cannot be read are skipped.
 func (s *Settlement) stagedByHand(ctx context.Context) (files []*file) {
-	repo, m := s.checker.Repo, s.bare.Merge
+	repo, m := s.checker.Repo, s.unresolved.Merge
 	if m.Stage != selection.InProgress {
 		return nil
 	}
@@ -46,7 +46,7 @@ func (s *Settlement) staged(ctx context.Context, c git.Conflict) (*file, error) 
 	if err := f.readSides(ctx, repo, c); err != nil {
 		return nil, err
 	}
-	entry, err := repo.Entry(ctx, s.bare.Merge.Index, c.Path)
+	entry, err := repo.Entry(ctx, s.unresolved.Merge.Index, c.Path)
 	if err != nil {
 		return nil, err
 	}

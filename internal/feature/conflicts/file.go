@@ -27,15 +27,16 @@ type file struct {
 // load reads the sides of each conflict, once. Only a merge that is not yet
 // committed can take resolutions.
 func (s *Settlement) load(ctx context.Context) error {
-	m := s.bare.Merge
-	if s.files != nil || m.Stage != selection.Proposed && m.Stage != selection.InProgress {
+	m := s.unresolved.Merge
+	uncommitted := m.Stage == selection.Proposed || m.Stage == selection.InProgress
+	if s.files != nil || !uncommitted {
 		return nil
 	}
 	gits := map[string]git.Conflict{}
 	for _, c := range m.Result.Conflicts {
 		gits[c.Path] = c
 	}
-	for _, open := range s.bare.Conflicts {
+	for _, open := range s.unresolved.Conflicts {
 		f, err := s.loadFile(ctx, open, gits[cmp.Or(open.From, open.Path)])
 		if err != nil {
 			return err
@@ -55,7 +56,7 @@ func (s *Settlement) loadFile(ctx context.Context, open merge.Conflict, c git.Co
 			if entry.Exists() {
 				continue
 			}
-			if *entry, err = repo.Entry(ctx, s.bare.Merge.Tips[side].Commit, open.Path); err != nil {
+			if *entry, err = repo.Entry(ctx, s.unresolved.Merge.Tips[side].Commit, open.Path); err != nil {
 				return nil, err
 			}
 		}
@@ -94,12 +95,12 @@ func readSide(ctx context.Context, repo *git.Repo, entry git.Entry) (*resolver.S
 
 func (s *Settlement) gitsMarkers(ctx context.Context, f *file) (string, error) {
 	binary := slices.ContainsFunc(f.Sides(), func(side *resolver.Side) bool { return resolver.IsBinary(string(side.Content)) })
-	if binary || !f.settleable() || f.Ours == nil || f.Theirs == nil {
+	if binary || !f.resolvable() || f.Ours == nil || f.Theirs == nil {
 		return "", nil
 	}
 	text, conflicts, err := git.MergeText(ctx, git.TextMergeRequest{
 		Base: string(cmp.Or(f.Base, &resolver.Side{}).Content), Ours: string(f.Ours.Content), Theirs: string(f.Theirs.Content),
-		OursLabel: s.bare.Names.Ours, TheirsLabel: s.bare.Names.Theirs,
+		OursLabel: s.unresolved.Names.Ours, TheirsLabel: s.unresolved.Names.Theirs,
 	})
 	if conflicts == 0 {
 		text = "" // otherwise an unedited package would look like a resolution
@@ -107,9 +108,9 @@ func (s *Settlement) gitsMarkers(ctx context.Context, f *file) (string, error) {
 	return text, err
 }
 
-// settleable reports whether writing or deleting one regular file resolves the
+// resolvable reports whether writing or deleting one regular file resolves the
 // conflict. Other conflicts involve several paths, and need `git merge`.
-func (f *file) settleable() bool {
+func (f *file) resolvable() bool {
 	kinds := []git.ConflictKind{git.ConflictContent, git.ConflictAddAdd, git.ConflictModifyDelete, git.ConflictBinary, git.ConflictMode}
 	return slices.Contains(kinds, git.ConflictKind(f.Kind)) && len(f.Sides()) > 0 && !slices.ContainsFunc(f.Sides(), func(side *resolver.Side) bool {
 		return side.Content == nil || side.Mode != git.ModeFile.String() && side.Mode != git.ModeExecutable.String()

@@ -60,7 +60,7 @@ func resultName(path string) string { return "result/" + path }
 type contents map[string][]byte
 
 func (s *Settlement) pack() (contents, error) {
-	res, files := s.bare, contents{}
+	res, files := s.unresolved, contents{}
 	m := manifest{Version: manifestVersion, Base: res.Base, Ours: res.Ours, Theirs: res.Theirs, Names: res.Names, Notes: res.Notes}
 	for _, f := range s.files {
 		it := item{
@@ -92,7 +92,7 @@ func (c contents) addSide(name string, from *resolver.Side) *side {
 // addResult initialises the result with the best answer so far. If markers cannot show
 // the conflict it writes no file, so that an unedited package chooses neither side.
 func (c contents) addResult(f *file) *result {
-	if !f.settleable() {
+	if !f.resolvable() {
 		return nil
 	}
 	r := &result{Action: resolver.Write, Mode: f.MergedMode(), File: resultName(f.Path), EditedBy: resolver.ByPerson}

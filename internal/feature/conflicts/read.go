@@ -20,9 +20,9 @@ import (
 // editor is the resolver name recorded for a result that was edited in the package.
 const editor = "conflict package"
 
-// takeBack reads each conflict's answer from the package in dir. If any part of
+// readPackage reads each conflict's answer from the package in dir. If any part of
 // the package is invalid, it rejects the whole package.
-func (s *Settlement) takeBack(dir string) error {
+func (s *Settlement) readPackage(dir string) error {
 	m, err := readManifest(dir)
 	if err == nil {
 		err = s.sameTips(m)
@@ -30,8 +30,8 @@ func (s *Settlement) takeBack(dir string) error {
 	if err != nil {
 		return s.unusable(dir, err)
 	}
-	if s.bare.Merge.Stage == selection.Committed {
-		s.bare.Warnings = append(s.bare.Warnings, fmt.Sprintf("the merge is already committed, so the package in %s is not used", dir))
+	if s.unresolved.Merge.Stage == selection.Committed {
+		s.unresolved.Warnings = append(s.unresolved.Warnings, fmt.Sprintf("the merge is already committed, so the package in %s is not used", dir))
 		return nil
 	}
 	var asked []resolver.File
@@ -40,7 +40,7 @@ func (s *Settlement) takeBack(dir string) error {
 		if it.Result == nil {
 			continue
 		}
-		i := slices.IndexFunc(s.files, func(f *file) bool { return f.Path == it.Path && f.settleable() && it.sameSides(f.File) })
+		i := slices.IndexFunc(s.files, func(f *file) bool { return f.Path == it.Path && f.resolvable() && it.sameSides(f.File) })
 		if i < 0 {
 			return s.unusable(dir, fmt.Errorf("this merge has no such conflict in %q", it.Path))
 		}
@@ -99,7 +99,7 @@ func readManifest(dir string) (*manifest, error) {
 	}
 	m := &manifest{}
 	err = json.Unmarshal(data, m)
-	if m.Version != manifestVersion && (err == nil || m.Version != 0) {
+	if versionKnown := err == nil || m.Version != 0; versionKnown && m.Version != manifestVersion {
 		return nil, fmt.Errorf("%s has version %d, and this ah reads version %d", manifestName, m.Version, manifestVersion)
 	}
 	if err != nil {
@@ -141,10 +141,10 @@ func readPart(dir, name string) ([]byte, error) {
 func samePair(a, b, c, d string) bool { return a == c && b == d || a == d && b == c }
 
 func (s *Settlement) sameTips(m *manifest) error {
-	if samePair(m.Ours, m.Theirs, s.bare.Ours, s.bare.Theirs) {
+	if samePair(m.Ours, m.Theirs, s.unresolved.Ours, s.unresolved.Theirs) {
 		return nil
 	}
-	return fmt.Errorf("the tips have moved: it is for the merge of %.7s and %.7s, and this is that of %.7s and %.7s", m.Ours, m.Theirs, s.bare.Ours, s.bare.Theirs)
+	return fmt.Errorf("the tips have moved: it is for the merge of %.7s and %.7s, and this is that of %.7s and %.7s", m.Ours, m.Theirs, s.unresolved.Ours, s.unresolved.Theirs)
 }
 
 func (it item) sameSides(f resolver.File) bool {
@@ -155,9 +155,9 @@ func (it item) sameSides(f resolver.File) bool {
 
 // unusable returns the error for a package that editing a result cannot fix.
 func (s *Settlement) unusable(dir string, cause error) error {
-	s.bare.InspectClone()
+	s.unresolved.InspectClone()
 	return aherr.New(aherr.BadPackage, "the package in %s is refused: %s", dir, cause.Error()).
-		Hint(advice.Command(s.bare, "check", "--conflicts-dir", filepath.Clean(dir)+"-new"), "write a new package, and carry your work over to it")
+		Hint(advice.Command(s.unresolved, "check", "--conflicts-dir", filepath.Clean(dir)+"-new"), "write a new package, and carry your work over to it")
 }
 
 func unsettled(dir, name string, cause error) error {

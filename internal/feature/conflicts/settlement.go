@@ -27,14 +27,14 @@ type Settlement struct {
 
 	checker *check.Checker
 	opts    Options
-	// bare is the check of the merge with no answers applied.
-	bare  *check.Result
-	files []*file
+	// unresolved is the check of the merge with no answers applied.
+	unresolved *check.Result
+	files      []*file
 	// byHand are the conflicts that a person had resolved before the call.
 	byHand []*file
-	// news is set if a resolver gave an answer that is not in a package yet.
-	news    bool
-	written string
+	// hasNewAnswers is set if a resolver gave an answer that is not in a package yet.
+	hasNewAnswers bool
+	written       string
 }
 
 // Check checks a merge, with the resolution that opts names, if any. It runs no
@@ -44,14 +44,14 @@ func Check(ctx context.Context, checker *check.Checker, req check.Request, opts 
 	if err != nil {
 		return nil, err
 	}
-	s := &Settlement{Result: res, checker: checker, opts: opts, bare: res}
+	s := &Settlement{Result: res, checker: checker, opts: opts, unresolved: res}
 	if opts.Resolution == "" {
 		return s, nil
 	}
 	if err := s.load(ctx); err != nil {
 		return nil, err
 	}
-	if err := s.takeBack(opts.Resolution); err != nil {
+	if err := s.readPackage(opts.Resolution); err != nil {
 		return nil, err
 	}
 	return s, s.judge()
@@ -75,12 +75,12 @@ func (s *Settlement) Ask(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ours := s.bare.Merge.Tips[0]
-	chain.Branch, chain.Commit, chain.Reader, chain.Verified = ours.Branch(), ours.Commit, s.bare.Reader, s.bare.Request.Verify != ""
+	ours := s.unresolved.Merge.Tips[0]
+	chain.Branch, chain.Commit, chain.Reader, chain.Verified = ours.Branch(), ours.Commit, s.unresolved.Reader, s.unresolved.Request.Verify != ""
 	if err := chain.Resolve(ctx, cases); err != nil {
 		return err
 	}
-	if s.news = slices.ContainsFunc(cases, func(c *resolver.Case) bool { return c.Answer != nil || c.Proposal != nil }); !s.news {
+	if s.hasNewAnswers = slices.ContainsFunc(cases, func(c *resolver.Case) bool { return c.Answer != nil || c.Proposal != nil }); !s.hasNewAnswers {
 		return nil
 	}
 	return s.judge()
@@ -91,7 +91,7 @@ func (s *Settlement) openCases(ctx context.Context) ([]*resolver.Case, error) {
 	var cases []*resolver.Case
 	var paths []string
 	for _, f := range s.files {
-		if f.Answer == nil && f.settleable() {
+		if f.Answer == nil && f.resolvable() {
 			cases, paths = append(cases, &f.Case), append(paths, f.Path)
 		}
 	}
@@ -107,28 +107,28 @@ func (s *Settlement) openCases(ctx context.Context) ([]*resolver.Case, error) {
 
 // judge checks the merge again, with the answers applied to the merged tree.
 func (s *Settlement) judge() error {
-	req := s.bare.Request
+	req := s.unresolved.Request
 	req.Resolutions = slices.Clone(req.Resolutions)
 	for _, f := range s.files {
 		req.Resolutions = append(req.Resolutions, f.changes()...)
 	}
-	if len(req.Resolutions) == len(s.bare.Request.Resolutions) {
+	if len(req.Resolutions) == len(s.unresolved.Request.Resolutions) {
 		return nil
 	}
-	res, err := s.checker.Judge(req, s.bare.Merge)
+	res, err := s.checker.Judge(req, s.unresolved.Merge)
 	if err != nil {
 		return err
 	}
 	s.Result = res
-	s.guideTo(s.opts.Resolution)
+	s.addPackageToHints(s.opts.Resolution)
 	return nil
 }
 
-// guideTo adds the package in dir to the commands that the result suggests.
-func (s *Settlement) guideTo(dir string) {
+// addPackageToHints adds the package in dir to the commands that the result suggests.
+func (s *Settlement) addPackageToHints(dir string) {
 	p := check.Package{Dir: dir, Results: map[string]string{}}
 	for _, f := range s.files {
-		if f.settleable() {
+		if f.resolvable() {
 			p.Results[f.Path] = resultName(f.Path)
 		}
 		p.Proposed = p.Proposed || f.offered() != nil && f.offered().Origin == resolver.ByModel

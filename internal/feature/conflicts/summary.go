@@ -70,7 +70,7 @@ func (s *Settlement) status(f *file) Status {
 		status.Outcome, status.Reason = Proposed, "a model's answer lands only once --verify passes"
 	case a != nil:
 		status.Outcome, status.Reason, status.Answer = resolver.Resolved, "by "+a.Resolver+" ("+a.Origin+")", new(s.identify(a))
-	case !f.settleable():
+	case !f.resolvable():
 		status.Reason = "editing one file cannot resolve a conflict of kind " + f.Kind + ", so it needs git merge"
 	case len(f.hunks) > 0:
 		status.Reason = resolver.Describe(f.hunks)
@@ -95,7 +95,7 @@ func (s *Settlement) account(f *file, a *resolver.Answer) combine.Tally {
 		if side == nil || side.Content == nil {
 			return nil
 		}
-		return s.bare.Reader.Read(f.Path, string(side.Content))
+		return s.unresolved.Reader.Read(f.Path, string(side.Content))
 	}
 	var answer *resolver.Side
 	if a.Action == resolver.Write {

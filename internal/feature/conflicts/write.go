@@ -18,13 +18,13 @@ import (
 )
 
 const (
-	// sealName is the file that holds the digest of a package as it was written. It
+	// digestFileName is the file that holds the digest of a package as it was written. It
 	// shows whether the package has been edited since.
-	sealName = ".digest"
+	digestFileName = ".digest"
 	// defaultDir holds the packages for which no folder was named, below the git directory.
 	defaultDir = "ah/conflicts"
-	// keptFor is how long an unedited package stays there.
-	keptFor = 30 * 24 * time.Hour
+	// retention is how long an unedited package stays there.
+	retention = 30 * 24 * time.Hour
 )
 
 var errInUse = errors.New("it holds other files, or a package that was edited")
@@ -33,7 +33,8 @@ var errInUse = errors.New("it holds other files, or a package that was edited")
 // to the result's hints. If no folder was named, it writes a package only when
 // resolvers gave answers, because a person must be able to approve exactly those.
 func (s *Settlement) HandOn(ctx context.Context) error {
-	if !s.news && (s.opts.Dir == "" || s.opts.Resolution != "" && filepath.Clean(s.opts.Dir) == filepath.Clean(s.opts.Resolution)) {
+	sameFolder := s.opts.Resolution != "" && filepath.Clean(s.opts.Dir) == filepath.Clean(s.opts.Resolution)
+	if wantsNewPackage := s.opts.Dir != "" && !sameFolder; !s.hasNewAnswers && !wantsNewPackage {
 		return nil
 	}
 	if err := s.load(ctx); err != nil || len(s.files) == 0 {
@@ -54,14 +55,14 @@ func (s *Settlement) HandOn(ctx context.Context) error {
 			Hint(aherr.Command("ls", "-la", "--", dir), "give --conflicts-dir a new folder, or use this one with --resolution")
 	}
 	s.written = dir
-	s.guideTo(dir)
+	s.addPackageToHints(dir)
 	return nil
 }
 
 func (s *Settlement) writeAnywhere(ctx context.Context, files contents) (dir string, err error) {
 	home := filepath.Join(s.checker.Repo.CommonDir(), defaultDir)
-	prune(home, time.Now().Add(-keptFor))
-	first := filepath.Join(home, git.Short(s.bare.Ours)+"-"+git.Short(s.bare.Theirs))
+	prune(home, time.Now().Add(-retention))
+	first := filepath.Join(home, git.Short(s.unresolved.Ours)+"-"+git.Short(s.unresolved.Theirs))
 	if here, err := os.Getwd(); err == nil {
 		if rel, err := filepath.Rel(here, first); err == nil && len(rel) < len(first) {
 			first = rel
@@ -82,7 +83,7 @@ func prune(home string, before time.Time) {
 	entries, _ := os.ReadDir(home)
 	for _, entry := range entries {
 		dir := filepath.Join(home, entry.Name())
-		if seal, err := os.Lstat(filepath.Join(dir, sealName)); err != nil || !entry.IsDir() || !seal.ModTime().Before(before) {
+		if seal, err := os.Lstat(filepath.Join(dir, digestFileName)); err != nil || !entry.IsDir() || !seal.ModTime().Before(before) {
 			continue
 		}
 		if _, err := readUntouched(dir); err == nil {
@@ -101,7 +102,7 @@ func (c contents) write(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	changes := []disk.Change{disk.Create(sealName, c.digest(), 0o666)}
+	changes := []disk.Change{disk.Create(digestFileName, c.digest(), 0o666)}
 	for name, data := range old {
 		changes = append(changes, disk.Remove(name, data))
 	}
@@ -115,13 +116,13 @@ func readUntouched(dir string) (contents, error) {
 	if entries, err := os.ReadDir(dir); err != nil || len(entries) == 0 {
 		return nil, err
 	}
-	seal, err := disk.ReadFile(dir, sealName)
+	seal, err := disk.ReadFile(dir, digestFileName)
 	if err != nil {
 		return nil, errInUse
 	}
 	found := contents{}
 	err = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && name != sealName {
+		if err == nil && !entry.IsDir() && name != digestFileName {
 			found[name], err = readPart(dir, name)
 		}
 		return err
@@ -129,7 +130,7 @@ func readUntouched(dir string) (contents, error) {
 	if err != nil || !slices.Equal(seal, found.digest()) {
 		return nil, errInUse
 	}
-	found[sealName] = seal
+	found[digestFileName] = seal
 	return found, nil
 }
 

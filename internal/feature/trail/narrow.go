@@ -15,8 +15,8 @@ func narrow(entries []Entry, id string) []Entry {
 	about := func(e Entry) bool {
 		mentioned := slices.Concat(e.IDs, e.related, strings.FieldsFunc(e.Detail, func(r rune) bool { return strings.ContainsRune(" \t,;()", r) }))
 		return slices.ContainsFunc(names, func(name string) bool {
-			return e.Kind == Rename && (within(name, e.From) || within(name, e.To)) ||
-				slices.ContainsFunc(mentioned, func(other string) bool { return within(other, name) })
+			renamed := e.Kind == Rename && (within(name, e.From) || within(name, e.To))
+			return renamed || slices.ContainsFunc(mentioned, func(other string) bool { return within(other, name) })
 		})
 	}
 	commits := map[git.OID]bool{}
@@ -24,7 +24,8 @@ func narrow(entries []Entry, id string) []Entry {
 		commits[e.Commit] = commits[e.Commit] || about(e)
 	}
 	return slices.DeleteFunc(entries, func(e Entry) bool {
-		return e.Kind != Damaged && !about(e) && (len(e.IDs) > 0 || !commits[e.Commit])
+		keptWithCommit := len(e.IDs) == 0 && commits[e.Commit]
+		return e.Kind != Damaged && !about(e) && !keptWithCommit
 	})
 }
 

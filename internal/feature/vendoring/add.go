@@ -57,7 +57,7 @@ func add(ctx context.Context, checker *check.Checker, req AddRequest) (*Added, e
 		Name: cmp.Or(req.Name, path.Base(dest)), Destination: dest, Notes: []string{},
 		URL: manifest.WithoutCredentials(url), Ref: from.ref, Subfolder: from.subfolder,
 	}
-	if err := b.makeRoom(ctx, c); err != nil {
+	if err := b.checkAvailable(ctx, c); err != nil {
 		return nil, err
 	}
 	v, err := fetch(ctx, b.repo, url, c)
@@ -77,8 +77,8 @@ func add(ctx context.Context, checker *check.Checker, req AddRequest) (*Added, e
 	return added, b.land(ctx, added.Base)
 }
 
-// makeRoom returns an error if the copy's name or destination is not available.
-func (b *branch) makeRoom(ctx context.Context, c manifest.Copy) error {
+// checkAvailable returns an error if the copy's name or destination is not available.
+func (b *branch) checkAvailable(ctx context.Context, c manifest.Copy) error {
 	if err := b.manifest.Admit(c); err != nil {
 		return err
 	}

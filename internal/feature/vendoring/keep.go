@@ -17,7 +17,7 @@ func keepLocal(ctx context.Context, repo *git.Repo, found []git.Conflict, base, 
 	conflicts := slices.Clone(found)
 	var changes []git.Change
 	for _, c := range found {
-		if c.Base.Exists() && c.Theirs.Exists() && !c.Ours.Exists() && !isMovedAside(c) {
+		if deletedLocally := c.Base.Exists() && c.Theirs.Exists() && !c.Ours.Exists(); deletedLocally && !isMovedAside(c) {
 			changes = append(changes, git.Change{Path: c.Path, Delete: true})
 		}
 		if !isMovedAside(c) {

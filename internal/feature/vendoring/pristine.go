@@ -53,8 +53,8 @@ func (b *branch) copyIn(ctx context.Context, tree git.OID, c manifest.Copy) (git
 	return cmp.Or(e.ID, b.repo.EmptyTree()), err
 }
 
-// asIn returns the changes that restore a path to its state in a tree.
-func (b *branch) asIn(ctx context.Context, tree git.OID, path string) ([]git.Change, error) {
+// restoreFrom returns the changes that restore a path to its state in a tree.
+func (b *branch) restoreFrom(ctx context.Context, tree git.OID, path string) ([]git.Change, error) {
 	changes := []git.Change{{Path: path, Delete: true}}
 	e, err := b.repo.Entry(ctx, tree, path)
 	if e.Exists() {
@@ -85,7 +85,7 @@ func (b *branch) recoverBase(ctx context.Context, c manifest.Copy) (base, tip gi
 	if edited, err := b.copyIn(ctx, b.head.Commit, c); err != nil || edited == c.Tree {
 		return base, base, err
 	}
-	changes, err := b.asIn(ctx, b.head.Commit, c.Destination)
+	changes, err := b.restoreFrom(ctx, b.head.Commit, c.Destination)
 	if err != nil {
 		return "", "", err
 	}

@@ -141,7 +141,7 @@ func (b *branch) merge(ctx context.Context, base, ours, pinned git.OID, next ver
 // folder, apply upstream's edits to it, and put upstream's new files beside it.
 func (b *branch) mergeCopy(ctx context.Context, folder string, base, ours, theirs git.OID) (git.MergeResult, error) {
 	for _, tree := range []*git.OID{&base, &theirs} {
-		changes, err := b.asIn(ctx, *tree, folder)
+		changes, err := b.restoreFrom(ctx, *tree, folder)
 		if err == nil {
 			*tree, err = b.repo.WriteTree(ctx, ours, changes)
 		}

@@ -24,7 +24,8 @@ type version struct {
 // it may hold credentials.
 func fetch(ctx context.Context, repo *git.Repo, url string, c manifest.Copy) (version, error) {
 	commit, err := repo.Fetch(ctx, url, c.Ref)
-	if aherr.Has(err, aherr.UnknownRevision) && len(c.Ref) >= 4 && !git.IsID(c.Ref) && strings.Trim(c.Ref, "0123456789abcdef") == "" {
+	abbreviatedID := len(c.Ref) >= 4 && !git.IsID(c.Ref) && strings.Trim(c.Ref, "0123456789abcdef") == ""
+	if aherr.Has(err, aherr.UnknownRevision) && abbreviatedID {
 		err = fmt.Errorf("%w; a commit can be fetched only by its full id", err)
 	}
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 // descriptor cannot be, and is appended to.
 func WriteOutput(path string, data []byte) error {
 	info, err := os.Stat(path)
-	if err == nil && !info.Mode().IsRegular() || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/") {
+	if special := err == nil && !info.Mode().IsRegular(); special || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/") {
 		return Append(path, data)
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {

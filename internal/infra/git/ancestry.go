@@ -20,12 +20,12 @@ func (r *Repo) MergeBases(ctx context.Context, a, b OID) ([]OID, error) {
 	}
 	// If one tip is the base, no commit hidden by a shallow clone can be a better one.
 	if !slices.Contains(bases, a) && !slices.Contains(bases, b) {
-		if err := r.needHistory(ctx, []OID{a, b}, bases, "the common ancestor of "+short(a)+" and "+short(b)); err != nil {
+		if err := r.needHistory(ctx, []OID{a, b}, bases, "the common ancestor of "+Short(a)+" and "+Short(b)); err != nil {
 			return nil, err
 		}
 	}
 	if len(bases) == 0 {
-		return nil, aherr.New(aherr.NoAncestor, "%s and %s have no common ancestor: their histories are unrelated", short(a), short(b)).
+		return nil, aherr.New(aherr.NoAncestor, "%s and %s have no common ancestor: their histories are unrelated", Short(a), Short(b)).
 			Hint(aherr.Command("git", "log", "--oneline", "--max-parents=0", a, b), "see where each starts, and name two branches of one project")
 	}
 	return bases, nil
@@ -38,24 +38,24 @@ func (r *Repo) visibleBases(ctx context.Context, a, b OID) ([]OID, error) {
 	if base, ok := r.surveyed.Load().base(a, b); ok {
 		return []OID{base}, nil
 	}
-	if base, ok := r.straightBase(ctx, a, b); ok {
+	if base, ok := r.linearBase(ctx, a, b); ok {
 		return []OID{base}, nil
 	}
 	out, err := r.git("merge-base", "--all", a, b).output(ctx)
 	if exitStatus(err) == 1 {
 		return nil, nil
 	}
-	return strings.Fields(out), r.blameMissing(ctx, err, a, b)
+	return strings.Fields(out), r.explainMissing(ctx, err, a, b)
 }
 
-// straightBase finds the merge base without starting git, if both branches have
+// linearBase finds the merge base without starting git, if both branches have
 // only a few commits since then and no merges.
-func (r *Repo) straightBase(ctx context.Context, a, b OID) (OID, bool) {
+func (r *Repo) linearBase(ctx context.Context, a, b OID) (OID, bool) {
 	if !r.parentsAsStored() {
 		return "", false
 	}
 	tips, seen := [2]OID{a, b}, map[OID]bool{}
-	for step := range 2 * maxStraight {
+	for step := range 2 * maxLinear {
 		id := tips[step%2]
 		if id == "" {
 			continue
@@ -76,8 +76,8 @@ func (r *Repo) parentsAsStored() bool {
 	return !r.IsShallow() && !exists(filepath.Join(r.commonDir, "info", "grafts"))
 }
 
-// blameMissing replaces git's failure with a clearer one if a commit cannot be read.
-func (r *Repo) blameMissing(ctx context.Context, err error, commits ...OID) error {
+// explainMissing replaces git's failure with a clearer one if a commit cannot be read.
+func (r *Repo) explainMissing(ctx context.Context, err error, commits ...OID) error {
 	if exitStatus(err) > 0 {
 		for _, id := range commits {
 			if _, err := r.Commit(ctx, id); err != nil {
@@ -99,7 +99,7 @@ func (r *Repo) IsAncestor(ctx context.Context, ancestor, descendant OID) (bool, 
 	if exitStatus(err) == 1 {
 		return false, nil
 	}
-	return err == nil, r.blameMissing(ctx, err, ancestor, descendant)
+	return err == nil, r.explainMissing(ctx, err, ancestor, descendant)
 }
 
 // IsShallow reports whether the clone lacks some of its history.
@@ -107,15 +107,15 @@ func (r *Repo) IsShallow() bool { return exists(r.shallowFile()) }
 
 func (r *Repo) shallowFile() string { return filepath.Join(r.commonDir, "shallow") }
 
-// cutOff returns the commits whose parents a shallow clone hides.
-func (r *Repo) cutOff() (map[OID]bool, error) {
+// shallowBoundary returns the commits whose parents a shallow clone hides.
+func (r *Repo) shallowBoundary() (map[OID]bool, error) {
 	text, err := readTrimmed(r.shallowFile())
 	return setOf(strings.Fields(text)), err
 }
 
 // needHistory fails if the walk from tips down to bases meets the edge of a shallow clone.
 func (r *Repo) needHistory(ctx context.Context, tips, bases []OID, what string) error {
-	edge, err := r.cutOff()
+	edge, err := r.shallowBoundary()
 	if err != nil || len(edge) == 0 {
 		return err
 	}
@@ -137,8 +137,8 @@ func (r *Repo) needHistory(ctx context.Context, tips, bases []OID, what string) 
 	return nil
 }
 
-// blameShallow reports a missing object as a shallow-clone error, if the clone is shallow.
-func (r *Repo) blameShallow(err error, what string) error {
+// explainShallow reports a missing object as a shallow-clone error, if the clone is shallow.
+func (r *Repo) explainShallow(err error, what string) error {
 	if errors.Is(err, ErrMissing) && r.IsShallow() {
 		return shallowError(what)
 	}
@@ -149,6 +149,3 @@ func shallowError(what string) error {
 	return aherr.New(aherr.ShallowClone, "this shallow clone lacks the history to find %s", what).
 		Hint("git fetch --unshallow", "fetch the whole history; in CI, set fetch-depth: 0 (GitHub) or GIT_DEPTH: 0 (GitLab)")
 }
-
-// short abbreviates an id for a message.
-func short(id OID) string { return id[:min(len(id), 12)] }

@@ -35,7 +35,7 @@ func parseHeader(line string) (header, error) {
 	if len(fields) == 2 && fields[1] == "submodule" {
 		return header{}, nil
 	}
-	if len(fields) != 3 || !isID(fields[0]) {
+	if len(fields) != 3 || !IsID(fields[0]) {
 		return header{}, errors.New(line)
 	}
 	size, err := strconv.ParseInt(fields[2], 10, 64)

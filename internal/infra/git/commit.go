@@ -43,7 +43,7 @@ func (r *Repo) Commit(ctx context.Context, id OID) (Commit, error) {
 	}
 	o, err := r.read(ctx, id, NoLimit)
 	if err != nil {
-		return Commit{}, r.blameShallow(err, "commit "+id)
+		return Commit{}, r.explainShallow(err, "commit "+id)
 	}
 	return r.rememberCommit(id, o)
 }
@@ -67,7 +67,7 @@ func (r *Repo) rememberCommit(id OID, o object) (Commit, error) {
 			c.Committer = parseSignature(value)
 		}
 	}
-	if !isID(c.Tree) || checkIDs(c.Parents...) != nil {
+	if !IsID(c.Tree) || checkIDs(c.Parents...) != nil {
 		return Commit{}, damaged("commit", id)
 	}
 	r.commits.Store(id, c)

@@ -29,7 +29,7 @@ func (r *Repo) CommitTree(ctx context.Context, req CommitRequest) (OID, error) {
 	if _, err := r.Identity(ctx); err != nil {
 		return "", err
 	}
-	message, err := r.vetMessage(ctx, req.Message)
+	message, err := r.runCommitMsgHook(ctx, req.Message)
 	if err != nil {
 		return "", err
 	}
@@ -49,8 +49,8 @@ func (r *Repo) CommitTree(ctx context.Context, req CommitRequest) (OID, error) {
 	return id, err
 }
 
-// vetMessage returns the message as the commit-msg hook leaves it.
-func (r *Repo) vetMessage(ctx context.Context, message string) (string, error) {
+// runCommitMsgHook returns the message as the commit-msg hook leaves it.
+func (r *Repo) runCommitMsgHook(ctx context.Context, message string) (string, error) {
 	file, err := r.tempFile("COMMIT_EDITMSG")
 	if err != nil {
 		return "", err

@@ -33,7 +33,7 @@ func (l *landing) draft(ctx context.Context) error {
 	if err := l.git("update-index", "-q", "--ignore-submodules", "--refresh").run(ctx); err != nil {
 		return err
 	}
-	if err := l.checkWay(ctx); err != nil {
+	if err := l.checkObstacles(ctx); err != nil {
 		return err
 	}
 	// Git knows of more obstacles, such as an edit to an assume-unchanged file.

@@ -17,7 +17,7 @@ func Init(ctx context.Context, dir, branch string, user Signature) (*Repo, error
 	if err != nil {
 		return nil, fileError(err)
 	}
-	env := append(slices.DeleteFunc(os.Environ(), steersGit),
+	env := append(slices.DeleteFunc(os.Environ(), affectsGit),
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+filepath.Join(dir, ".git", "none"))
 	git := func(args ...string) *command { return (&command{dir: dir, env: env, args: args}).with(plumbing...) }
 	if _, err := checkVersion(ctx, git("--version")); err != nil {
@@ -37,9 +37,9 @@ func Init(ctx context.Context, dir, branch string, user Signature) (*Repo, error
 	return open(ctx, dir, env)
 }
 
-// steersGit reports whether an environment variable could change git's behaviour,
+// affectsGit reports whether an environment variable could change git's behaviour,
 // not counting those for its install location and the date.
-func steersGit(entry string) bool {
+func affectsGit(entry string) bool {
 	name, _, _ := strings.Cut(entry, "=")
 	return strings.HasPrefix(name, "GIT_") && name != "GIT_EXEC_PATH" && !strings.HasSuffix(name, "_DATE")
 }

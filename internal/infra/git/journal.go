@@ -72,7 +72,7 @@ func (r *Repo) loadJournal() (j journal, ok bool, err error) {
 }
 
 func (j journal) valid() bool {
-	return j.Token != "" && isID(j.To) && checkIDs(withoutEmpty([]OID{j.Old, j.New, j.From, j.MergeHead})...) == nil
+	return j.Token != "" && IsID(j.To) && checkIDs(withoutEmpty([]OID{j.Old, j.New, j.From, j.MergeHead})...) == nil
 }
 
 // forget ends a landing. The draft is removed last: a journal with no draft means it was installed.

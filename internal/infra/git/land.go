@@ -183,7 +183,8 @@ func (l *landing) checkMerge(ctx context.Context) error {
 	}
 	planned := l.req.Index != ""
 	if planned && l.req.Commit == "" {
-		if len(heads) == 0 || l.req.MergeHead != "" && !slices.Equal(heads, []OID{l.req.MergeHead}) {
+		otherMerge := l.req.MergeHead != "" && !slices.Equal(heads, []OID{l.req.MergeHead})
+		if len(heads) == 0 || otherMerge {
 			return mergeChanged()
 		}
 		return nil
@@ -233,11 +234,11 @@ func (l *landing) lockRefs(ctx context.Context) (err error) {
 		return err
 	}
 	update := "update HEAD " + l.req.Commit + " " + cmp.Or(l.req.Head.Commit, l.repo.nullID())
-	return cmp.Or(l.tellRefs(ctx, "", "start"), l.tellRefs(ctx, update+"\n", "prepare"))
+	return cmp.Or(l.sendToTransaction(ctx, "", "start"), l.sendToTransaction(ctx, update+"\n", "prepare"))
 }
 
-// tellRefs sends a verb to the transaction, if one is open, after the given lines.
-func (l *landing) tellRefs(ctx context.Context, lines, verb string) error {
+// sendToTransaction sends a verb to the transaction, if one is open, after the given lines.
+func (l *landing) sendToTransaction(ctx context.Context, lines, verb string) error {
 	if l.refs == nil {
 		return nil
 	}
@@ -250,7 +251,9 @@ func (l *landing) tellRefs(ctx context.Context, lines, verb string) error {
 	return refs.fail(ctx, cmp.Or(err, errors.New(answer)))
 }
 
-func (l *landing) commitRefs(ctx context.Context) error { return l.tellRefs(ctx, "", "commit") }
+func (l *landing) commitRefs(ctx context.Context) error {
+	return l.sendToTransaction(ctx, "", "commit")
+}
 
 // arm records that files are about to change.
 func (l *landing) arm() error {

@@ -33,7 +33,7 @@ func (r *Repo) Log(ctx context.Context, req LogRequest) ([]Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	edge, err := r.cutOff()
+	edge, err := r.shallowBoundary()
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (r *Repo) revList(ctx context.Context, req LogRequest) ([]OID, error) {
 	if err := checkIDs(named...); err != nil || len(req.Include) == 0 {
 		return nil, err
 	}
-	if ids, ok := r.straightLine(ctx, req); ok {
+	if ids, ok := r.linearLog(ctx, req); ok {
 		return ids, nil
 	}
 	revs := slices.Clone(req.Include)
@@ -68,20 +68,20 @@ func (r *Repo) revList(ctx context.Context, req LogRequest) ([]OID, error) {
 		revs = append(revs, "^"+id)
 	}
 	out, err := r.git(req.args()...).input(join(revs, "\n")).output(ctx)
-	return strings.Fields(out), r.blameMissing(ctx, err, named...)
+	return strings.Fields(out), r.explainMissing(ctx, err, named...)
 }
 
-// maxStraight is the longest run of commits that is faster to read directly than through `git log`.
-const maxStraight = 24
+// maxLinear is the longest run of commits that is faster to read directly than through `git log`.
+const maxLinear = 24
 
-// straightLine lists commits without starting git, if the branch is only a few
+// linearLog lists commits without starting git, if the branch is only a few
 // non-merge commits on top of the single excluded commit.
-func (r *Repo) straightLine(ctx context.Context, req LogRequest) (ids []OID, ok bool) {
+func (r *Repo) linearLog(ctx context.Context, req LogRequest) (ids []OID, ok bool) {
 	filtered := len(req.Paths) > 0 || req.Merges || req.Grep != "" || req.Limit > 0
 	if filtered || len(req.Include) != 1 || len(req.Exclude) != 1 || !r.parentsAsStored() {
 		return nil, false
 	}
-	for id := req.Include[0]; len(ids) < maxStraight; {
+	for id := req.Include[0]; len(ids) < maxLinear; {
 		c, err := r.Commit(ctx, id)
 		if err == nil && id == req.Exclude[0] {
 			return ids, true
@@ -147,7 +147,7 @@ func (r *Repo) introduces(ctx context.Context, c Commit, path string, blob OID) 
 	}
 	for _, parent := range c.Parents {
 		if e, err := r.Entry(ctx, parent, path); err != nil || e.ID == blob {
-			return false, r.blameShallow(err, "the commit that added "+path)
+			return false, r.explainShallow(err, "the commit that added "+path)
 		}
 	}
 	return true, nil

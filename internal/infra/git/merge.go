@@ -75,7 +75,7 @@ func (r *Repo) mergeTree(ctx context.Context, refs map[string]OID, options []str
 	records, err := git.records(ctx)
 	// Status 1 is a conflict, and also a bad revision, which prints no tree.
 	status := exitStatus(err)
-	if status != 0 && status != 1 || len(records) == 0 || !isID(records[0]) {
+	if printedTree := len(records) > 0 && IsID(records[0]); !printedTree || status != 0 && status != 1 {
 		return MergeResult{}, cmp.Or(err, unreadable("merge-tree", strings.Join(records, " ")))
 	}
 	result := MergeResult{Tree: records[0]}

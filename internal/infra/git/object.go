@@ -131,18 +131,16 @@ func readString(from io.Reader, size int64) (string, error) {
 	return unsafe.String(unsafe.SliceData(data), len(data)), nil // nothing else refers to data
 }
 
-func isID(s string) bool {
+// IsID reports whether s is a full object id.
+func IsID(s string) bool {
 	return (len(s) == 40 || len(s) == 64) &&
 		!strings.ContainsFunc(s, func(c rune) bool { return (c < '0' || c > '9') && (c < 'a' || c > 'f') })
 }
 
-// IsID reports whether s is a full object id.
-func IsID(s string) bool { return isID(s) }
-
 // checkIDs keeps anything but full object ids out of git's arguments and input.
 func checkIDs(ids ...OID) error {
 	for _, id := range ids {
-		if !isID(id) {
+		if !IsID(id) {
 			return aherr.New(aherr.UnknownRevision, "%q is not a full object id", id)
 		}
 	}

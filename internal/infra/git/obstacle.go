@@ -12,9 +12,9 @@ import (
 	aherr "ah/errors"
 )
 
-// checkWay fails if there is uncommitted work at a path that the landing writes.
+// checkObstacles fails if there is uncommitted work at a path that the landing writes.
 // Git's own check names only one file, and lets ignored files be overwritten.
-func (l *landing) checkWay(ctx context.Context) error {
+func (l *landing) checkObstacles(ctx context.Context) error {
 	r := l.repo
 	changes, diffErr := r.Diff(ctx, l.from, l.journal.To)
 	staged, stagedErr := r.stagedFiles(ctx, r.draftIndex())

@@ -136,7 +136,7 @@ func (r *Repo) locate(ctx context.Context, git func(...string) *command) error {
 		"--glob=refs/replace/*", "--show-toplevel").output(ctx)
 	lines := split(out, "\n")
 	// Without a work tree the last option fails, after the others have answered.
-	if err != nil && (len(lines) < fixed || lines[0] != "false" || ctx.Err() != nil) {
+	if noWorkTree := len(lines) >= fixed && lines[0] == "false"; err != nil && (!noWorkTree || ctx.Err() != nil) {
 		return openError(err)
 	}
 	if err == nil && len(lines) > fixed {

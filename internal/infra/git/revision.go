@@ -56,7 +56,7 @@ func (r *Repo) find(ctx context.Context, rev, kind string) (OID, error) {
 // "refs/remotes/origin/main", following symbolic refs. It returns "" for an id, an
 // expression such as "main~1", a detached HEAD or an unknown name.
 func (r *Repo) RefName(ctx context.Context, rev string) (string, error) {
-	if isID(rev) || strings.HasPrefix(rev, "-") || strings.Contains(rev, "\x00") {
+	if IsID(rev) || strings.HasPrefix(rev, "-") || strings.Contains(rev, "\x00") {
 		return "", nil
 	}
 	// If a branch of that name points at the same commit, rev means that branch. This saves a process.
@@ -94,7 +94,7 @@ func (r *Repo) Head(ctx context.Context) (Head, error) {
 	}
 	// Reading the file saves a process. With reftable it holds only a placeholder.
 	text, _ := r.stateFile("HEAD")
-	if isID(text) {
+	if IsID(text) {
 		return Head{Commit: commit}, nil
 	}
 	branch, ok := strings.CutPrefix(text, "ref: refs/heads/")
@@ -148,7 +148,7 @@ func (r *Repo) Rebase() (rebase Rebase, ok bool, err error) {
 		if err := errors.Join(ontoErr, origErr); err != nil {
 			return Rebase{}, false, err
 		}
-		if isID(onto) && isID(orig) {
+		if IsID(onto) && IsID(orig) {
 			return Rebase{onto, orig}, true, nil
 		}
 	}

@@ -20,8 +20,8 @@ func (r *Repo) rollBack(ctx context.Context, j journal) error {
 	var restore []string
 	for _, d := range changes {
 		file := staged[d.Path]
-		// A staged file that matches the new tree was staged by the user, unless it is our side of a conflict.
-		if file.is(d.New) && !j.Merging || d.Old.Mode == ModeSubmodule && !d.New.Mode.IsRegular() {
+		stagedByUser := file.is(d.New) && !j.Merging // during a merge it may be our side of a conflict
+		if stagedByUser || d.Old.Mode == ModeSubmodule && !d.New.Mode.IsRegular() {
 			continue
 		}
 		if err := r.removeIfOurs(ctx, d); err != nil {

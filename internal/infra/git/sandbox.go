@@ -37,7 +37,7 @@ func (r *Repo) sandbox(ctx context.Context, refs map[string]OID) (env []string, 
 		}
 	}
 	// The settings are passed in the environment, because some are credentials.
-	settings := slices.DeleteFunc(slices.Clone(r.settings()), staysBehind)
+	settings := slices.DeleteFunc(slices.Clone(r.settings()), excludedFromSandbox)
 	for _, remote := range r.promisors() {
 		settings = append(settings, setting{"remote." + remote + ".promisor", "true"})
 	}
@@ -52,9 +52,9 @@ func (r *Repo) sandbox(ctx context.Context, refs map[string]OID) (env []string, 
 	return env, func() { _ = os.RemoveAll(dir) }, nil // Close tries again
 }
 
-// staysBehind reports whether a setting is kept out of the sandbox. The list
+// excludedFromSandbox reports whether a setting is kept out of the sandbox. The list
 // of settings already holds what the include directives bring in.
-func staysBehind(s setting) bool {
+func excludedFromSandbox(s setting) bool {
 	section, _, _ := strings.Cut(s.key, ".")
 	return isOwnDriver(s) || slices.Contains([]string{"include", "includeif", "extensions", "branch", "alias", "hook"}, section) ||
 		slices.Contains([]string{"core.bare", "core.worktree", "core.repositoryformatversion", "core.fsmonitor", "core.hookspath"}, s.key)

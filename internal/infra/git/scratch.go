@@ -3,6 +3,7 @@ package git
 import (
 	"bytes"
 	"compress/zlib"
+	"context"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
@@ -128,4 +129,10 @@ func writeLoose(path string, data []byte) error {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+// Clean stores, as a scratch blob, what `git add` would for a file at path with
+// this text: after its filters and its conversion of line ends.
+func (r *Repo) Clean(ctx context.Context, path, text string) (OID, error) {
+	return r.scratchGit("hash-object", "-w", "--stdin", "--path="+path).input(text).line(ctx)
 }

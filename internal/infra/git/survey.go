@@ -25,7 +25,7 @@ func (r *Repo) Survey(ctx context.Context, commits []OID) {
 		return
 	}
 	root, err := r.git(append([]string{"merge-base", "--octopus"}, commits...)...).line(ctx)
-	if err != nil || !isID(root) {
+	if err != nil || !IsID(root) {
 		return
 	}
 	revs := join(append(slices.Clip(commits), "^"+root), "\n")

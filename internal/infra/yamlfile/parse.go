@@ -56,7 +56,7 @@ func (f *File) syntaxError(err error) error {
 	case strings.Contains(message, "unknown escape"):
 		hint = "put single quotes around a value that has backslashes"
 	}
-	return cmp.Or(f.blameTab(line, math.MaxInt), f.blameSpace(line-1, line+1),
+	return cmp.Or(f.findTab(line, math.MaxInt), f.findOddSpace(line-1, line+1),
 		f.fail(line, 1, hint, "not valid YAML: %s", message))
 }
 

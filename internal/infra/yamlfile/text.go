@@ -50,9 +50,9 @@ func oddSpace(r rune) bool {
 	return r != ' ' && unicode.Is(unicode.Zs, r) || r == '\u200b' || r == '\ufeff'
 }
 
-// blameSpace returns an error for the first odd space in the given lines,
+// findOddSpace returns an error for the first odd space in the given lines,
 // comments aside, or nil if they have none.
-func (f *File) blameSpace(first, last int) error {
+func (f *File) findOddSpace(first, last int) error {
 	for i, text := range strings.Split(f.text, "\n") {
 		text, _, _ = strings.Cut(text, "#")
 		if at := strings.IndexFunc(text, oddSpace); at >= 0 && first <= i+1 && i+1 <= last {
@@ -64,8 +64,8 @@ func (f *File) blameSpace(first, last int) error {
 	return nil
 }
 
-// blameTab is like blameSpace, for a tab in a line's indentation.
-func (f *File) blameTab(first, last int) error {
+// findTab is like findOddSpace, for a tab in a line's indentation.
+func (f *File) findTab(first, last int) error {
 	for i, text := range strings.Split(f.text, "\n") {
 		if rest := strings.TrimLeft(text, " -"); strings.HasPrefix(rest, "\t") && first <= i+1 && i+1 <= last {
 			return f.fail(i+1, len(text)-len(rest)+1, "indent with spaces", "a tab, which YAML does not allow as indentation")

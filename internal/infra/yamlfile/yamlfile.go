@@ -116,7 +116,7 @@ func (f *File) errorAt(node *yaml.Node, hint, format string, args ...any) error 
 	if node == nil {
 		return f.fail(1, 1, hint, format, args...)
 	}
-	if err := f.blameSpace(node.Line, node.Line); err != nil {
+	if err := f.findOddSpace(node.Line, node.Line); err != nil {
 		return err
 	}
 	return f.fail(node.Line, node.Column, hint, format, args...)

@@ -94,7 +94,7 @@ func (b *bench) build(ctx context.Context, opts synth.Options) (*synth.Repo, err
 }
 
 func (b *bench) cold(ctx context.Context, dir string) (sample, error) {
-	floor, cold, err := b.pair(ctx, dir, func() error { return forget(dir) })
+	floor, cold, err := b.pair(ctx, dir, func() error { return removeCache(dir) })
 	if err == nil {
 		fmt.Printf("  %-36s %9s\n", "floor", floor.took.Round(time.Millisecond))
 		b.ratio("cold", cold.took, floor.took, 2.5, "floor")
@@ -105,8 +105,8 @@ func (b *bench) cold(ctx context.Context, dir string) (sample, error) {
 	return cold, err
 }
 
-// forget removes the cache, which a fresh clone does not have.
-func forget(dir string) error { return os.RemoveAll(filepath.Join(dir, ".git", "ah", "cache")) }
+// removeCache removes the cache, which a fresh clone does not have.
+func removeCache(dir string) error { return os.RemoveAll(filepath.Join(dir, ".git", "ah", "cache")) }
 
 func (b *bench) dialect(ctx context.Context, records bool) error {
 	repo, err := b.build(ctx, synth.Options{Specs: b.specs, Records: records, History: 200})
@@ -169,5 +169,5 @@ func (b *bench) measure(ctx context.Context, opts synth.Options) (floor, check s
 		return floor, check, err
 	}
 	defer func() { _ = os.RemoveAll(repo.Dir) }()
-	return b.pair(ctx, repo.Dir, func() error { return forget(repo.Dir) })
+	return b.pair(ctx, repo.Dir, func() error { return removeCache(repo.Dir) })
 }

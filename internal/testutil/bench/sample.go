@@ -16,8 +16,8 @@ type sample struct {
 	peak int64 // the largest resident size of it or of any one child, in bytes
 }
 
-// leastTime is the minimum time spent on a pair, so that fast commands get many runs.
-const leastTime = 3 * time.Second
+// minDuration is the minimum time spent on a pair, so that fast commands get many runs.
+const minDuration = 3 * time.Second
 
 const readEveryBlob = "git ls-tree -r --object-only main | git cat-file --batch >/dev/null"
 
@@ -25,7 +25,7 @@ const readEveryBlob = "git ls-tree -r --object-only main | git cat-file --batch 
 // load, and returns their medians. It calls prepare before each check.
 func (b *bench) pair(ctx context.Context, dir string, prepare func() error) (floor, check sample, err error) {
 	var floors, checks []sample
-	for start := time.Now(); len(checks) < b.runs || time.Since(start) < leastTime; {
+	for start := time.Now(); len(checks) < b.runs || time.Since(start) < minDuration; {
 		if floor, _, err = run(ctx, dir, "sh", "-c", readEveryBlob); err != nil {
 			return floor, check, err
 		}
