@@ -50,9 +50,8 @@ func (a *app) formatFlags(cmd *cobra.Command, choices ...string) {
 		if err := rejectEmpty(cmd, nil, "output"); err != nil {
 			return err
 		}
-		name := a.export.format
-		if otherFormat := name != "" && name != "json"; a.json && otherFormat && a.exportsToStdout() {
-			return aherr.New(aherr.Usage, "--json and --format %s both write to stdout; add --output FILE", name)
+		if otherFormat := a.export.format != "" && a.export.format != "json"; a.json && otherFormat && a.exportsToStdout() {
+			return aherr.New(aherr.Usage, "--json and --format %s both write to stdout; add --output FILE", a.export.format)
 		}
 		return validate(cmd, args)
 	}

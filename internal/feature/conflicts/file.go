@@ -28,8 +28,7 @@ type file struct {
 // committed can take resolutions.
 func (s *Settlement) load(ctx context.Context) error {
 	m := s.unresolved.Merge
-	uncommitted := m.Stage == selection.Proposed || m.Stage == selection.InProgress
-	if s.files != nil || !uncommitted {
+	if uncommitted := m.Stage == selection.Proposed || m.Stage == selection.InProgress; s.files != nil || !uncommitted {
 		return nil
 	}
 	gits := map[string]git.Conflict{}

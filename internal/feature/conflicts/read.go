@@ -144,7 +144,7 @@ func (s *Settlement) sameTips(m *manifest) error {
 	if samePair(m.Ours, m.Theirs, s.unresolved.Ours, s.unresolved.Theirs) {
 		return nil
 	}
-	return fmt.Errorf("the tips have moved: it is for the merge of %.7s and %.7s, and this is that of %.7s and %.7s", m.Ours, m.Theirs, s.unresolved.Ours, s.unresolved.Theirs)
+	return fmt.Errorf("the tips have moved: it was made for the merge of %.7s and %.7s, but this merge is of %.7s and %.7s", m.Ours, m.Theirs, s.unresolved.Ours, s.unresolved.Theirs)
 }
 
 func (it item) sameSides(f resolver.File) bool {

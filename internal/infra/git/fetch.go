@@ -50,8 +50,7 @@ func (r *Repo) Fetch(ctx context.Context, url, ref string) (OID, error) {
 // could interpret as an option, a refspec or a command.
 func CheckFetch(url, ref string) error {
 	transport, _, _ := strings.Cut(strings.ToLower(url), ":")
-	unsafeTransport := transport == "ext" || transport == "fd"
-	if url == "" || url[0] == '-' || unsafeTransport || strings.ContainsAny(url, "\x00\r\n") {
+	if unsafeTransport := transport == "ext" || transport == "fd"; url == "" || url[0] == '-' || unsafeTransport || strings.ContainsAny(url, "\x00\r\n") {
 		return aherr.New(aherr.Usage, "%q is not the URL or path of a repository", withoutCredentials(url)).
 			Hint("git help fetch", "use one of the forms under GIT URLS")
 	}

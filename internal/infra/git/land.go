@@ -183,8 +183,7 @@ func (l *landing) checkMerge(ctx context.Context) error {
 	}
 	planned := l.req.Index != ""
 	if planned && l.req.Commit == "" {
-		otherMerge := l.req.MergeHead != "" && !slices.Equal(heads, []OID{l.req.MergeHead})
-		if len(heads) == 0 || otherMerge {
+		if otherMerge := l.req.MergeHead != "" && !slices.Equal(heads, []OID{l.req.MergeHead}); len(heads) == 0 || otherMerge {
 			return mergeChanged()
 		}
 		return nil
