@@ -241,7 +241,7 @@ func TestInvalidSequences(t *testing.T) {
 		"only letters":   func(s *numbered.Sequence) { s.Name = "a#b" },
 		"has that name":  func(s *numbered.Sequence) { s.Name = "revision" },
 		`"step": anoth`:  func(s *numbered.Sequence) { s.Name = "step" },
-		"not a path or":     func(s *numbered.Sequence) { s.Files = "a[" },
+		"not a path or":  func(s *numbered.Sequence) { s.Files = "a[" },
 		`heading is ""`:  func(s *numbered.Sequence) { s.Heading = "" },
 		`is "RFC {n}"`:   func(s *numbered.Sequence) { s.Heading = "RFC {n}" },
 		`is "## {n}{n}"`: func(s *numbered.Sequence) { s.Heading = "## {n}{n}" },
