@@ -20,10 +20,13 @@ func Applied(l *apply.Landing) Outcome {
 	case apply.Previewed:
 		o.Hints = advice.ApplySteps(l.Result)
 	case apply.Staged:
-		o.Hints = []aherr.Step{{Command: commitCommand(l), Description: "commit it; the message is ready"}}
+		o.Hints = []aherr.Step{{Command: "git commit", Description: "commit it; the message is ready"}}
+		if l.Config.Approval.RequireSignature && len(l.Reviews) > 0 {
+			o.Hints[0].Command += " -S" // or the approval would not count
+		}
 	case apply.Refused, apply.Unchanged, apply.Committed:
 	}
-	return WithResolutions(o, l.Names, l.Handed)
+	return WithResolutions(o, l.Names, l.Summary)
 }
 
 func (p mergePage) landing(l *apply.Landing) {
@@ -87,12 +90,4 @@ func (p *Printer) Diff(diff string) {
 		}
 		p.Linef("%s", styled)
 	}
-}
-
-// commitCommand returns what commits a staged landing so that its approval counts.
-func commitCommand(l *apply.Landing) string {
-	if l.Config.Approval.RequireSignature && len(l.Reviews) > 0 {
-		return "git commit -S"
-	}
-	return "git commit"
 }

@@ -36,7 +36,7 @@ func VendorUpdated(u *vendoring.Updated) Outcome {
 	if !u.Current {
 		merged = Applied(u.Landing)
 		if u.Failure != nil {
-			merged.Text = WithResolutions(Check(u.Result), u.Names, u.Handed).Text
+			merged.Text = WithResolutions(Check(u.Result), u.Names, u.Summary).Text
 		}
 	}
 	return Outcome{Data: u, Failure: merged.Failure, Warnings: append(u.Warnings, merged.Warnings...), Text: func(p *Printer) {

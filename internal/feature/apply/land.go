@@ -18,15 +18,10 @@ import (
 //
 // On the default branch a merge is one commit. On any other, the repairs follow
 // the merge as a commit of their own, which survives a forge's rebase.
-func (d *Draft) Commit(ctx context.Context) ([]git.OID, error) {
+func (d *Draft) Commit(ctx context.Context) (made []git.OID, err error) {
 	if d.Empty() {
 		return nil, nil
 	}
-	def, err := d.repo.DefaultBranch(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var made []git.OID
 	tip := d.head.Commit
 	commit := func(tree git.OID, message string, parents ...git.OID) error {
 		sign := d.res.Config.Approval.RequireSignature && len(d.records) > 0 && tree == d.Tree
@@ -41,7 +36,7 @@ func (d *Draft) Commit(ctx context.Context) ([]git.OID, error) {
 	case d.fastForward:
 		tip = d.other.Commit
 	default:
-		message, err := d.mergeMessage(ctx, def.Name)
+		message, err := d.mergeMessage(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -50,7 +45,7 @@ func (d *Draft) Commit(ctx context.Context) ([]git.OID, error) {
 			message = strings.Replace(message, "\n"+oneLine(trailer)+"\n", "\n", 1)
 		}
 		message = strings.TrimRight(message, "\n") + "\n"
-		if !repaired || d.head.Branch == def.Name {
+		if !repaired || d.head.Branch == d.res.Clone.Default.Name {
 			tree, message, repaired = d.Tree, withTrailers(message, d.Trailers), false
 		}
 		if err := commit(tree, message, d.head.Commit, d.other.Commit); err != nil {
@@ -80,11 +75,7 @@ func (d *Draft) Stage(ctx context.Context) error {
 	req := d.request()
 	req.Tree, req.MergeHead, req.Message = d.Tree, d.other.Commit, d.repairMessage(d.head.Commit)
 	if d.other.Commit != "" {
-		def, err := d.repo.DefaultBranch(ctx)
-		if err != nil {
-			return err
-		}
-		message, err := d.mergeMessage(ctx, def.Name)
+		message, err := d.mergeMessage(ctx)
 		if err != nil {
 			return err
 		}
@@ -123,7 +114,7 @@ func (d *Draft) checkSignature(commit git.OID) error {
 }
 
 // mergeMessage returns the message that git has prepared, or would.
-func (d *Draft) mergeMessage(ctx context.Context, defaultBranch string) (string, error) {
+func (d *Draft) mergeMessage(ctx context.Context) (string, error) {
 	if d.res.Merge.Stage == selection.InProgress {
 		if message, err := d.repo.MergeMessage(ctx); strings.TrimSpace(message) != "" || err != nil {
 			return message, err
@@ -136,7 +127,7 @@ func (d *Draft) mergeMessage(ctx context.Context, defaultBranch string) (string,
 		kind = "branch"
 	}
 	message := fmt.Sprintf("Merge %s '%s'", kind, oneLine(d.other.Name))
-	if d.head.Branch != "" && d.head.Branch != defaultBranch {
+	if d.head.Branch != "" && d.head.Branch != d.res.Clone.Default.Name {
 		message += " into " + d.head.Branch
 	}
 	return message, nil
@@ -157,8 +148,9 @@ func (d *Draft) repairMessage(parent git.OID) string {
 // withTrailers appends the trailers that a message lacks, to its own if it has any.
 func withTrailers(message string, trailers []string) string {
 	message = strings.TrimRight(message, "\n") + "\n"
-	_, last, isTrailers := cutLast(message, "\n\n")
-	for line := range strings.Lines(last) {
+	paragraphs := strings.Split(message, "\n\n")
+	isTrailers := len(paragraphs) > 1
+	for line := range strings.Lines(strings.TrimLeft(paragraphs[len(paragraphs)-1], "\n")) {
 		key, _, ok := strings.Cut(line, ": ")
 		isTrailers = isTrailers && ok && !strings.ContainsAny(key, " \t")
 	}
@@ -172,13 +164,6 @@ func withTrailers(message string, trailers []string) string {
 		message += trailer
 	}
 	return message
-}
-
-func cutLast(text, sep string) (before, after string, found bool) {
-	if i := strings.LastIndex(text, sep); i >= 0 {
-		return text[:i], text[i+len(sep):], true
-	}
-	return text, "", false
 }
 
 // oneLine keeps a user's text from starting a trailer of its own.

@@ -24,7 +24,7 @@ type Options struct {
 // A Landing is what [Run] found and did.
 type Landing struct {
 	*check.Result
-	Handed
+	conflicts.Summary
 	Action Action `json:"action"`
 	// Commits are those that were made, oldest first.
 	Commits []git.OID `json:"commits"`
@@ -34,9 +34,6 @@ type Landing struct {
 	// Failure is why the merge was refused, if it was.
 	Failure *aherr.Error `json:"-"`
 }
-
-// Handed says what became of the conflicts that combining left.
-type Handed = conflicts.Summary
 
 // An Action is what became of a merge.
 type Action string
@@ -77,7 +74,7 @@ func Run(ctx context.Context, checker *check.Checker, req check.Request, opts Op
 	case err == nil && l.Action == Refused, aherr.Has(err, aherr.MergeAborted), aherr.Has(err, aherr.VerifyFailed):
 		err = l.refuse(ctx, s, err)
 	}
-	l.Handed = s.Summary()
+	l.Summary = s.Summary()
 	return l, err
 }
 

@@ -54,7 +54,7 @@ func (r Request) names() selection.Request {
 // must name it, or they would check a different merge.
 type Package struct {
 	Dir string
-	// Results maps a conflict's path to the package's file that settles it.
+	// Results maps a conflict's path to the package's file that resolves it.
 	Results map[string]string
 	// Proposed says that an answer is a model's, and lands only with --verify.
 	Proposed bool
@@ -165,6 +165,7 @@ func (c *Checker) Judge(req Request, m *selection.Merge) (*Result, error) {
 		Graphs: Graphs{in.Base, in.Tips[overlap.Ours].Graph, in.Tips[overlap.Theirs].Graph, in.Result},
 		Clone:  Clone{prefix: c.Repo.Prefix()},
 	}
+	res.Clone.Default, _ = c.DefaultBranch() // selection has reported any error
 	if res.Verdict != merge.Merged && !req.NoAdvice {
 		res.InspectClone()
 	}

@@ -26,14 +26,13 @@ type Clone struct {
 	prefix string
 }
 
-// InspectClone fills in r.Clone, once. A passing check skips it to save git processes, so
+// InspectClone fills in the rest of r.Clone, once. A passing check skips it to save git processes, so
 // call it before asking for advice on one.
 func (r *Result) InspectClone() {
 	c, m, clone := r.run.Checker, r.Merge, &r.Clone
 	if clone.Worktrees != nil {
 		return
 	}
-	clone.Default, _ = c.DefaultBranch()
 	clone.LastRepair, clone.Worktrees = m.ResultCommit, map[string]string{}
 	if m.Stage == selection.Committed {
 		if !m.Rewritten && m.ResultCommit == m.Commit && m.Head.Commit != "" && m.Head.Commit != m.Commit {

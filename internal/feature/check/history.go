@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	aherr "ah/errors"
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
@@ -90,17 +89,14 @@ func gaveUpID(before, after *specgraph.Graph, id string) bool {
 }
 
 func (r *run) sharedTree(a, b git.OID) (git.OID, error) {
-	bases, err := r.Repo.MergeBases(r.ctx, a, b)
-	if aherr.Has(err, aherr.NoAncestor) {
-		return r.merge.BaseTree, nil
-	}
-	if err != nil {
-		return "", err
+	bases, err := r.BasesOf(a, b)
+	if len(bases) == 0 {
+		return r.merge.BaseTree, err
 	}
 	return r.Repo.BaseTree(r.ctx, bases)
 }
 
-// maxPast is how many commits to the specs, before the ancestor, are searched for
+// maxPast is how many commits to the specs, before the merge base, are searched for
 // the target of a link that dangles.
 const maxPast = 300
 
@@ -217,7 +213,7 @@ func twinCommits(own [2]func() ([]git.Commit, error)) ([][2]git.Commit, error) {
 // definitions then count as an overlap, which a person must approve.
 const SeparatesTrailer = "Ah-Separates: "
 
-// separated returns the ids that were mended between a merge commit and the result.
+// separated returns the ids whose collision was fixed between a merge commit and the result.
 func (r *run) separated() (ids []string, err error) {
 	m := r.merge
 	if m.Stage != selection.Committed || m.ResultCommit == "" || m.ResultCommit == m.Commit {

@@ -30,7 +30,6 @@ type run struct {
 	faults      []linter.Finding
 	warnings    []string
 	set         *load.Set
-	own         [2]func() ([]git.Commit, error) // the commits that each side alone has
 	usedRenames map[rename.Hint]bool
 }
 
@@ -50,34 +49,34 @@ func (r *run) input() (merge.Input, error) {
 		return merge.Input{}, err
 	}
 	r.warnings = append(r.warnings, warnings...)
-	r.own = r.OwnCommits(m, r.req.Base != "")
-	set, err := r.setOf(m, nil)
-	if err != nil {
+	if r.set, err = r.setOf(m, nil); err != nil {
 		return merge.Input{}, err
 	}
-	if r.req.SpecsOnly && !set.TouchesSpecs() && len(r.faults) == 0 {
+	if r.req.SpecsOnly && !r.set.TouchesSpecs() && len(r.faults) == 0 {
 		return merge.Input{}, ErrNoSpecChanged
 	}
-	earlier, err := r.priorMerges()
+	own := r.OwnCommits(m, r.req.Base != "")
+	prior, err := r.priorMerges(own[m.Target.Other()])
+	if len(prior) > 0 {
+		r.set, err = r.setOf(m, prior)
+	}
 	if err != nil {
 		return merge.Input{}, err
 	}
-	in, err := r.inputOf(m, set, r.own, earlier)
+	in, err := r.inputOf(m, r.set, own, prior)
 	if err != nil {
-		return in.Input, err
+		return in, err
 	}
-	r.set = in.set
 	for _, hint := range r.req.Renames {
 		if !r.usedRenames[hint] {
-			return in.Input, aherr.New(aherr.Usage, "--rename %s=%s matches neither branch: the old id must exist in the merge base, and the new id on the branch that renamed it", hint.From, hint.To).
+			return in, aherr.New(aherr.Usage, "--rename %s=%s matches neither branch: the old id must exist in the merge base, and the new id on the branch that renamed it", hint.From, hint.To).
 				Hint(aherr.Command("ah", "graph", "--rev", git.Short(m.Base)), "list the ids in the merge base")
 		}
 	}
 	in.Settings.WarnInherited = in.Settings.WarnInherited || r.req.WarnInherited
-	in.Relint, in.Faults = r.set.Lint, r.faults
-	in.Carried, in.Approval = r.cherryPicked(r.set, r.own), r.decision
+	in.Relint, in.Faults, in.Approval = r.set.Lint, r.faults, r.decision
 	in.Separated, err = r.separated()
-	return in.Input, err
+	return in, err
 }
 
 // applyResolutions writes the request's resolutions into the merged tree.
@@ -107,7 +106,13 @@ func (r *run) trees(m *selection.Merge) ([]git.OID, error) {
 	return trees, err
 }
 
-func (r *run) setOf(m *selection.Merge, also []string) (*load.Set, error) {
+func (r *run) setOf(m *selection.Merge, prior []*merge.Report) (*load.Set, error) {
+	var also []string // a prior merge's repairs may be in files that no longer differ
+	for _, report := range prior {
+		for _, repair := range report.Repairs {
+			also = append(also, repair.Path)
+		}
+	}
 	trees, err := r.trees(m)
 	if err != nil {
 		return nil, err
@@ -117,37 +122,20 @@ func (r *run) setOf(m *selection.Merge, also []string) (*load.Set, error) {
 	return r.Store.Set(opts, trees, also...)
 }
 
-// A loadedInput is an input and the set that its graphs come from.
-type loadedInput struct {
-	merge.Input
-	set *load.Set
-}
-
-// inputOf returns what the lifecycle needs of any merge, this one or an earlier.
-func (r *run) inputOf(m *selection.Merge, set *load.Set, own [2]func() ([]git.Commit, error), earlier []*merge.Report) (in loadedInput, err error) {
-	var pending []string // an earlier merge's repairs may lie in files that no longer differ
-	for _, report := range earlier {
-		for _, repair := range report.Repairs {
-			pending = append(pending, repair.Path)
-		}
-	}
-	if len(pending) > 0 {
-		if set, err = r.setOf(m, pending); err != nil {
-			return in, err
-		}
-	}
+// inputOf returns what the lifecycle needs of any merge, this one or a prior one.
+func (r *run) inputOf(m *selection.Merge, set *load.Set, own [2]func() ([]git.Commit, error), prior []*merge.Report) (in merge.Input, err error) {
 	trees, err := r.trees(m)
 	if err != nil {
 		return in, err
 	}
 	isSquash := m.Commit == m.IncomingTip().Commit
 	isRebased := m.Base == m.TargetTip().Commit && m.ResultCommit == m.IncomingTip().Commit
-	in.set, in.Input = set, merge.Input{
-		BaseCommit: m.Base, Reader: set.Layout, LooseSpecs: set.Layout.Loose(), Earlier: earlier,
+	in = merge.Input{
+		BaseCommit: m.Base, Reader: set.Layout, LooseSpecs: set.Layout.Loose(), Earlier: prior,
 		Keeper: m.Target, KeeperIsDefault: m.TargetIsDefault, Settings: settings(r.config),
 		Forkless: m.Base == m.Tips[overlap.Ours].Commit || m.Base == m.Tips[overlap.Theirs].Commit,
 		Squashed: isSquash || isRebased,
-		Past:     r.past(set, m.Base),
+		Past:     r.past(set, m.Base), Carried: r.cherryPicked(set, own),
 	}
 	if m.Update != nil { // the base has only the vendored copy, so existing errors must come from the target
 		in.Forkless, in.KeeperIsDefault = false, true

@@ -11,9 +11,8 @@ import (
 )
 
 // priorMerges checks each merge of the target into the incoming side, oldest first.
-func (r *run) priorMerges() ([]*merge.Report, error) {
-	outer := r.merge
-	commits, err := r.own[outer.Target.Other()]()
+func (r *run) priorMerges(incoming func() ([]git.Commit, error)) ([]*merge.Report, error) {
+	commits, err := incoming()
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +36,7 @@ func (r *run) priorMerges() ([]*merge.Report, error) {
 		}
 		if len(commit.Parents) > 2 {
 			return nil, selection.Octopus(git.Short(commit.ID), len(commit.Parents)).
-				Hint(aherr.Command("git", "rebase", outer.TargetTip().Rev()), "on that branch, rebase to remove the octopus merge")
+				Hint(aherr.Command("git", "rebase", r.merge.TargetTip().Rev()), "on that branch, rebase to remove the octopus merge")
 		}
 		report, err := r.checkPrior(commit, target, commits, prior)
 		if err != nil {
@@ -112,21 +111,18 @@ func (r *run) leavesPending(commit git.Commit, parent, other git.OID, prior []*m
 
 // checkPrior returns the reviews and repairs that one prior merge left pending.
 func (r *run) checkPrior(commit git.Commit, target int, commits []git.Commit, prior []*merge.Report) (*merge.Report, error) {
-	outer := r.merge
-	m, err := r.Prior(outer, commit, target, commits)
+	m, err := r.Prior(r.merge, commit, target, commits)
 	if err != nil {
 		return nil, err
 	}
-	set, err := r.setOf(m, nil)
+	set, err := r.setOf(m, prior)
 	if err != nil {
 		return nil, err
 	}
-	own := r.OwnCommits(m, false)
-	in, err := r.inputOf(m, set, own, prior)
+	in, err := r.inputOf(m, set, r.OwnCommits(m, false), prior)
 	if err != nil {
 		return nil, err
 	}
-	in.Trial = target == 0 && commit.ID == outer.IncomingTip().Commit && m.Update == nil
-	in.Carried = r.cherryPicked(in.set, own)
-	return merge.Recall(in.Input), nil
+	in.Trial = target == 0 && commit.ID == r.merge.IncomingTip().Commit && m.Update == nil
+	return merge.Recall(in), nil
 }

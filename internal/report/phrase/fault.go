@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"cmp"
 	"fmt"
 
 	"ah/internal/infra/git"
@@ -27,11 +28,7 @@ func Conflict(c merge.Conflict) string {
 	if len(c.Hunks) > 0 {
 		return "the two sides' edits cannot be combined"
 	}
-	why, known := gitConflicts[git.ConflictKind(c.Kind)]
-	if !known {
-		why = "the two versions cannot be merged"
-	}
-	return "git reports a conflict: " + why
+	return "git reports a conflict: " + cmp.Or(gitConflicts[git.ConflictKind(c.Kind)], "the two versions cannot be merged")
 }
 
 var gitConflicts = map[git.ConflictKind]string{

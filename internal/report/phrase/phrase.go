@@ -4,6 +4,7 @@
 package phrase
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -35,23 +36,15 @@ func Rename(names Names, r merge.Rename) string {
 
 // Evidence says how a rename is known.
 func Evidence(e rename.Evidence) string {
-	switch e {
-	case rename.ByTrailer:
-		return "recorded in a commit message"
-	case rename.ByFlag:
-		return "given with --rename"
-	case rename.ByContent:
-		return "inferred: the text is the same"
-	case rename.ByReferences:
-		return "inferred: the links moved with it"
-	case rename.ByBoth:
-		return "inferred: the text is the same, and the links moved with it"
-	case rename.ByTitle:
-		return "inferred: the title is the same"
-	case rename.BySimilarity:
-		return "inferred: the text is similar"
-	}
-	return string(e)
+	return cmp.Or(map[rename.Evidence]string{
+		rename.ByTrailer:    "recorded in a commit message",
+		rename.ByFlag:       "given with --rename",
+		rename.ByContent:    "inferred: the text is the same",
+		rename.ByReferences: "inferred: the links moved with it",
+		rename.ByBoth:       "inferred: the text is the same, and the links moved with it",
+		rename.ByTitle:      "inferred: the title is the same",
+		rename.BySimilarity: "inferred: the text is similar",
+	}[e], string(e))
 }
 
 // Doubt says that an id may have been removed or renamed.
@@ -86,15 +79,11 @@ func SameNumber(target, incoming string) string {
 
 // Waived says what a relaxed setting let through.
 func Waived(setting string) string {
-	switch setting {
-	case "review":
-		return "the setting `review` lets weaker overlaps pass unreviewed"
-	case "identical_ids":
-		return "`identical_ids: allow` lets both sides add one id with the same text"
-	case "inherited_errors":
-		return "`inherited_errors: warn` lets errors pass that were there before"
-	}
-	return "the setting `" + setting + "` is relaxed"
+	return cmp.Or(map[string]string{
+		"review":           "the setting `review` lets weaker overlaps pass unreviewed",
+		"identical_ids":    "`identical_ids: allow` lets both sides add one id with the same text",
+		"inherited_errors": "`inherited_errors: warn` lets errors pass that were there before",
+	}[setting], "the setting `"+setting+"` is relaxed")
 }
 
 // List joins words as prose does, and counts those past the first limit.

@@ -91,7 +91,7 @@ func (s *script) editInMerge(paths []string, description string) {
 		s.edit(paths, description)
 	}
 	if !mustStart && m.Stage != selection.InProgress {
-		s.add("commit it", "git", "commit", "-m", "Mend the specs")
+		s.add("commit it", "git", "commit", "-m", "Fix the specs")
 	}
 	if m.Stage == selection.Committed && !m.Rewritten {
 		s.args = []string{"--commit", git.Short(m.Commit), "--result", "HEAD"}

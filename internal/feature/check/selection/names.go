@@ -108,11 +108,10 @@ func (t Tip) Branch() string {
 		_, name, _ := strings.Cut(rest, "/")
 		return name
 	}
-	name, _ := strings.CutPrefix(t.Ref, localRefs)
-	if name == t.Ref {
-		return ""
+	if name, ok := strings.CutPrefix(t.Ref, localRefs); ok {
+		return name
 	}
-	return name
+	return ""
 }
 
 // SwitchCommand returns the command that checks the tip out.

@@ -161,7 +161,7 @@ func (s call) implied(open git.OID) (*Merge, error) {
 		return nil, err
 	}
 	if len(last.Parents) > 1 {
-		rank, err := s.rank(last.Parents[0])
+		rank, err := s.rank(def, last.Parents[0])
 		if err != nil {
 			return nil, err
 		}
@@ -268,7 +268,7 @@ func (s call) committed(id, result git.OID) (*Merge, error) {
 	return m, err
 }
 
-// between finds the ancestor of two tips, and which of them is the target.
+// between finds the merge base of two tips, and which of them is the target.
 func (s call) between(ours, theirs Tip) (*Merge, error) {
 	m := &Merge{Tips: [2]Tip{ours, theirs}}
 	bases, err := s.Repo.MergeBases(s.ctx, ours.Commit, theirs.Commit)

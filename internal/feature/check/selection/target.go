@@ -25,7 +25,7 @@ func (c Selector) findTarget(m *Merge) error {
 		if tip.Ref != "" && !tip.IsDefault(def) && other.IsDefault(def) {
 			continue
 		}
-		if ranks[side], err = c.rank(tip.Commit); err != nil {
+		if ranks[side], err = c.rank(def, tip.Commit); err != nil {
 			return err
 		}
 		if ranks[side] == best {
@@ -65,11 +65,7 @@ const (
 
 // rank says which copy of the default branch has a commit among its first
 // parents, or 0. Where the two copies disagree, the upstream one wins.
-func (c Selector) rank(commit git.OID) (int, error) {
-	def, err := c.DefaultBranch()
-	if err != nil {
-		return 0, err
-	}
+func (c Selector) rank(def git.DefaultBranch, commit git.OID) (int, error) {
 	for i, tip := range []git.OID{def.Upstream.Commit, def.Local.Commit} {
 		if tip == "" || i > 0 && tip == def.Upstream.Commit {
 			continue
