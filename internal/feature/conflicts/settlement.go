@@ -75,8 +75,12 @@ func (s *Settlement) Ask(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	ours := s.unresolved.Merge.Tips[0]
-	chain.Branch, chain.Commit, chain.Reader, chain.Verified = ours.Branch(), ours.Commit, s.unresolved.Reader, s.unresolved.Request.Verify != ""
+	change, err := s.checker.Repo.Commit(ctx, s.unresolved.Merge.Tips[1].Commit)
+	if err != nil {
+		return err
+	}
+	chain.Branch, chain.Commit, chain.Message = s.unresolved.Merge.Tips[0].Branch(), change.ID, change.Message
+	chain.Reader, chain.Verified = s.unresolved.Reader, s.unresolved.Request.Verify != ""
 	if err := chain.Resolve(ctx, cases); err != nil {
 		return err
 	}

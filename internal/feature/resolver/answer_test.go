@@ -3,6 +3,7 @@ package resolver
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 )
@@ -88,6 +89,30 @@ func TestCheckOperation(t *testing.T) {
 	if got := strings.Join(got, ", "); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
+}
+
+func TestCheckOfASymbolicLink(t *testing.T) {
+	for _, test := range []struct{ path, sideMode, target, reason string }{
+		{"specs/current.md", symlinkMode, "v2.md", ""},
+		{"specs/current.md", "100644", "v2.md", "no side has the mode"},
+		{"specs/current.md", symlinkMode, "", "is empty"},
+		{"a/.GitModules", symlinkMode, "b", "does not allow"},
+	} {
+		f, r := conflict(test.path, "a", "b", "c"), written(test.path, test.target)
+		f.Theirs.Mode, r.Mode = test.sideMode, symlinkMode
+		response, _ := respond(t, Request{Operation: checkOperation, Files: []File{f}, Resolution: resolutions{r}})
+		got := response.(checkReply).Files[0]
+		if wantIn(t, got.Reason, test.reason); got.OK != (test.reason == "") || got.Syntax != "none" {
+			t.Errorf("%+v: got %+v", test, got)
+		}
+	}
+}
+
+// A server batches its checks into requests of up to 64 MiB.
+func TestLargeRequestIsRead(t *testing.T) {
+	request := encode(t, Request{Version: Version, Files: []File{bothAppend()}})
+	_, err := Decode(io.MultiReader(strings.NewReader(request), io.LimitReader(spaces{}, 64<<20)))
+	must(t, err)
 }
 
 // FuzzDecode holds that no request breaks the resolver, and that whatever it

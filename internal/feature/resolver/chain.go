@@ -1,6 +1,7 @@
 package resolver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"ah/internal/infra/shell"
 	"ah/specgraph"
@@ -45,8 +47,8 @@ type Attempt struct {
 
 // A Chain is a clone's resolvers, in their order.
 type Chain struct {
-	// Branch and Commit tell a resolver what is merged into.
-	Branch, Commit string
+	// Branch is merged into. Commit is the change being merged, and Message is its message.
+	Branch, Commit, Message string
 	// Reader parses the answers.
 	Reader specgraph.Reader
 	// Verified says that the result will be verified, so a model's answer may be used.
@@ -135,6 +137,8 @@ func (c *Chain) mustNotSend(e entry, open *Case) bool {
 	switch {
 	case c.settings.denies(open.Path) || slices.ContainsFunc(open.Aliases, c.settings.denies):
 		err = errors.New("paths_deny lists it")
+	case e.Tool == "" && !utf8.ValidString(open.Path):
+		err = errors.New("its path is not UTF-8, which JSON cannot carry")
 	case some(func(content []byte) bool { return IsBinary(string(content)) }):
 		err = errors.New("it is binary")
 	case open.Generated || some(func(content []byte) bool { return generatedMark().Match(content[:min(len(content), header)]) }):
@@ -165,8 +169,8 @@ func (c *Chain) ask(ctx context.Context, e entry, batch []*Case) (resolvable []*
 		return nil
 	}
 	reply, err := e.call(ctx, Request{
-		Version: Version, Branch: c.Branch, Commit: c.Commit, RulesOnly: e.RulesOnly, Files: filesOf(batch),
-		Limits: Limits{MaxFileBytes: int64(c.settings.MaxFileBytes)}, Capabilities: []string{"origin"},
+		Version: Version, Branch: c.Branch, Commit: c.Commit, Messages: Messages{Commit: c.Message}, Files: filesOf(batch),
+		Limits: Limits{MaxFileBytes: int64(c.settings.MaxFileBytes)}, RulesOnly: e.RulesOnly, Capabilities: c.capabilities(e),
 	})
 	if err == nil {
 		err = c.accept(e, batch, reply)
@@ -193,6 +197,18 @@ func (c *Chain) ask(ctx context.Context, e entry, batch []*Case) (resolvable []*
 	return resolvable
 }
 
+// capabilities tell a resolver which safeguards apply to its answer. A resolver
+// may decline to run a model unless they are announced.
+func (c *Chain) capabilities(e entry) []string {
+	switch {
+	case e.RulesOnly:
+		return []string{"origin"}
+	case c.Verified:
+		return []string{"origin", "proposal", "hold", "verify"}
+	}
+	return []string{"origin", "proposal", "hold"}
+}
+
 func filesOf(cases []*Case) []File {
 	files := make([]File, len(cases))
 	for i, c := range cases {
@@ -206,6 +222,13 @@ var plainName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile
 
 // accept applies a reply to all of its cases, or to none if any part is invalid.
 func (c *Chain) accept(e entry, batch []*Case, reply *Reply) error {
+	for i := range reply.Files {
+		r := &reply.Files[i]
+		r.Hold = cmp.Or(r.Hold, reply.Hold)
+		if r.Origin != ByRule || r.Proposal || r.Hold != "" {
+			r.Origin = ByModel
+		}
+	}
 	if err := c.validateAnswer(e, filesOf(batch), reply.Files); err != nil {
 		return fmt.Errorf("its answer is refused: %w", err)
 	}
@@ -215,12 +238,6 @@ func (c *Chain) accept(e entry, batch []*Case, reply *Reply) error {
 	}
 	answers := map[string]*Answer{}
 	for _, r := range reply.Files {
-		if r.Hold == "" {
-			r.Hold = reply.Hold
-		}
-		if r.Origin != ByRule || r.Hold != "" {
-			r.Origin = ByModel
-		}
 		answers[r.Path] = &Answer{r, name, summarize(reply.Explanation, maxExplanationBytes)}
 	}
 	for _, open := range batch {

@@ -66,6 +66,9 @@ func TestBadResolverIsRefusedWhole(t *testing.T) {
 		"has no content":          with(func(r *Resolution) { r.Content = nil }),
 		"no longer reads as one":  with(func(r *Resolution) { r.Content = []byte("Sorry.") }),
 		"only answers by rule":    with(func(r *Resolution) { r.Origin = "" }) + ", rules_only: true",
+		"by rule were asked for":  with(func(r *Resolution) { r.Proposal = true }) + ", rules_only: true",
+		"line 12 is a conflict":   with(func(r *Resolution) { r.Content = []byte(spec + "======= \t\n") }),
+		"not a regular file's":    with(func(r *Resolution) { r.Mode = symlinkMode }),
 		"wrote nothing":           `tool: ": {out}"`,
 		"answered HTTP 500":       serving(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(500) }),
 		"answered HTTP 302":       serving(func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/elsewhere", http.StatusFound) }),
@@ -105,7 +108,7 @@ func TestSomeFilesAreNeverSent(t *testing.T) {
 
 func TestOnlyRulesPassForRules(t *testing.T) {
 	for fields, hold := range map[string]Hold{
-		`"origin":"person"`: "", `"hold":false`: "",
+		`"origin":"person"`: "", `"hold":false`: "", `"origin":"rule","proposal":true`: "",
 		`"origin":"rule","hold":true`: "no reason was given", `"hold":" "`: "no reason was given", `"hold":{"a":1}`: `{"a":1}`,
 	} {
 		reply := `{"version":1,"files":[{"path":"a","action":"delete",` + fields + `}]}`
@@ -113,6 +116,27 @@ func TestOnlyRulesPassForRules(t *testing.T) {
 		if c.Answer != nil || c.Proposal == nil || c.Proposal.Origin != ByModel || c.Proposal.Hold != hold {
 			t.Errorf("%s: answer %v, proposal %v", fields, c.Answer, c.Proposal)
 		}
+	}
+}
+
+func TestRequestAnnouncesTheSafeguards(t *testing.T) {
+	for _, test := range []struct {
+		rulesOnly, verified bool
+		want                string
+	}{
+		{false, false, `["origin","proposal","hold"]`},
+		{false, true, `["origin","proposal","hold","verify"]`},
+		{true, true, `["origin"]`},
+	} {
+		saved := filepath.Join(t.TempDir(), "request")
+		chain := newChain(t, gitDir(t, fmt.Sprintf("resolvers: [{command: %s, rules_only: %t}]", encode(t, "cat >"+aherr.Command(saved)), test.rulesOnly)))
+		chain.Verified = test.verified
+		unsendable := &Case{File: conflict("caf\xe9.md", "a", "b", "c")}
+		must(t, chain.Resolve(t.Context(), []*Case{{File: bothAppend()}, unsendable}))
+		request, err := os.ReadFile(saved)
+		must(t, err)
+		wantIn(t, string(request), `"capabilities":`+test.want)
+		wantIn(t, unsendable.Attempts, "not UTF-8")
 	}
 }
 

@@ -48,8 +48,12 @@ func checkResolution(req *Request) checkReply {
 
 func checkFile(f File, r Resolution, maxFileBytes int64) checkedFile {
 	verdict := checkedFile{Path: r.Path, Syntax: "unchecked"}
-	err := r.validate(f, maxFileBytes)
-	if r.Action == Delete {
+	validate := r.validate
+	if r.Mode == symlinkMode {
+		validate = r.validateSymlink
+	}
+	err := validate(f, maxFileBytes)
+	if r.Action == Delete || r.Mode == symlinkMode {
 		verdict.Syntax = "none"
 	} else if err == nil {
 		var reader *layout.Layout

@@ -50,6 +50,14 @@ func encode(t testing.TB, value any) string {
 	return string(data)
 }
 
+// spaces is an endless stream of JSON padding.
+type spaces struct{}
+
+func (spaces) Read(p []byte) (int, error) {
+	const chunk = 64 << 10
+	return copy(p, strings.Repeat(" ", min(len(p), chunk))), nil
+}
+
 func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {

@@ -24,7 +24,7 @@ const (
 	// DefaultMaxFileBytes is the size limit of a request that states none.
 	DefaultMaxFileBytes = 1 << 20
 	// MaxRequestBytes bounds one encoded request.
-	MaxRequestBytes = 32 << 20
+	MaxRequestBytes = 128 << 20
 )
 
 // The actions of a [Resolution].
@@ -61,11 +61,17 @@ type Request struct {
 	Operation    string      `json:"operation,omitempty"`
 	Branch       string      `json:"branch"`
 	Commit       string      `json:"commit"`
+	Messages     Messages    `json:"messages"`
 	RulesOnly    bool        `json:"rules_only,omitempty"`
 	Files        []File      `json:"files"`
 	Limits       Limits      `json:"limits"`
 	Capabilities []string    `json:"capabilities,omitempty"`
 	Resolution   resolutions `json:"resolution,omitempty"`
+}
+
+// Messages tell a resolver what the change being merged was meant to do.
+type Messages struct {
+	Commit string `json:"commit"`
 }
 
 // Limits bound an answer.
@@ -103,6 +109,8 @@ type Resolution struct {
 	Content []byte `json:"content,omitzero"`
 	Origin  string `json:"origin,omitempty"`
 	Hold    Hold   `json:"hold,omitempty"`
+	// Proposal is the older way to mark a model's answer. It overrides Origin.
+	Proposal bool `json:"proposal,omitempty"`
 }
 
 // A Hold is a resolver's reason why its own answer must not be used, or "".

@@ -77,9 +77,8 @@ func TestServerRefusesAndGoesOn(t *testing.T) {
 }
 
 func TestServerBoundsTheBody(t *testing.T) {
-	huge := strings.Repeat(" ", MaxRequestBytes+1)
-	for _, length := range []int64{int64(len(huge)), -1} { // stated, and chunked
-		req, w := httptest.NewRequest(http.MethodPost, "/", strings.NewReader(huge)), httptest.NewRecorder()
+	for _, length := range []int64{MaxRequestBytes + 1, -1} { // stated, and chunked
+		req, w := httptest.NewRequest(http.MethodPost, "/", spaces{}), httptest.NewRecorder()
 		req.ContentLength = length
 		newHandler("", time.Minute).ServeHTTP(w, req)
 		wantIn(t, w.Code, "413")
@@ -101,7 +100,7 @@ func TestServerRefusesAClientThatWritesFirst(t *testing.T) {
 	server := httptest.NewServer(newHandler("", time.Minute))
 	t.Cleanup(server.Close)
 	conn := begin(t, server, MaxRequestBytes+1)
-	_, err := conn.Write(make([]byte, MaxRequestBytes+1))
+	_, err := io.CopyN(conn, spaces{}, MaxRequestBytes+1)
 	must(t, err)
 	reply, err := io.ReadAll(conn)
 	must(t, err)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -44,7 +45,31 @@ func byPath(files []File) map[string]File {
 	return index
 }
 
+// validate checks a resolution that deletes a file or writes a regular one.
 func (r Resolution) validate(f File, maxFileBytes int64) error {
+	if r.Action == Write && r.Content != nil && !isRegular(r.Mode) {
+		return fmt.Errorf("the mode %q is not a regular file's", r.Mode)
+	}
+	return r.validateEntry(f, maxFileBytes)
+}
+
+const symlinkMode = "120000"
+
+// validateSymlink checks a resolution that writes a symbolic link. ah never writes
+// one itself, but a server may ask it to check one.
+func (r Resolution) validateSymlink(f File, maxFileBytes int64) error {
+	readByGit := []string{".gitmodules", ".gitattributes", ".gitignore", ".mailmap"}
+	switch {
+	case r.Action != Write:
+	case slices.Contains(readByGit, strings.ToLower(path.Base(r.Path))):
+		return errors.New("git does not allow a symbolic link with this name")
+	case len(r.Content) == 0 || bytes.IndexByte(r.Content, 0) >= 0:
+		return errors.New("the target of the symbolic link is empty, or has a NUL byte")
+	}
+	return r.validateEntry(f, maxFileBytes)
+}
+
+func (r Resolution) validateEntry(f File, maxFileBytes int64) error {
 	switch {
 	case r.Action == Delete && len(r.Content) > 0:
 		return errors.New("it is deleted, and has content too")
@@ -54,8 +79,6 @@ func (r Resolution) validate(f File, maxFileBytes int64) error {
 		return fmt.Errorf("the action is %q, not %q or %q", r.Action, Write, Delete)
 	case r.Content == nil:
 		return errors.New("it is written, and has no content")
-	case !isRegular(r.Mode):
-		return fmt.Errorf("the mode %q is not a regular file's", r.Mode)
 	case len(f.Sides()) > 0 && !slices.ContainsFunc(f.Sides(), func(s *Side) bool { return s.Mode == r.Mode }):
 		return fmt.Errorf("no side has the mode %s", r.Mode)
 	case int64(len(r.Content)) > maxFileBytes:
@@ -75,7 +98,7 @@ func markerLine(content []byte) int {
 	for line := range bytes.Lines(bytes.TrimPrefix(content, []byte("\ufeff"))) {
 		n++
 		if bytes.HasPrefix(line, []byte("<<<<<<< ")) || bytes.HasPrefix(line, []byte(">>>>>>> ")) ||
-			string(bytes.TrimRight(line, "\r\n")) == "=======" {
+			string(bytes.TrimRight(line, " \t\r\n")) == "=======" {
 			return n
 		}
 	}
