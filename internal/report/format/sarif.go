@@ -37,8 +37,9 @@ type sarifRun struct {
 	} `json:"tool"`
 	Invocations []sarifInvocation `json:"invocations"`
 	ColumnKind  string            `json:"columnKind"`
-	// Results is absent if the tool could not run: an empty list would be a pass.
-	Results    []sarifResult  `json:"results,omitzero"`
+	// GitHub's upload action demands Results even if the tool could not run. The
+	// invocation then tells the empty list from a pass.
+	Results    []sarifResult  `json:"results"`
 	Properties map[string]any `json:"properties"`
 }
 
@@ -52,6 +53,7 @@ type sarifRule struct {
 type sarifInvocation struct {
 	Successful    bool                `json:"executionSuccessful"`
 	ExitCode      int                 `json:"exitCode"`
+	ExitReason    string              `json:"exitCodeDescription,omitempty"`
 	Notifications []sarifNotification `json:"toolExecutionNotifications,omitempty"`
 }
 
@@ -112,9 +114,9 @@ func SARIF(r *Report, opts Options) ([]byte, error) {
 		notify("warning", fmt.Sprintf("%d more results are left out; --all keeps them.", len(items)-maxResults))
 		items = items[:maxResults]
 	}
-	if call.Successful {
-		run.Results, run.Tool.Driver.Rules = results(items)
-	} else {
+	run.Results, run.Tool.Driver.Rules = results(items)
+	if r.couldNotRun {
+		call.ExitReason = plain(r.summary)
 		notify("error", r.summary)
 	}
 	run.Invocations = []sarifInvocation{call}
@@ -146,8 +148,8 @@ func results(items []item) ([]sarifResult, []sarifRule) {
 			Level:     [...]string{levelError: "error", levelWarning: "warning", levelNotice: "note"}[it.level],
 			Message:   message(append([]string{it.message}, it.details...)...),
 			Locations: []sarifLocation{location(it.at)},
-			// GitHub reads the first key alone.
-			Fingerprints: map[string]string{"primaryLocationLineHash": hash, "ah/v1": hash},
+			// GitHub's upload action adds primaryLocationLineHash, and warns of any value but its own.
+			Fingerprints: map[string]string{"ah/v1": hash},
 		}
 		for i, note := range first(it.related, maxRelated) {
 			related := location(note.Location)

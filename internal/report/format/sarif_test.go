@@ -22,8 +22,11 @@ type scan struct {
 			}
 		}
 	}
-	Invocations []struct{ ExecutionSuccessful bool }
-	Results     []struct {
+	Invocations []struct {
+		ExecutionSuccessful bool
+		ExitCodeDescription string
+	}
+	Results []struct {
 		RuleID, Level string
 		RuleIndex     int
 		Message       struct{ Text string }
@@ -33,7 +36,7 @@ type scan struct {
 				Region           struct{ StartLine int }
 			}
 		}
-		PartialFingerprints struct{ PrimaryLocationLineHash string }
+		PartialFingerprints map[string]string
 	}
 }
 
@@ -58,6 +61,9 @@ func TestSARIFHasWhatCodeScanningNeeds(t *testing.T) {
 		rule, at := run.Tool.Driver.Rules[result.RuleIndex], result.Locations[0].PhysicalLocation
 		if rule.ID != result.RuleID || slices.Contains([]string{rule.ShortDescription.Text, rule.FullDescription.Text, rule.Help.Text, result.Message.Text}, "") {
 			t.Errorf("%+v has the rule %+v", result, rule)
+		}
+		if hash, ok := result.PartialFingerprints["primaryLocationLineHash"]; ok {
+			t.Errorf("the upload would warn that %s is not the hash of the line", hash)
 		}
 		if uri, err := url.Parse(at.ArtifactLocation.URI); err != nil || uri.Path != hostilePath() || at.Region.StartLine < 1 || result.Level != "error" {
 			t.Errorf("%+v is not an error on a line of %q: %v", result, hostilePath(), err)
@@ -84,7 +90,7 @@ func TestFingerprintsOutliveMovedLines(t *testing.T) {
 		run := scanOf(t, checked(t, "topic", spec("a", "b"), spec("c", "b"), spec("a", "d")))
 		var got []string
 		for _, result := range run.Results {
-			got = append(got, result.PartialFingerprints.PrimaryLocationLineHash)
+			got = append(got, result.PartialFingerprints["ah/v1"])
 		}
 		if !slices.Equal(got, want) {
 			t.Fatalf("the fingerprints are %q, want %q", got, want)
@@ -96,9 +102,12 @@ func TestFingerprintsOutliveMovedLines(t *testing.T) {
 	}
 }
 
-func TestSARIFOfNoAnswerHasNoEmptyListOfResults(t *testing.T) {
+func TestSARIFOfAFailedRunUploadsAndIsNotAPass(t *testing.T) {
 	run := scanOf(t, Failure(aherr.New(aherr.Usage, "no such revision")))
-	if run.Results != nil || run.Invocations[0].ExecutionSuccessful {
-		t.Errorf("the run looks like a pass: %+v", run)
+	if run.Results == nil {
+		t.Error("the upload would reject a run without a results array")
+	}
+	if call := run.Invocations[0]; call.ExecutionSuccessful || call.ExitCodeDescription != "no such revision" {
+		t.Errorf("the run does not say that it failed, and why: %+v", call)
 	}
 }
