@@ -2,8 +2,10 @@ package git
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	aherr "ah/errors"
 )
@@ -62,7 +64,7 @@ func (r *Repo) LocalConfig(ctx context.Context, key string) (value string, ok bo
 
 // SetConfig gives key one value in the repository's own config file.
 func (r *Repo) SetConfig(ctx context.Context, key, value string) error {
-	if err := r.git("config", "--local", "--replace-all", "--", key, value).run(ctx); err != nil {
+	if err := r.editConfig(ctx, "--replace-all", "--", key, value); err != nil {
 		return err
 	}
 	return r.reloadConfig(ctx)
@@ -71,10 +73,29 @@ func (r *Repo) SetConfig(ctx context.Context, key, value string) error {
 // UnsetConfig removes key from the repository's own config file, if it is there.
 func (r *Repo) UnsetConfig(ctx context.Context, key string) error {
 	const notSet = 5
-	if err := r.git("config", "--local", "--unset-all", "--", key).run(ctx); err != nil && exitStatus(err) != notSet {
+	if err := r.editConfig(ctx, "--unset-all", "--", key); err != nil && exitStatus(err) != notSet {
 		return err
 	}
 	return r.reloadConfig(ctx)
+}
+
+// configLockTimeout is how long an edit waits for another process, such as an
+// editor's git integration, to release config.lock. Git itself does not wait.
+const configLockTimeout = 2 * time.Second
+
+func (r *Repo) editConfig(ctx context.Context, args ...string) error {
+	for deadline := time.Now().Add(configLockTimeout); ; time.Sleep(50 * time.Millisecond) {
+		err := r.git(append([]string{"config", "--local"}, args...)...).run(ctx)
+		locked := err != nil && strings.Contains(err.Error(), "could not lock config file") && strings.Contains(err.Error(), "File exists")
+		if !locked {
+			return err
+		}
+		if time.Now().After(deadline) {
+			lock := filepath.Join(r.commonDir, "config.lock")
+			return aherr.New(aherr.GitFailed, "git's config is still locked after %v: %s exists", configLockTimeout, lock).
+				Hint(aherr.Command("rm", "--", lock), "if no other git is running, remove the stale lock, and run the command again")
+		}
+	}
 }
 
 func (r *Repo) reloadConfig(ctx context.Context) error {
