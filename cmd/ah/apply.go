@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -51,6 +53,12 @@ A conflict that merging by rows cannot resolve goes to the resolvers listed in
 	flags.add(cmd)
 	flags.addConflictsDir(cmd)
 	cmd.Flags().StringVar(&flags.req.Verify, "verify", "", "land only if this shell `command` passes in a copy of the merged tree")
+	cmd.Flags().Func("verify-timeout", "stop and fail that command after this `duration` (default "+apply.DefaultVerifyTimeout.String()+")", func(text string) (err error) {
+		if flags.req.VerifyTimeout, err = time.ParseDuration(text); err != nil || flags.req.VerifyTimeout <= 0 {
+			return errors.New("give a positive duration, such as 90s or 2h")
+		}
+		return nil
+	})
 	cmd.Flags().BoolVar(&opts.DryRun, "dry-run", false, "print the repairs as a diff, and change nothing")
 	cmd.Flags().BoolVar(&opts.NoCommit, "no-commit", false, "leave the result staged")
 	return cmd

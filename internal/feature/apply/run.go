@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -111,7 +112,7 @@ func (l *Landing) land(ctx context.Context, checker *check.Checker, s *conflicts
 		return err
 	}
 	if proposed = append(proposed, s.Proposed()...); l.Request.Verify != "" {
-		err = draft.Verify(ctx, l.Request.Verify, opts.Output)
+		err = draft.Verify(ctx, l.Request.Verify, cmp.Or(l.Request.VerifyTimeout, DefaultVerifyTimeout), opts.Output)
 	} else if len(proposed) > 0 {
 		err = aherr.New(aherr.VerifyFailed, "a model resolved %s, so the merge can only be applied with a --verify command that passes", proposed[0])
 	}

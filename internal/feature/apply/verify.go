@@ -2,14 +2,19 @@ package apply
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"regexp"
 	"strings"
+	"time"
 
 	aherr "ah/errors"
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/shell"
 )
+
+// DefaultVerifyTimeout stops a command that hangs, as code written by a model may.
+const DefaultVerifyTimeout = 30 * time.Minute
 
 const checkedTrailer = "Ah-Checked-By: "
 
@@ -30,12 +35,14 @@ func (d *Draft) stagedProposals(ctx context.Context) (paths []string, err error)
 
 // Verify runs a command line at the root of a copy of the drafted tree and, if
 // it passes, records it in a trailer. A failure is an [aherr.VerifyFailed].
-func (d *Draft) Verify(ctx context.Context, line string, output io.Writer) error {
+func (d *Draft) Verify(ctx context.Context, line string, timeout time.Duration, output io.Writer) error {
 	dir, err := d.repo.Export(ctx, d.Tree)
 	if err != nil {
 		return err
 	}
-	err = shell.Command{Line: line, Dir: dir, Stdout: output, Stderr: output}.Run(ctx)
+	limited, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it was stopped after %v; --verify-timeout allows more", timeout))
+	defer cancel()
+	err = shell.Command{Line: line, Dir: dir, Stdout: output, Stderr: output}.Run(limited)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/config"
@@ -35,6 +36,8 @@ type Request struct {
 	// must run. The check ignores both; advice repeats them in its commands.
 	Package Package
 	Verify  string
+	// VerifyTimeout limits that command's run. Zero means apply's default.
+	VerifyTimeout time.Duration
 	// Committed leaves out the approvals that are only in the work tree.
 	Committed bool
 	// SpecsOnly gives [ErrNoSpecChanged], before any spec is parsed, for a merge in

@@ -51,6 +51,9 @@ func (s *script) packageFlags(verb string) (flags []string) {
 	}
 	if verb == "apply" && verify != "" {
 		flags = append(flags, "--verify", verify)
+		if timeout := s.Request.VerifyTimeout; timeout != 0 {
+			flags = append(flags, "--verify-timeout", timeout.String())
+		}
 	}
 	return flags
 }
