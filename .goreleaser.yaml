@@ -6,16 +6,25 @@ before:
     - bash .ci/manuals build {{ .Version }}
 
 builds:
-  - main: ./cmd/ah
+  - &ah
+    id: ah
+    binary: ah
+    main: ./cmd/ah
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
     ldflags: ['-s -w -X main.release={{ .Version }}']
     mod_timestamp: '{{ .CommitTimestamp }}'
+  # The whole program again, so that it can be installed where another ah is.
+  - <<: *ah
+    id: git-ah
+    binary: git-ah
 
 archives:
   - formats: [tar.gz]
+    # gate/install.sh downloads this name, and checksums.txt.
+    name_template: 'ah_{{ .Version }}_{{ .Os }}_{{ .Arch }}'
     format_overrides:
       - goos: windows
         formats: [zip]

@@ -46,7 +46,7 @@ func (a *app) main(ctx context.Context, args []string) int {
 		// Parsing stopped at the bad argument, perhaps before it reached --json.
 		a.json = a.json || slices.Contains(args, "--json") || slices.Contains(args, "-j")
 		failure := aherr.New(aherr.Usage, "%s", strings.Join(strings.Fields(err.Error()), " "))
-		a.finish(report.Outcome{Failure: failure.Hint(cmd.CommandPath()+" --help", "see how the command is called")})
+		a.finish(report.Outcome{Failure: failure.Hint(strings.TrimPrefix(cmd.CommandPath(), "git ")+" --help", "see how the command is called")})
 	}
 	return a.exit
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"ah/internal/infra/program"
 )
 
 func (a *app) rootCommand() *cobra.Command {
@@ -45,7 +47,17 @@ Exit status: 0 for a pass, 1 for a finding, 2 if the command could not run.`
 		a.vendorCommand(),
 		a.manCommand(),
 	)
+	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: program.Name()}
+	renameInHelp(root)
 	return root
+}
+
+// renameInHelp makes the help's examples use the name that ah was run by.
+func renameInHelp(cmd *cobra.Command) {
+	cmd.Long, cmd.Example = program.Prose(cmd.Long), program.Prose(cmd.Example)
+	for _, child := range cmd.Commands() {
+		renameInHelp(child)
+	}
 }
 
 // group returns a command that only has subcommands. By default cobra answers a

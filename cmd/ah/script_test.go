@@ -15,7 +15,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the expected output in the scenario files")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"ah": main})
+	testscript.Main(m, map[string]func(){"ah": main, "git-ah": main})
 }
 
 // TestScenarios runs each txtar file below fixtures/scenarios against real git.

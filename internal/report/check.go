@@ -9,6 +9,7 @@ import (
 	"ah/internal/feature/check/advice"
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
+	"ah/internal/infra/program"
 	"ah/internal/report/phrase"
 	"ah/merge"
 	"ah/specgraph"
@@ -119,7 +120,7 @@ func (p mergePage) pendingRepairs() {
 		target := res.Merge.Target
 		p.Prosef("\n%s %s", Warn("clash:"), phrase.SameNumber(res.Names.Of(target), res.Names.Of(target.Other())))
 	}
-	p.repairs("Repairs that ah merge apply will make:", res.Verdict == merge.NeedsApply)
+	p.repairs(program.Prose("Repairs that ah merge apply will make:"), res.Verdict == merge.NeedsApply)
 }
 
 func (p mergePage) repairs(heading string, withSource bool) {

@@ -6,6 +6,7 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/feature/demo"
+	"ah/internal/infra/program"
 )
 
 // Demo is the outcome of `ah demo`.
@@ -59,7 +60,7 @@ func heading(text string) Styled { return Styled{"1;34", text} }
 func (p *Printer) typed(commands ...string) {
 	p.Linef("")
 	for _, command := range commands {
-		p.Linef("%s %s", Faint("$"), Strong(command))
+		p.Linef("%s %s", Faint("$"), Strong(program.Command(command)))
 	}
 }
 

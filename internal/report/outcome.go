@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 	"unicode/utf8"
 
 	aherr "ah/errors"
+	"ah/internal/infra/program"
 )
 
 // An Outcome is the answer of one command.
@@ -43,8 +45,34 @@ func (o Outcome) steps() []aherr.Step {
 	return o.Hints
 }
 
+// AsInvoked returns the outcome with its commands under the name that the user
+// ran ah by. Everything that prints an outcome calls it first.
+func (o Outcome) AsInvoked() Outcome {
+	rename := func(steps []aherr.Step) (renamed []aherr.Step) {
+		for _, step := range steps {
+			step.Command, step.Description = program.Command(step.Command), program.Prose(step.Description)
+			renamed = append(renamed, step)
+		}
+		return renamed
+	}
+	if !program.ViaGit() {
+		return o
+	}
+	if o.Failure != nil {
+		failure := *o.Failure
+		failure.Remediation = rename(failure.Remediation)
+		o.Failure = &failure
+	}
+	o.Hints, o.Warnings = rename(o.Hints), slices.Clone(o.Warnings)
+	for i, warning := range o.Warnings {
+		o.Warnings[i] = program.Prose(warning)
+	}
+	return o
+}
+
 // Print writes the outcome as text.
 func (o Outcome) Print(p *Printer) {
+	o = o.AsInvoked()
 	switch {
 	case o.Text != nil:
 		o.Text(p)
@@ -81,6 +109,7 @@ type envelopeMeta struct {
 
 // WriteJSON writes the outcome as one envelope on one line.
 func (o Outcome) WriteJSON(w io.Writer, version string, took time.Duration) error {
+	o = o.AsInvoked()
 	env := envelope{
 		OK: o.Failure == nil, EnvelopeVersion: "0.1", CLIVersion: version, EnvelopeKind: "ok",
 		Data:     map[string]json.RawMessage{},

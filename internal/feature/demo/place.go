@@ -12,6 +12,7 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/infra/disk"
+	"ah/internal/infra/program"
 )
 
 // claim returns an empty folder, and what takes back all that is put into it.
@@ -57,11 +58,11 @@ func setup(dir, gitDir string) ([]aherr.Step, error) {
 		steps = append(steps, aherr.Step{Command: "unset " + strings.Join(locations, " "), Description: "keep git from using another one"})
 	}
 	self, err := os.Executable()
-	if err != nil || onPath(self) {
+	if err != nil || program.ViaGit() || onPath(self) {
 		return steps, err
 	}
 	// `go run` may delete its binary, so the repository keeps a copy.
-	program, err := os.ReadFile(self)
+	binary, err := os.ReadFile(self)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +71,7 @@ func setup(dir, gitDir string) ([]aherr.Step, error) {
 		name += ".exe"
 	}
 	steps = append(steps, aherr.Step{Command: `export PATH="$PWD/.git/bin:$PATH"`, Description: "this ah is not on your PATH, so the demo left a copy"})
-	return steps, disk.WriteFile(gitDir, name, program, 0o777)
+	return steps, disk.WriteFile(gitDir, name, binary, 0o777)
 }
 
 // onPath reports whether the command ah is the program at self.

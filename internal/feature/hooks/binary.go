@@ -9,6 +9,7 @@ import (
 	"regexp"
 
 	aherr "ah/errors"
+	"ah/internal/infra/program"
 )
 
 // goRun matches the two places that `go run` runs from: its temporary folder
@@ -27,7 +28,7 @@ func Binary() (string, error) {
 			Hint("go install ./cmd/ah", "install ah, and run the command with that one")
 	}
 	if called, err := exec.LookPath(os.Args[0]); err == nil {
-		if called, err := filepath.Abs(called); err == nil && sameFile(called, binary) {
+		if called, err := filepath.Abs(called); err == nil && sameFile(program.Resolve(called), binary) {
 			return called, nil
 		}
 	}
@@ -43,7 +44,7 @@ func sameFile(a, b string) bool {
 // describeMismatch says what the program at other is, or "" if it is the ah at
 // binary or a copy. It never runs the program, which could be anything.
 func describeMismatch(binary, other string) string {
-	if sameFile(binary, other) {
+	if binary, other = program.Resolve(binary), program.Resolve(other); sameFile(binary, other) {
 		return ""
 	}
 	ours, oursErr := buildinfo.ReadFile(binary)

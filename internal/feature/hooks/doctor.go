@@ -13,6 +13,7 @@ import (
 	aherr "ah/errors"
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
+	"ah/internal/infra/program"
 )
 
 // A Problem is one thing that keeps ah from working in a clone.
@@ -60,15 +61,18 @@ func (d *Diagnosis) Hints() []aherr.Step {
 }
 
 func (d *Diagnosis) add(check, command, why, format string, args ...any) {
-	d.Problems = append(d.Problems, Problem{check, fmt.Sprintf(format, args...), aherr.Step{Command: command, Description: why}})
+	d.Problems = append(d.Problems, Problem{check, fmt.Sprintf(format, args...), aherr.Step{Command: program.Command(command), Description: why}})
 }
 
 func (d *Diagnosis) addError(check string, err *aherr.Error) {
-	d.Problems = append(d.Problems, Problem{check, err.Message, err.Remediation[0]})
+	d.add(check, err.Remediation[0].Command, err.Remediation[0].Description, "%s", err.Message)
 }
 
 // checkPath returns the command that runs this ah in the user's shell.
 func (d *Diagnosis) checkPath(binary string) string {
+	if program.ViaGit() { // git found it, whichever ah is on PATH
+		return "ah"
+	}
 	found, err := exec.LookPath("ah")
 	if err != nil && !errors.Is(err, exec.ErrDot) {
 		d.Warnings = append(d.Warnings, "no ah is on PATH, so the commands that it prints will not run as written")
@@ -78,7 +82,7 @@ func (d *Diagnosis) checkPath(binary string) string {
 	if what == "" {
 		return "ah"
 	}
-	d.add("path", "export PATH="+aherr.Command(filepath.Dir(binary))+`:"$PATH"`, "put this ah first, in your shell's profile too",
+	d.add("path", "export PATH="+aherr.Command(filepath.Dir(binary))+`:"$PATH"`, "put this ah first, in your shell's profile too; or install git-ah, and type git ah",
 		"the ah on PATH, %s, is %s; this one is %s", found, what, binary)
 	return binary
 }
@@ -104,7 +108,9 @@ func (d *Diagnosis) checkSetup(ctx context.Context, repo *git.Repo, binary, ah s
 		return err
 	}
 	for _, blocker := range plan.blockers {
-		d.addError("setup", blocker)
+		if blocker.Code != aherr.BadConfig { // the config has a check of its own
+			d.addError("setup", blocker)
+		}
 	}
 	for _, step := range plan.Steps {
 		d.add("setup", install, why, "%s: %s", step.Subject, step.Reason)

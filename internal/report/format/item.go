@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"ah/internal/feature/check"
+	"ah/internal/infra/program"
 	"ah/internal/report/phrase"
 	"ah/linter"
 	"ah/merge"
@@ -73,7 +74,7 @@ func mergeItems(res *check.Result) []item {
 	for _, r := range res.Repairs {
 		items = append(items, item{
 			section: sectionRepairs, rule: ruleRepair, title: string(r.Kind), at: r.Location,
-			message: "ah merge apply will " + phrase.Repair(r), identity: []string{string(r.Kind), r.From},
+			message: program.Name() + " merge apply will " + phrase.Repair(r), identity: []string{string(r.Kind), r.From},
 		})
 	}
 	return items

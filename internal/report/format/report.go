@@ -94,6 +94,7 @@ func Failure(failure *aherr.Error) *Report {
 }
 
 func newReport(o report.Outcome, verdict, summary string) *Report {
+	o = o.AsInvoked()
 	r := &Report{
 		verdict: verdict, summary: summary, exit: o.Exit(), failure: o.Failure,
 		warnings: append([]string{}, o.Warnings...), steps: o.Hints,

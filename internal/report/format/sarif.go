@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	aherr "ah/errors"
+	"ah/internal/infra/program"
 	"ah/specgraph"
 )
 
@@ -136,7 +137,7 @@ func results(items []item) ([]sarifResult, []sarifRule) {
 		if index < 0 {
 			index = len(rules)
 			about, help := describeRule(it.rule)
-			rules = append(rules, sarifRule{it.rule, sarifText{about}, sarifText{about}, sarifText{help}})
+			rules = append(rules, sarifRule{it.rule, sarifText{about}, sarifText{about}, sarifText{program.Prose(help)}})
 		}
 		// No line number or wording goes in, so that an alert outlives edits around it.
 		sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", it.rule, it.at.Path, it.identity))
