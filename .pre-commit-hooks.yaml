@@ -8,12 +8,10 @@
   stages: [pre-commit, pre-merge-commit]
   minimum_pre_commit_version: 3.2.0
 
-# pre-commit names what is being pushed, which need not be HEAD.
 - id: ah-merge-check
   name: ah merge check
-  description: Before a push, check the merge into origin's default branch.
-  entry: sh -c 'exec ah merge check "${PRE_COMMIT_TO_REF:-${PRE_COMMIT_LOCAL_BRANCH:-HEAD}}" "$@"' --
-  args: [--into, origin/HEAD]
+  description: Before a push, check the merge into the remote's default branch.
+  entry: ah merge pre-push
   language: golang
   always_run: true
   pass_filenames: false

@@ -101,23 +101,31 @@ It exits 0 only if the verdict is "merged".`,
   ah merge check HEAD --into origin/main  a pull request, in CI
   ah merge check --commit 1a2b3c4         a merge that was already made`,
 		Run: a.run(a.inRepo(&flags.noCache, func(ctx context.Context, checker *check.Checker, args []string) (report.Outcome, error) {
-			req, err := flags.request(args)
-			if err != nil {
-				return report.Outcome{}, err
-			}
-			s, err := conflicts.Check(ctx, checker, req, flags.packages)
-			if err == nil {
-				err = s.HandOn(ctx)
-			}
-			if err != nil {
-				return report.Outcome{}, err
-			}
-			err = a.formatted(func() *format.Report { return format.Merge(s.Result) })
-			return report.Settled(s), cmp.Or(err, checker.Store.Err())
+			return a.check(ctx, checker, &flags, args)
 		})),
 	}
+	a.addCheckFlags(cmd, &flags)
+	return cmd
+}
+
+func (a *app) addCheckFlags(cmd *cobra.Command, flags *mergeFlags) {
 	flags.add(cmd)
 	flags.addConflictsDir(cmd)
 	a.formatFlags(cmd, "markdown", "github", "sarif", "html")
-	return cmd
+}
+
+func (a *app) check(ctx context.Context, checker *check.Checker, flags *mergeFlags, args []string) (report.Outcome, error) {
+	req, err := flags.request(args)
+	if err != nil {
+		return report.Outcome{}, err
+	}
+	s, err := conflicts.Check(ctx, checker, req, flags.packages)
+	if err == nil {
+		err = s.HandOn(ctx)
+	}
+	if err != nil {
+		return report.Outcome{}, err
+	}
+	err = a.formatted(func() *format.Report { return format.Merge(s.Result) })
+	return report.Settled(s), cmp.Or(err, checker.Store.Err())
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,8 +16,8 @@ import (
 )
 
 // TestGate runs the commands of action.yml, gate/gitlab.yml and
-// .pre-commit-hooks.yaml, on clones shaped as those services make them. The
-// steps that build ah are left out: the one under test is on PATH.
+// .pre-commit-hooks.yaml, on clones shaped as those services make them. The ah
+// that they check with is the one under test, on PATH.
 func TestGate(t *testing.T) {
 	t.Parallel()
 	project, err := filepath.Abs("../..")
@@ -24,7 +25,8 @@ func TestGate(t *testing.T) {
 		t.Fatal(err)
 	}
 	verbs := map[string]func(*testscript.TestScript, bool, []string){
-		"runner": gateRunner, "action": gateAction, "job": gateJob, "precommit": gatePreCommit,
+		"runner": gateRunner, "job": gateJob, "precommit": gatePreCommit,
+		"install": actionVerb("Install ah"), "action": actionVerb("Check the merge"),
 	}
 	maps.Copy(verbs, scriptCommands)
 	testscript.Run(t, testscript.Params{
@@ -53,34 +55,40 @@ func readRecipe(ts *testscript.TestScript, name string, into any) {
 	ts.Check(yaml.Unmarshal([]byte(ts.ReadFile(filepath.Join(ts.Getenv("PROJECT"), name))), into))
 }
 
-var expression = regexp.MustCompile(`^\$\{\{ (?:github\.event\.)?(\S+) \}\}$`)
+var expression = regexp.MustCompile(`^\$\{\{ (?:github\.(?:event\.)?)?(\S+) \}\}$`)
 
-// action CODE FIELD=VALUE... runs the action's last step, for an event with
-// these fields and the default branch main. It must exit with CODE.
-func gateAction(ts *testscript.TestScript, _ bool, args []string) {
-	var action struct {
-		Inputs map[string]struct{ Default string }
-		Runs   struct {
-			Steps []struct {
-				Run string
-				Env map[string]string
-			}
+type actionStep struct {
+	Name, Run string
+	Env       map[string]string
+}
+
+// actionVerb returns the verb VERB CODE FIELD=VALUE..., which runs the action's
+// step of this name with these fields of the context. It must exit with CODE. The
+// default branch is main, and the action comes from the folder owner/ah.
+func actionVerb(stepName string) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, args []string) {
+		var action struct {
+			Inputs map[string]struct{ Default string }
+			Runs   struct{ Steps []actionStep }
 		}
+		readRecipe(ts, "action.yml", &action)
+		values := map[string]string{"repository.default_branch": "main", "server_url": "file://" + ts.Getenv("WORK"), "action_repository": "owner/ah"}
+		for name, input := range action.Inputs {
+			values["inputs."+name] = input.Default
+		}
+		for _, arg := range args[1:] {
+			field, value, _ := strings.Cut(arg, "=")
+			values[field] = value
+		}
+		if slices.ContainsFunc(action.Runs.Steps, func(s actionStep) bool { return s.Run == "" }) {
+			ts.Fatalf("a step uses another action, which may change the job that calls this one")
+		}
+		step := action.Runs.Steps[slices.IndexFunc(action.Runs.Steps, func(s actionStep) bool { return s.Name == stepName })]
+		for name, value := range step.Env {
+			ts.Setenv(name, values[expression.ReplaceAllString(value, "$1")])
+		}
+		scriptExit(ts, false, []string{args[0], "bash", "-eo", "pipefail", "-c", step.Run})
 	}
-	readRecipe(ts, "action.yml", &action)
-	values := map[string]string{"repository.default_branch": "main"}
-	for name, input := range action.Inputs {
-		values["inputs."+name] = input.Default
-	}
-	for _, arg := range args[1:] {
-		field, value, _ := strings.Cut(arg, "=")
-		values[field] = value
-	}
-	step := action.Runs.Steps[len(action.Runs.Steps)-1]
-	for name, value := range step.Env {
-		ts.Setenv(name, values[expression.ReplaceAllString(value, "$1")])
-	}
-	scriptExit(ts, false, []string{args[0], "bash", "-eo", "pipefail", "-c", step.Run})
 }
 
 // job CODE runs the GitLab job's script, which must exit with CODE.
@@ -90,16 +98,13 @@ func gateJob(ts *testscript.TestScript, _ bool, args []string) {
 	scriptExit(ts, false, []string{args[0], "bash", "-eo", "pipefail", "-c", strings.Join(jobs["ah-merge-check"].Script, "\n")})
 }
 
-// precommit CODE ID runs a hook of .pre-commit-hooks.yaml, which must exit with CODE.
+// precommit CODE ID [ARG...] runs a hook of .pre-commit-hooks.yaml, which must exit with CODE.
 func gatePreCommit(ts *testscript.TestScript, _ bool, args []string) {
-	var hooks []struct {
-		ID, Entry string
-		Args      []string
-	}
+	var hooks []struct{ ID, Entry string }
 	readRecipe(ts, ".pre-commit-hooks.yaml", &hooks)
 	for _, hook := range hooks {
 		if hook.ID == args[1] {
-			scriptExit(ts, false, append([]string{args[0], "sh", "-c", hook.Entry + ` "$@"`, "sh"}, hook.Args...))
+			scriptExit(ts, false, append([]string{args[0], "sh", "-c", hook.Entry + ` "$@"`, "sh"}, args[2:]...))
 			return
 		}
 	}

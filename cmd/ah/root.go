@@ -37,6 +37,7 @@ Exit status: 0 for a pass, 1 for a finding, 2 if the command could not run.`
 		a.driverCommand(),
 		a.resolveCommand(),
 		a.hookCommand(),
+		a.prePushCommand(),
 	)
 	root.AddCommand(
 		merge,

@@ -64,3 +64,27 @@ func CheckFetch(url, ref string) error {
 func withoutCredentials(text string) string {
 	return regexp.MustCompile(`(https?://)[^/\s]*@`).ReplaceAllString(text, "$1")
 }
+
+// RemoteHead asks a remote, given by name or URL, for its default branch. It
+// returns the zero Branch if there is none, as in an empty repository.
+func (r *Repo) RemoteHead(ctx context.Context, remote string) (Branch, error) {
+	if err := CheckFetch(remote, "HEAD"); err != nil {
+		return Branch{}, err
+	}
+	out, err := r.git("ls-remote", "--symref", "--", remote, "HEAD").output(ctx)
+	if exitStatus(err) > 0 {
+		remote = withoutCredentials(remote)
+		return Branch{}, aherr.New(aherr.GitFailed, "cannot ask %s for its default branch: %s", remote, withoutCredentials(errors.Unwrap(err).Error())).
+			Hint(aherr.Command("git", "ls-remote", "--", remote), "see whether git can reach it")
+	}
+	var head Branch
+	for _, line := range split(out, "\n") {
+		value, isHead := strings.CutSuffix(line, "\tHEAD")
+		if ref, isName := strings.CutPrefix(value, "ref: "); isHead && isName {
+			head.Name, head.Ref = strings.TrimPrefix(ref, "refs/heads/"), ref
+		} else if isHead {
+			head.Commit = value
+		}
+	}
+	return head, err
+}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"ah/internal/feature/check"
+	"ah/internal/feature/hooks"
+	"ah/internal/report"
+)
+
+func (a *app) prePushCommand() *cobra.Command {
+	var flags mergeFlags
+	cmd := &cobra.Command{
+		Use:    "pre-push",
+		Short:  "Check what is being pushed; the pre-commit framework runs this",
+		Hidden: true,
+		Run: a.run(a.inRepo(&flags.noCache, func(ctx context.Context, checker *check.Checker, _ []string) (report.Outcome, error) {
+			m, err := hooks.PushFromEnv(os.Getenv).Merge(ctx, checker.Repo, flags.req.Into)
+			if err != nil {
+				return report.Outcome{}, err
+			}
+			if m.Skipped != "" {
+				return report.Outcome{Text: func(p *report.Printer) { p.Prosef("%s: %s", report.Warn("not checked"), m.Skipped) }}, nil
+			}
+			flags.req.Into = m.Into
+			return a.check(ctx, checker, &flags, []string{m.Theirs})
+		})),
+	}
+	a.addCheckFlags(cmd, &flags)
+	cmd.Args = cobra.NoArgs
+	return cmd
+}
