@@ -49,6 +49,7 @@ var importOrder = strings.Fields(`
 	internal/infra/crash
 	internal/infra/memo
 	internal/infra/shell
+	internal/infra/program
 	internal/infra/disk
 	internal/infra/git
 	internal/infra/config
@@ -61,9 +62,9 @@ var importOrder = strings.Fields(`
 	internal/feature/check
 	internal/feature/check/advice
 	internal/feature/specs
-	internal/feature/hooks
 	internal/feature/resolver
 	internal/feature/driver
+	internal/feature/hooks
 	internal/feature/conflicts
 	internal/feature/apply
 	internal/feature/probe
@@ -77,6 +78,7 @@ var importOrder = strings.Fields(`
 	internal/report/format
 
 	cmd/ah
+	cmd/git-ah
 	docs
 
 	specgraph/internal/formattest

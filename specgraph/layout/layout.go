@@ -78,6 +78,19 @@ func (l *Layout) Enter(dir string) bool {
 	return !l.ignores(dir) && (l.above[dir] || slices.ContainsFunc(l.formats.on, func(f format.Format) bool { return f.Enter(dir) }))
 }
 
+// Folders returns, sorted, the folders below the root in which specs are kept. It
+// leaves out those that the settings give as globs.
+func (l *Layout) Folders() (dirs []string) {
+	for _, f := range l.formats.on {
+		for _, folder := range f.Folders() {
+			if folder.Glob == folder.Base && folder.Base != "." {
+				dirs = append(dirs, folder.Base)
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(dirs)))
+}
+
 // Class says how the file at a path is treated.
 func (l *Layout) Class(file string) Class {
 	switch {

@@ -79,7 +79,7 @@ func resolveConflicts(ctx context.Context, path string, text git.TextMergeReques
 }
 
 func combine(path string, text git.TextMergeRequest) (string, []merge.Hunk, error) {
-	opts, err := workTreeOptions()
+	opts, err := workTreeOptions(".")
 	if err != nil {
 		return "", nil, err
 	}
@@ -101,8 +101,8 @@ func combine(path string, text git.TextMergeRequest) (string, []merge.Hunk, erro
 
 // workTreeOptions reads only the settings that say how a file is read. Errors
 // in other settings are left for the check to report.
-func workTreeOptions() (layout.Options, error) {
-	data, err := disk.ReadFile(".", config.Path)
+func workTreeOptions(root string) (layout.Options, error) {
+	data, err := disk.ReadFile(root, config.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return layout.Options{}, nil
 	} else if err != nil {

@@ -79,13 +79,13 @@ func (b *batch) read(name string) (file, bool) {
 }
 
 // putBlock plans to replace the file's block, or to insert one at offset if it has none.
-func (b *batch) putBlock(f file, block string, offset int) {
+func (b *batch) putBlock(f file, block string, version, offset int) {
 	text, reason := f.with(block, offset), "ah's block in it is out of date"
 	if f.block == "" {
 		reason = "it lacks ah's block"
 	}
 	switch {
-	case f.version > formatVersion:
+	case f.version > version:
 		b.refuse("ah --version", "check this ah's version, and install a newer one",
 			"%s has a block of format %d, from a newer ah", b.displayName(f.name), f.version)
 	case text != f.text:

@@ -8,9 +8,12 @@ import (
 	"strings"
 )
 
-// formatVersion goes up with any change to the text of a block, so that an
+// A block's version goes up with any change to how it is written, so that an
 // older ah does not undo a newer one's work in a tracked file.
-const formatVersion = 1
+const (
+	scriptVersion     = 1 // of the hooks and the driver's command
+	attributesVersion = 2
+)
 
 // createdNote marks a file that did not exist before, so that uninstalling can
 // tell it from one that was empty.
@@ -22,8 +25,8 @@ var (
 )
 
 // fence returns body as a block.
-func fence(body string) string {
-	return fmt.Sprintf("# >>> ah (format %d): \"ah merge install\" rewrites this block\n%s# <<< ah\n", formatVersion, body)
+func fence(version int, body string) string {
+	return fmt.Sprintf("# >>> ah (format %d): \"ah merge install\" rewrites this block\n%s# <<< ah\n", version, body)
 }
 
 // A fenced is a file's text, split around ah's block. With no block, all of it

@@ -107,6 +107,10 @@ func (f *folder) installHook(h hook) (wraps bool) {
 		if !ok {
 			return false
 		}
+		if isLefthookScript(script.text) && f.lefthookRuns(h) {
+			f.dropBlock(script) // or ah would report twice
+			return false
+		}
 		if offset, isShell := blockOffset(script.text); script.block != "" || isShell && f.runs(name) {
 			if wraps = strings.Contains(script.block, movedSuffix); !wraps {
 				run = ""
@@ -128,10 +132,11 @@ func (f *folder) edit(script file, block string, offset int) {
 	if !f.runs(script.name) {
 		f.refuse(aherr.Command("chmod", "+x", f.abs(script.name)), "let git run it", "%s is not executable", f.displayName(script.name))
 	}
-	if script.block == "" && strings.Contains(script.text, "call_lefthook") {
-		f.Warnings = append(f.Warnings, "lefthook rewrites "+f.displayName(script.name)+" when its config changes; then run `ah merge install` again")
+	if isLefthookScript(script.text) {
+		f.Warnings = append(f.Warnings, "every `lefthook install` drops ah's block from "+f.displayName(script.name)+
+			"; to keep it, copy ah's gate/lefthook.yml into lefthook's config")
 	}
-	f.putBlock(script, block, offset)
+	f.putBlock(script, block, scriptVersion, offset)
 }
 
 func (f *folder) uninstall() {

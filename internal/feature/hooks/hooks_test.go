@@ -209,6 +209,7 @@ func TestPreCommitInstalledAfterwards(t *testing.T) {
 func TestDriverFallsBackToGit(t *testing.T) {
 	c := newClone(t)
 	c.setUp(true)
+	c.write(".git/info/attributes", "*.md merge=ah\n")
 	c.sh(`f="-it's \$a.md"; printf '1\n2\n3\n' >./"$f"; git add .; git commit -qm base
 		git switch -qc clash; printf 'theirs\n2\n3\n' >./"$f"; git commit -qam clash
 		git switch -qc apart main; printf '1\n2\ntheirs\n' >./"$f"; git commit -qam apart
@@ -251,15 +252,35 @@ func TestALinkToTheBinaryStaysUnresolved(t *testing.T) {
 	}
 }
 
-// A change to a golden file is a change of format.
-func TestFormat1(t *testing.T) {
+func TestAttributesOfFormat1AreUpgradedAndRemoved(t *testing.T) {
+	old, err := os.ReadFile("testdata/attributes-v1")
 	c := newClone(t)
+	c.must(err)
+	c.write("CHANGELOG.md", "# Changelog\n")
+	for _, upgrade := range []bool{false, true} {
+		c.write(".gitattributes", string(old))
+		if upgrade {
+			c.setUp(true)
+			want, err := os.ReadFile("testdata/attributes-v2")
+			if got := c.sh("cat .gitattributes"); err != nil || got != string(want) {
+				t.Errorf("the upgraded file is %q, want %q (%v)", got, want, err)
+			}
+		}
+		c.setUp(false)
+		c.sh("test ! -e .gitattributes")
+	}
+}
+
+// A change to a golden file is a change of format.
+func TestStoredFormats(t *testing.T) {
+	c := newClone(t)
+	c.write("CHANGELOG.md", "# Changelog\n")
 	c.binary = "/usr/local/bin/ah"
 	c.write(".git/hooks/post-merge", "#!/usr/bin/env perl\n")
 	c.setUp(true)
 	for name, command := range map[string]string{
 		"post-merge.sh": "cat .git/hooks/post-merge", "post-commit.sh": "cat .git/hooks/post-commit",
-		"post-rewrite.sh": "cat .git/hooks/post-rewrite", "attributes": "cat .gitattributes",
+		"post-rewrite.sh": "cat .git/hooks/post-rewrite", "attributes-v2": "cat .gitattributes",
 		"config": "git config --get-regexp '^(merge\\.)?ah\\.'",
 	} {
 		golden, got := filepath.Join("testdata", name), c.sh(command)

@@ -46,7 +46,7 @@ func settingsFor(binary string) []setting {
 	binary = filepath.ToSlash(binary)
 	return []setting{
 		{binaryKey, binary},
-		{"merge.ah.name", fmt.Sprintf("ah: merges specs by row (format %d)", formatVersion)},
+		{"merge.ah.name", fmt.Sprintf("ah: merges specs by row (format %d)", scriptVersion)},
 		{"merge.ah.driver", driverLine(binary)},
 	}
 }
@@ -72,7 +72,7 @@ func planInstall(ctx context.Context, repo *git.Repo, binary string) (*Plan, err
 	if hooks != nil {
 		hooks.install()
 	}
-	p.installAttributes()
+	p.installAttributes(ctx)
 	for _, want := range settingsFor(binary) {
 		switch have, ok, err := repo.LocalConfig(ctx, want.key); {
 		case err != nil:

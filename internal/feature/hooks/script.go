@@ -65,7 +65,7 @@ func (h hook) block(run string) string {
 	if run != "" {
 		text += findMoved + run
 	}
-	return fence(strings.ReplaceAll(text, "@NAME@", h.name))
+	return fence(scriptVersion, strings.ReplaceAll(text, "@NAME@", h.name))
 }
 
 var (
