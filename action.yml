@@ -8,22 +8,24 @@ inputs:
   config:
     description: A config file to use instead of the target branch's .ah/config.yaml.
     default: ''
+  from-source:
+    description: Build ah from the action's source, even if its ref has a release.
+    default: 'false'
 
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v6
-      with:
-        go-version-file: ${{ github.action_path }}/go.mod
-        cache: false # its key can only come from files in the workspace
-
-    - name: Build ah
+    # No step may use setup-go, GITHUB_PATH or GITHUB_ENV: they would change the rest of the job.
+    - name: Install ah
       shell: bash
       env:
-        CGO_ENABLED: '0'
-        GOFLAGS: -trimpath -buildvcs=false
-        GOWORK: 'off'
-      run: go build -C "$GITHUB_ACTION_PATH" -o "$RUNNER_TEMP/ah-bin/" ./cmd/ah
+        AH_SERVER: ${{ github.server_url }}
+        AH_REPOSITORY: ${{ github.action_repository }}
+        AH_REF: ${{ github.action_ref }}
+        AH_FROM_SOURCE: ${{ inputs.from-source }}
+      run: |
+        [ "$AH_FROM_SOURCE" = false ] || AH_REF=
+        bash "$GITHUB_ACTION_PATH/gate/install.sh" "$RUNNER_TEMP/ah-bin" "$AH_SERVER/$AH_REPOSITORY" "$AH_REF"
 
     # Values reach the script through env alone, so that none is read as shell.
     - name: Check the merge

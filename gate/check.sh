@@ -123,6 +123,38 @@ check_push() {
 	check_commit "$after"
 }
 
+# check_queue REF BASE checks an entry of GitHub's merge queue, and every entry
+# ahead of it. A queue may be set to land a whole group once its last entry passes.
+#
+# An entry's commit may be a squash or a rebase, which has lost the fork point.
+# Only its branch, gh-readonly-queue/TARGET/pr-NUMBER-BASE, names the pull request.
+check_queue() {
+	local entry='gh-readonly-queue/(.+)/pr-([0-9]+)-([0-9a-f]+)$' base=$2
+	[[ $1 =~ $entry ]] || die "no pull request is named in $1"
+	local target=${BASH_REMATCH[1]} number=${BASH_REMATCH[2]} queue ahead head
+	# The queue is listed first, so an entry that lands meanwhile is in one or the other.
+	queue=$(git ls-remote origin "refs/heads/gh-readonly-queue/$target/pr-*")
+	fetch_branch origin "$target"
+	has "$base" || fetch -- origin "$base"
+	head=$(pull_head "$number")
+	check_request "$head" "$base"
+	until git merge-base --is-ancestor "$base" "refs/remotes/origin/$target"; do
+		ahead=$(awk -v commit="$base" '$1 == commit { print $2; exit }' <<<"$queue")
+		[[ $ahead =~ $entry ]] || die "$base is neither on $target nor in its queue, so what lands with this entry cannot be checked"
+		number=${BASH_REMATCH[2]} base=${BASH_REMATCH[3]}
+		head=$(pull_head "$number")
+		if passes "$head" --into "$base"; then
+			echo "pull request $number, ahead in the queue, passes"
+		else
+			echo "::error title=ah%3A merge queue::Pull request $number is ahead in the queue and does not pass. Remove it from the queue."
+			printf '# Pull request #%s, ahead in the queue\n\n' "$number" >>"$GITHUB_STEP_SUMMARY"
+			report "$head" --into "$base"
+		fi
+	done
+}
+
+pull_head() { fetch origin "refs/pull/$1/head" && git rev-parse FETCH_HEAD; }
+
 github() {
 	need GITHUB_EVENT_NAME GITHUB_STEP_SUMMARY AH_DEFAULT_BRANCH
 	deepen
@@ -136,15 +168,8 @@ github() {
 		check_request "$AH_PULL_HEAD" "origin/$GITHUB_BASE_REF"
 		;;
 	merge_group)
-		# The group's commit may be a squash or a rebase, which has lost the fork
-		# point. Only the name of its branch says which pull request it is.
 		need AH_QUEUE_BASE AH_QUEUE_REF
-		[[ $AH_QUEUE_REF =~ /pr-([0-9]+)-[0-9a-f]+$ ]] || die "no pull request is named in $AH_QUEUE_REF"
-		fetch origin "refs/pull/${BASH_REMATCH[1]}/head"
-		local head
-		head=$(git rev-parse FETCH_HEAD)
-		has "$AH_QUEUE_BASE" || fetch -- origin "$AH_QUEUE_BASE"
-		check_request "$head" "$AH_QUEUE_BASE"
+		check_queue "$AH_QUEUE_REF" "$AH_QUEUE_BASE"
 		;;
 	push)
 		need AH_PUSH_BEFORE GITHUB_SHA

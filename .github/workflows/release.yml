@@ -18,7 +18,9 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          # go.mod names the oldest patch that works. A release gets the newest.
+          go-version: 1.26.x
+          check-latest: true
           cache: false
       - run: go test ./...
       - uses: goreleaser/goreleaser-action@v6
