@@ -74,8 +74,13 @@ const (
 
 // A Search is what series are detected from.
 type Search struct {
-	// Trees are the trees that are compared, or the one that is linted.
+	// Trees are the trees that are compared, or the one that is linted. The first
+	// is their ancestor, and a merge's result comes after its two sides.
 	Trees []fs.FS
+	// Target is the index of the tree that is merged into.
+	Target int
+	// Cites are the spellings of the built-in and declared series that were found.
+	Cites []string
 	// Near are the paths that differ between the trees. If it is nil, the whole
 	// of each tree is searched.
 	Near []string
