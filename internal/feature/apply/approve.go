@@ -31,7 +31,7 @@ func Approve(ctx context.Context, repo *git.Repo, res *check.Result, reason stri
 	if len(pending) == 0 {
 		return nil, nil
 	}
-	if err := needWorkTree(repo); err != nil {
+	if err := repo.NeedWorkTree(); err != nil {
 		return nil, err
 	}
 	person, err := repo.Identity(ctx)
@@ -65,12 +65,4 @@ func Approve(ctx context.Context, repo *git.Repo, res *check.Result, reason stri
 		paths = append(paths, path)
 	}
 	return paths, nil
-}
-
-func needWorkTree(repo *git.Repo) error {
-	if repo.Root() != "" {
-		return nil
-	}
-	return aherr.New(aherr.NoRepository, "this command needs a work tree, but the repository is bare").
-		Hint(aherr.Command("git", "clone", repo.GitDir()), "work in a clone")
 }

@@ -40,7 +40,7 @@ func Prepare(ctx context.Context, repo *git.Repo, res *check.Result) (*Draft, er
 	if err != nil {
 		return nil, err
 	}
-	if err := needWorkTree(repo); err != nil {
+	if err := repo.NeedWorkTree(); err != nil {
 		return nil, err
 	}
 	m := res.Merge

@@ -24,7 +24,7 @@ func build(ctx context.Context, repo *git.Repo, dialect string) ([]Branch, error
 	if err != nil {
 		return nil, err
 	}
-	base, _, err := commit(ctx, repo, sample, "base")
+	base, _, err := commit(ctx, repo, sample, "base", "")
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func build(ctx context.Context, repo *git.Repo, dialect string) ([]Branch, error
 	return branches, nil
 }
 
-func commit(ctx context.Context, repo *git.Repo, sample fs.FS, name string, parents ...git.OID) (git.OID, Branch, error) {
+func commit(ctx context.Context, repo *git.Repo, sample fs.FS, name string, parent git.OID) (git.OID, Branch, error) {
 	message, err := fs.ReadFile(sample, name+".txt")
 	if err != nil {
 		return "", Branch{}, err
@@ -60,13 +60,6 @@ func commit(ctx context.Context, repo *git.Repo, sample fs.FS, name string, pare
 	}); err != nil {
 		return "", Branch{}, err
 	}
-	tree := repo.EmptyTree()
-	if len(parents) > 0 {
-		tree = parents[0]
-	}
-	if tree, err = repo.WriteTree(ctx, tree, changes); err != nil {
-		return "", Branch{}, err
-	}
-	id, err := repo.CommitTree(ctx, git.CommitRequest{Tree: tree, Parents: parents, Message: branch.Subject})
+	id, err := repo.CommitChanges(ctx, parent, branch.Subject, changes...)
 	return id, branch, err
 }

@@ -33,7 +33,7 @@ func readRecords(ctx context.Context, repo *git.Repo, span git.LogRequest) (map[
 			if err != nil {
 				return nil, err
 			}
-			held, err := heldBy(ctx, repo, span.Include, file)
+			held, err := repo.Holds(ctx, span.Include, file.Path, file.ID)
 			if err != nil {
 				return nil, err
 			}
@@ -63,23 +63,13 @@ func addedBy(ctx context.Context, repo *git.Repo, commit git.Commit) ([]git.File
 		if ext := path.Ext(file.Path); ext != ".yaml" && ext != ".yml" {
 			continue
 		}
-		if held, err := heldBy(ctx, repo, parents, file); err != nil {
+		if held, err := repo.Holds(ctx, parents, file.Path, file.ID); err != nil {
 			return nil, err
 		} else if !held {
 			added = append(added, file)
 		}
 	}
 	return added, nil
-}
-
-// heldBy reports whether one of the commits has an identical file.
-func heldBy(ctx context.Context, repo *git.Repo, commits []git.OID, file git.File) (bool, error) {
-	for _, commit := range commits {
-		if e, err := repo.Entry(ctx, commit, file.Path); err != nil || e.ID == file.ID {
-			return err == nil, err
-		}
-	}
-	return false, nil
 }
 
 func readRecord(ctx context.Context, repo *git.Repo, commit git.Commit, file git.File) (Entry, error) {

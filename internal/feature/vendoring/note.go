@@ -31,7 +31,7 @@ func Note(ctx context.Context, repo *git.Repo, name, text string) (*manifest.Cop
 	if err != nil {
 		return nil, err
 	}
-	commit, err := b.commit(ctx, b.head.Commit, "Note a local edit of "+c.Name, change)
+	commit, err := b.repo.CommitChanges(ctx, b.head.Commit, "Note a local edit of "+c.Name, change)
 	if err == nil {
 		err = b.land(ctx, commit)
 	}

@@ -24,7 +24,7 @@ func (b *branch) pristine(ctx context.Context, parent git.OID, c manifest.Copy, 
 		return "", err
 	}
 	message := subject + "\n\n" + strings.Join(append(c.Trailers(), trailers...), "\n")
-	return b.commit(ctx, parent, message, pin, git.Change{Path: c.Destination, Mode: git.ModeTree, ID: c.Tree})
+	return b.repo.CommitChanges(ctx, parent, message, pin, git.Change{Path: c.Destination, Mode: git.ModeTree, ID: c.Tree})
 }
 
 // base returns the newest pristine commit for a copy's pin, or "". Trailers alone
@@ -89,7 +89,7 @@ func (b *branch) recoverBase(ctx context.Context, c manifest.Copy) (base, tip gi
 	if err != nil {
 		return "", "", err
 	}
-	tip, err = b.commit(ctx, base, "Put back the local edits of "+c.Name, changes...)
+	tip, err = b.repo.CommitChanges(ctx, base, "Put back the local edits of "+c.Name, changes...)
 	return base, tip, err
 }
 

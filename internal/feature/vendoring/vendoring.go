@@ -36,9 +36,8 @@ func readHead(ctx context.Context, repo *git.Repo) (*branch, error) {
 
 // openBranch returns HEAD, if it is a branch that can take a commit.
 func openBranch(ctx context.Context, repo *git.Repo) (*branch, error) {
-	if repo.Root() == "" {
-		return nil, aherr.New(aherr.NoRepository, "this needs a work tree, and the repository is bare").
-			Hint(aherr.Command("git", "clone", repo.GitDir()), "work in a clone")
+	if err := repo.NeedWorkTree(); err != nil {
+		return nil, err
 	}
 	if _, err := repo.Recover(ctx); err != nil {
 		return nil, err
@@ -91,19 +90,6 @@ func (b *branch) find(name string) (*manifest.Copy, error) {
 		names = append(names, c.Name)
 	}
 	return nil, refuse("no copy is named %q; this branch has %s", name, strings.Join(names, ", ")).Hint("ah vendor status", "list the copies")
-}
-
-// commit returns a scratch commit that makes the changes on parent, which may be "".
-func (b *branch) commit(ctx context.Context, parent git.OID, message string, changes ...git.Change) (git.OID, error) {
-	tree, err := b.repo.WriteTree(ctx, parent, changes)
-	if err != nil {
-		return "", err
-	}
-	req := git.CommitRequest{Tree: tree, Message: message}
-	if parent != "" {
-		req.Parents = []git.OID{parent}
-	}
-	return b.repo.CommitTree(ctx, req)
 }
 
 // land advances the branch to a commit.

@@ -30,9 +30,11 @@ func WriteFile(dir, name string, data []byte, perm fs.FileMode) error {
 	return writeOne(dir, name, data, perm, false)
 }
 
-// WriteCache is like [WriteFile] but does not sync, so use it only for a file that
+// WriteUnsynced is like [WriteFile] but does not sync, so use it only for a file that
 // a crash may damage without harm.
-func WriteCache(dir, name string, data []byte) error { return writeOne(dir, name, data, 0o666, true) }
+func WriteUnsynced(dir, name string, data []byte) error {
+	return writeOne(dir, name, data, 0o666, true)
+}
 
 func writeOne(dir, name string, data []byte, perm fs.FileMode, unsynced bool) error {
 	t, err := open(dir)

@@ -49,6 +49,16 @@ func (r *Repo) CommitTree(ctx context.Context, req CommitRequest) (OID, error) {
 	return id, err
 }
 
+// CommitChanges is [Repo.CommitTree] for a commit that makes the changes on parent,
+// which is "" for a root commit.
+func (r *Repo) CommitChanges(ctx context.Context, parent OID, message string, changes ...Change) (OID, error) {
+	tree, err := r.WriteTree(ctx, parent, changes)
+	if err != nil {
+		return "", err
+	}
+	return r.CommitTree(ctx, CommitRequest{Tree: tree, Parents: withoutEmpty([]OID{parent}), Message: message})
+}
+
 // runCommitMsgHook returns the message as the commit-msg hook leaves it.
 func (r *Repo) runCommitMsgHook(ctx context.Context, message string) (string, error) {
 	file, err := r.tempFile("COMMIT_EDITMSG")

@@ -117,13 +117,9 @@ func (r *Repo) Identity(ctx context.Context) (Signature, error) {
 	}
 	who := parseSignature(out)
 	if who.Name == "" || who.Email == "" {
-		return Signature{}, noIdentity()
+		return Signature{}, aherr.New(aherr.NoIdentity, "git has no identity for you: user.name and user.email must both be set").
+			Hint(`git config user.name "Your Name"`, "give your name").
+			Hint("git config user.email you@example.com", "give your address")
 	}
 	return who, nil
-}
-
-func noIdentity() error {
-	return aherr.New(aherr.NoIdentity, "git has no identity for you: user.name and user.email must both be set").
-		Hint(`git config user.name "Your Name"`, "give your name").
-		Hint("git config user.email you@example.com", "give your address")
 }

@@ -10,7 +10,7 @@ import (
 // IndexTree returns the index as a tree, without changing it. Unmerged paths are
 // returned as conflicts; the tree has our side of each, or else theirs.
 func (r *Repo) IndexTree(ctx context.Context) (MergeResult, error) {
-	if err := r.needWorkTree(); err != nil {
+	if err := r.NeedWorkTree(); err != nil {
 		return MergeResult{}, err
 	}
 	head, err := r.find(ctx, "HEAD", "tree")

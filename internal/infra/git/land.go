@@ -84,7 +84,7 @@ type landing struct {
 var afterStep = func(string) {}
 
 func (r *Repo) land(ctx context.Context, req LandRequest, conflicts []Conflict) error {
-	if err := cmp.Or(r.needWorkTree(), req.validate()); err != nil {
+	if err := cmp.Or(r.NeedWorkTree(), req.validate()); err != nil {
 		return err
 	}
 	to, err := r.treeID(ctx, cmp.Or(req.Commit, req.Tree))
@@ -138,7 +138,7 @@ func (l *landing) run(ctx context.Context) error {
 		{"arm journal", l.arm},
 		{"write files", func() error { return l.writeFiles(steady) }},
 		{"install index", func() error { return fileError(os.Rename(r.draftIndex(), r.indexFile)) }},
-		{"move ref", func() error { return l.commitRefs(steady) }},
+		{"move ref", func() error { return l.sendToTransaction(steady, "", "commit") }},
 		{"write merge state", func() error { return r.writeMergeState(steady, l.journal) }},
 	} {
 		if err := step.do(); err != nil {
@@ -248,10 +248,6 @@ func (l *landing) sendToTransaction(ctx context.Context, lines, verb string) err
 	refs := l.refs
 	l.refs = nil
 	return refs.fail(ctx, cmp.Or(err, errors.New(answer)))
-}
-
-func (l *landing) commitRefs(ctx context.Context) error {
-	return l.sendToTransaction(ctx, "", "commit")
 }
 
 // arm records that files are about to change.

@@ -141,14 +141,20 @@ func (r *Repo) AddedBy(ctx context.Context, path string, include, exclude []OID)
 	return Commit{}, false, nil
 }
 
-func (r *Repo) introduces(ctx context.Context, c Commit, path string, blob OID) (bool, error) {
-	if e, err := r.Entry(ctx, c.Tree, path); err != nil || e.ID != blob {
-		return false, err
-	}
-	for _, parent := range c.Parents {
-		if e, err := r.Entry(ctx, parent, path); err != nil || e.ID == blob {
-			return false, r.explainShallow(err, "the commit that added "+path)
+// Holds reports whether one of the commits has the given blob at path.
+func (r *Repo) Holds(ctx context.Context, commits []OID, path string, blob OID) (bool, error) {
+	for _, commit := range commits {
+		if e, err := r.Entry(ctx, commit, path); err != nil || e.ID == blob {
+			return err == nil, err
 		}
 	}
-	return true, nil
+	return false, nil
+}
+
+func (r *Repo) introduces(ctx context.Context, c Commit, path string, blob OID) (bool, error) {
+	if has, err := r.Holds(ctx, []OID{c.Tree}, path, blob); !has {
+		return false, err
+	}
+	inherited, err := r.Holds(ctx, c.Parents, path, blob)
+	return err == nil && !inherited, r.explainShallow(err, "the commit that added "+path)
 }

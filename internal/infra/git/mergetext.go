@@ -12,8 +12,8 @@ import (
 type TextMergeRequest struct {
 	Base, Ours, Theirs string
 
-	// The labels of the conflict markers: "base", "ours" and "theirs" unless set.
-	BaseLabel, OursLabel, TheirsLabel string
+	// The labels of the conflict markers: "ours" and "theirs" unless set.
+	OursLabel, TheirsLabel string
 
 	MarkerSize int  // 7 unless set
 	Diff3      bool // show the base in each conflict
@@ -36,7 +36,7 @@ func MergeText(ctx context.Context, req TextMergeRequest) (text string, conflict
 	}
 	args := []string{
 		"-c", "merge.conflictStyle=merge", "merge-file", "--stdout", "--marker-size=" + strconv.Itoa(cmp.Or(req.MarkerSize, 7)),
-		"-L", cmp.Or(req.OursLabel, "ours"), "-L", cmp.Or(req.BaseLabel, "base"), "-L", cmp.Or(req.TheirsLabel, "theirs"),
+		"-L", cmp.Or(req.OursLabel, "ours"), "-L", "base", "-L", cmp.Or(req.TheirsLabel, "theirs"),
 	}
 	if req.Diff3 {
 		args = append(args, "--diff3")

@@ -184,13 +184,13 @@ func (r *Repo) pinEnvironment(env []string) {
 	}
 }
 
-// needWorkTree refuses an operation on files in a bare repository.
-func (r *Repo) needWorkTree() error {
+// NeedWorkTree refuses an operation on files in a bare repository.
+func (r *Repo) NeedWorkTree() error {
 	if r.root != "" {
 		return nil
 	}
-	return aherr.New(aherr.NoRepository, "this needs a work tree, and %s has none", r.gitDir).
-		Hint(aherr.Command("git", "clone", "--", r.gitDir, "work"), "run the command in a clone with files")
+	return aherr.New(aherr.NoRepository, "this command needs a work tree, but the repository is bare").
+		Hint(aherr.Command("git", "clone", r.gitDir), "work in a clone")
 }
 
 // workPath returns the location on disk of a path in the work tree.

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"ah/internal/infra/disk"
 )
 
 func isOwnDriver(s setting) bool { return strings.HasPrefix(s.key, "merge.ah.") }
@@ -28,12 +30,8 @@ func (r *Repo) sandbox(ctx context.Context, refs map[string]OID) (env []string, 
 		return nil, nil, err
 	}
 	for name, text := range files {
-		path := filepath.Join(dir, filepath.FromSlash(name))
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			return nil, nil, fileError(err)
-		}
-		if err := os.WriteFile(path, []byte(text+"\n"), 0o600); err != nil {
-			return nil, nil, fileError(err)
+		if err := disk.WriteUnsynced(dir, name, []byte(text+"\n")); err != nil {
+			return nil, nil, err
 		}
 	}
 	// The settings are passed in the environment, because some are credentials.

@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"ah/internal/infra/disk"
 )
 
 // makeScratch creates the scratch store. It must exist before any reader
@@ -78,8 +80,8 @@ var deflaters = sync.Pool{New: func() any {
 // Git hashes it again if it is ever copied to the real store.
 func (r *Repo) store(kind, data string) (OID, error) {
 	id := r.hash(kind, data)
-	path := filepath.Join(r.scratchObjects(), id[:2], id[2:])
-	if exists(path) {
+	name := id[:2] + "/" + id[2:]
+	if exists(filepath.Join(r.scratchObjects(), name)) {
 		return id, nil
 	}
 	var loose bytes.Buffer
@@ -92,10 +94,7 @@ func (r *Repo) store(kind, data string) (OID, error) {
 	if err := z.Close(); err != nil {
 		return "", err
 	}
-	if err := os.Mkdir(filepath.Dir(path), 0o700); err != nil && !errors.Is(err, os.ErrExist) {
-		return "", fileError(err)
-	}
-	return id, fileError(writeLoose(path, loose.Bytes()))
+	return id, disk.WriteUnsynced(r.scratchObjects(), name, loose.Bytes())
 }
 
 // storeCommit writes a commit that is only used as input to a merge. Its id
@@ -109,20 +108,6 @@ func (r *Repo) storeCommit(tree OID, message string, parents ...OID) (OID, error
 	}
 	fmt.Fprintf(&text, "author %s\ncommitter %s\n\n%s\n", nobody, nobody, message)
 	return r.store("commit", text.String())
-}
-
-// writeLoose writes a file atomically. Unlike package disk it does not sync,
-// because the scratch store is discarded when the process ends.
-func writeLoose(path string, data []byte) error {
-	f, err := os.CreateTemp(filepath.Dir(path), "tmp_")
-	if err != nil {
-		return err
-	}
-	_, err = f.Write(data)
-	if err := errors.Join(err, f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), path)
 }
 
 // exists reports whether anything is at path, a dangling symlink included.

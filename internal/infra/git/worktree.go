@@ -64,7 +64,7 @@ type WorkFile struct {
 // WorkFiles returns the work tree's files, sorted by path. A tracked file is
 // listed even if it was deleted from the disk. A nested repository counts as a submodule.
 func (r *Repo) WorkFiles(ctx context.Context) ([]WorkFile, error) {
-	if err := r.needWorkTree(); err != nil {
+	if err := r.NeedWorkTree(); err != nil {
 		return nil, err
 	}
 	files, err := r.trackedFiles(ctx, r.indexFile)
@@ -114,7 +114,7 @@ func modeOnDisk(mode fs.FileMode) Mode {
 
 // IgnoredFiles returns the ignored, untracked files at or under path.
 func (r *Repo) IgnoredFiles(ctx context.Context, path string) ([]string, error) {
-	if err := r.needWorkTree(); err != nil {
+	if err := r.NeedWorkTree(); err != nil {
 		return nil, err
 	}
 	return r.git("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", cmp.Or(path, ".")).records(ctx)

@@ -62,7 +62,7 @@ func writeCache(gitDir, fingerprint string, b *baseline) {
 		put(f.keys.Cites...)
 	}
 	data = binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
-	_ = disk.WriteCache(gitDir, name, data) // a read-only repository goes without
+	_ = disk.WriteUnsynced(gitDir, name, data) // a read-only repository goes without
 }
 
 func readCache(gitDir, fingerprint string) *baseline {
