@@ -16,6 +16,7 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/infra/crash"
+	"ah/internal/infra/git"
 	"ah/internal/report"
 )
 
@@ -34,6 +35,18 @@ type app struct {
 // An action does a command's work. If it returns an error, that error is the whole
 // report.
 type action func(ctx context.Context, args []string) (report.Outcome, error)
+
+// withRepo returns an action that is given the current repository.
+func withRepo(act func(context.Context, *git.Repo, []string) (report.Outcome, error)) action {
+	return func(ctx context.Context, args []string) (report.Outcome, error) {
+		repo, err := git.Open(ctx, ".")
+		if err != nil {
+			return report.Outcome{}, err
+		}
+		defer func() { _ = repo.Close() }() // it only removes scratch files
+		return act(ctx, repo, args)
+	}
+}
 
 func (a *app) main(ctx context.Context, args []string) int {
 	a.started = time.Now()

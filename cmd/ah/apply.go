@@ -34,11 +34,7 @@ A conflict that merging by rows cannot resolve goes to the resolvers listed in
   ah merge apply feature --dry-run   show the repairs as a diff
   ah merge apply feature --verify "make test"
   ah merge apply feature --resolution conflicts`,
-		Run: a.run(a.inRepo(&flags.noCache, func(ctx context.Context, checker *check.Checker, args []string) (report.Outcome, error) {
-			req, err := flags.request(args)
-			if err != nil {
-				return report.Outcome{}, err
-			}
+		Run: a.run(a.onMerge(&flags, func(ctx context.Context, checker *check.Checker, req check.Request) (report.Outcome, error) {
 			if req.Verify != "" && strings.TrimSpace(req.Verify) == "" {
 				return report.Outcome{}, aherr.New(aherr.Usage, "--verify is blank, so it would accept any result")
 			}

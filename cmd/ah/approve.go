@@ -24,11 +24,7 @@ func (a *app) approveCommand() *cobra.Command {
 It takes the same arguments as check. The approval holds until a change that
 affects one of those places is added or altered. Apply commits it with the merge.`,
 		Example: `  ah merge approve feature --reason "Same rule, new name"`,
-		Run: a.run(a.inRepo(&flags.noCache, func(ctx context.Context, checker *check.Checker, args []string) (report.Outcome, error) {
-			req, err := flags.request(args)
-			if err != nil {
-				return report.Outcome{}, err
-			}
+		Run: a.run(a.onMerge(&flags, func(ctx context.Context, checker *check.Checker, req check.Request) (report.Outcome, error) {
 			return approve(ctx, checker, req, flags.packages, reason)
 		})),
 	}

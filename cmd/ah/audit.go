@@ -11,18 +11,6 @@ import (
 	"ah/internal/report"
 )
 
-// withRepo returns an action that is given the current repository.
-func withRepo(act func(context.Context, *git.Repo, []string) (report.Outcome, error)) action {
-	return func(ctx context.Context, args []string) (report.Outcome, error) {
-		repo, err := git.Open(ctx, ".")
-		if err != nil {
-			return report.Outcome{}, err
-		}
-		defer func() { _ = repo.Close() }() // it only removes scratch files
-		return act(ctx, repo, args)
-	}
-}
-
 func (a *app) auditCommand() *cobra.Command {
 	var req audit.Request
 	cmd := &cobra.Command{

@@ -60,20 +60,24 @@ func rejectEmpty(cmd *cobra.Command, args []string, flags ...string) error {
 	return nil
 }
 
-func (f *mergeFlags) request(args []string) (check.Request, error) {
-	req := f.req
-	if len(args) > 0 {
-		req.Theirs = args[0]
-	}
-	for _, pair := range f.renames {
-		from, to, _ := strings.Cut(pair, "=")
-		if from == "" || to == "" || from == to {
-			return req, aherr.New(aherr.Usage, "--rename takes two different ids as OLD=NEW, not %q", pair).
-				Hint("ah merge check --help", "see how the command is called")
+// onMerge returns an action that is given a checker, and the request that the flags
+// and the argument make.
+func (a *app) onMerge(f *mergeFlags, act func(context.Context, *check.Checker, check.Request) (report.Outcome, error)) action {
+	return a.inRepo(&f.noCache, func(ctx context.Context, checker *check.Checker, args []string) (report.Outcome, error) {
+		req := f.req
+		if len(args) > 0 {
+			req.Theirs = args[0]
 		}
-		req.Renames = append(req.Renames, rename.Hint{From: from, To: to, Evidence: rename.ByFlag})
-	}
-	return req, nil
+		for _, pair := range f.renames {
+			from, to, _ := strings.Cut(pair, "=")
+			if from == "" || to == "" || from == to {
+				return report.Outcome{}, aherr.New(aherr.Usage, "--rename takes two different ids as OLD=NEW, not %q", pair).
+					Hint("ah merge check --help", "see how the command is called")
+			}
+			req.Renames = append(req.Renames, rename.Hint{From: from, To: to, Evidence: rename.ByFlag})
+		}
+		return act(ctx, checker, req)
+	})
 }
 
 // inRepo returns an action that is given a checker for the current repository.
@@ -100,8 +104,8 @@ It exits 0 only if the verdict is "merged".`,
 		Example: `  ah merge check feature                  merge feature into this branch
   ah merge check HEAD --into origin/main  a pull request, in CI
   ah merge check --commit 1a2b3c4         a merge that was already made`,
-		Run: a.run(a.inRepo(&flags.noCache, func(ctx context.Context, checker *check.Checker, args []string) (report.Outcome, error) {
-			return a.check(ctx, checker, &flags, args)
+		Run: a.run(a.onMerge(&flags, func(ctx context.Context, checker *check.Checker, req check.Request) (report.Outcome, error) {
+			return a.check(ctx, checker, req, flags.packages)
 		})),
 	}
 	a.addCheckFlags(cmd, &flags)
@@ -114,12 +118,8 @@ func (a *app) addCheckFlags(cmd *cobra.Command, flags *mergeFlags) {
 	a.formatFlags(cmd, "markdown", "github", "sarif", "html")
 }
 
-func (a *app) check(ctx context.Context, checker *check.Checker, flags *mergeFlags, args []string) (report.Outcome, error) {
-	req, err := flags.request(args)
-	if err != nil {
-		return report.Outcome{}, err
-	}
-	s, err := conflicts.Check(ctx, checker, req, flags.packages)
+func (a *app) check(ctx context.Context, checker *check.Checker, req check.Request, packages conflicts.Options) (report.Outcome, error) {
+	s, err := conflicts.Check(ctx, checker, req, packages)
 	if err == nil {
 		err = s.HandOn(ctx)
 	}

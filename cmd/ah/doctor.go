@@ -19,20 +19,15 @@ func (a *app) doctorCommand() *cobra.Command {
 PATH, the config and the depth of the clone. It changes nothing, and exits 1 if
 it finds a problem.`,
 		Args: cobra.NoArgs,
-		Run:  a.run(doctor),
+		Run:  a.run(withRepo(doctor)),
 	}
 }
 
-func doctor(ctx context.Context, _ []string) (report.Outcome, error) {
+func doctor(ctx context.Context, repo *git.Repo, _ []string) (report.Outcome, error) {
 	binary, err := hooks.Binary()
 	if err != nil {
 		return report.Outcome{}, err
 	}
-	repo, err := git.Open(ctx, ".")
-	if err != nil {
-		return report.Outcome{}, err
-	}
-	defer func() { _ = repo.Close() }()
 	found, err := hooks.Diagnose(ctx, repo, binary)
 	if err != nil {
 		return report.Outcome{}, err

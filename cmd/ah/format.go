@@ -120,7 +120,7 @@ func (a *app) save(data []byte) error {
 	case isStream(path, a.stderr):
 		_, err := a.stderr.Write(data)
 		return err
-	case isFile(path, os.Getenv("GITHUB_STEP_SUMMARY")): // the step may have written there before
+	case disk.SameFile(path, os.Getenv("GITHUB_STEP_SUMMARY")): // the step may have written there before
 		return disk.Append(path, data)
 	default:
 		return disk.WriteOutput(path, data)
@@ -137,16 +137,7 @@ func isStream(path string, w io.Writer) bool {
 	if !ok {
 		return false
 	}
-	stream, err := f.Stat()
-	return err == nil && leadsTo(path, stream)
-}
-
-func isFile(path, other string) bool {
-	info, err := os.Stat(other)
-	return err == nil && leadsTo(path, info)
-}
-
-func leadsTo(path string, file os.FileInfo) bool {
-	info, err := os.Stat(path)
-	return err == nil && os.SameFile(info, file)
+	stream, streamErr := f.Stat()
+	file, fileErr := os.Stat(path)
+	return streamErr == nil && fileErr == nil && os.SameFile(stream, file)
 }

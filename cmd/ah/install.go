@@ -30,19 +30,14 @@ one. The merge driver combines rows where git's own merge conflicts.
 
 Existing hooks keep running. A second run changes nothing.`,
 		Args: cobra.NoArgs,
-		Run:  a.run(in.run),
+		Run:  a.run(withRepo(in.run)),
 	}
 	cmd.Flags().BoolVarP(&in.DryRun, "dry-run", "n", false, "list the changes without making them")
 	cmd.Flags().BoolVar(&in.Uninstall, "uninstall", false, "remove everything that install wrote")
 	return cmd
 }
 
-func (in *installation) run(ctx context.Context, _ []string) (report.Outcome, error) {
-	repo, err := git.Open(ctx, ".")
-	if err != nil {
-		return report.Outcome{}, err
-	}
-	defer func() { _ = repo.Close() }()
+func (in *installation) run(ctx context.Context, repo *git.Repo, _ []string) (report.Outcome, error) {
 	plan, err := in.plan(ctx, repo)
 	if err != nil {
 		return report.Outcome{}, err

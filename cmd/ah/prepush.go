@@ -17,16 +17,16 @@ func (a *app) prePushCommand() *cobra.Command {
 		Use:    "pre-push",
 		Short:  "Check what is being pushed; the pre-commit framework runs this",
 		Hidden: true,
-		Run: a.run(a.inRepo(&flags.noCache, func(ctx context.Context, checker *check.Checker, _ []string) (report.Outcome, error) {
-			m, err := hooks.PushFromEnv(os.Getenv).Merge(ctx, checker.Repo, flags.req.Into)
+		Run: a.run(a.onMerge(&flags, func(ctx context.Context, checker *check.Checker, req check.Request) (report.Outcome, error) {
+			m, err := hooks.PushFromEnv(os.Getenv).Merge(ctx, checker.Repo, req.Into)
 			if err != nil {
 				return report.Outcome{}, err
 			}
 			if m.Skipped != "" {
 				return report.Outcome{Text: func(p *report.Printer) { p.Prosef("%s: %s", report.Warn("not checked"), m.Skipped) }}, nil
 			}
-			flags.req.Into = m.Into
-			return a.check(ctx, checker, &flags, []string{m.Theirs})
+			req.Theirs, req.Into = m.Theirs, m.Into
+			return a.check(ctx, checker, req, flags.packages)
 		})),
 	}
 	a.addCheckFlags(cmd, &flags)

@@ -7,6 +7,7 @@ import (
 
 	"ah/internal/feature/check"
 	"ah/internal/feature/vendoring"
+	"ah/internal/infra/git"
 	"ah/internal/report"
 )
 
@@ -78,8 +79,8 @@ func (a *app) vendorStatusCommand() *cobra.Command {
 		Short: "List each copy with its pin, its local edits and its notes",
 		Long:  "Status lists the copies that HEAD has, or those named. It changes nothing, and\nuses the network only with --fetch.",
 		Args:  cobra.ArbitraryArgs,
-		Run: a.run(a.inRepo(new(bool), func(ctx context.Context, checker *check.Checker, names []string) (report.Outcome, error) {
-			listing, err := vendoring.Status(ctx, checker.Repo, names, fetch)
+		Run: a.run(withRepo(func(ctx context.Context, repo *git.Repo, names []string) (report.Outcome, error) {
+			listing, err := vendoring.Status(ctx, repo, names, fetch)
 			if err != nil {
 				return report.Outcome{}, err
 			}
@@ -98,8 +99,8 @@ func (a *app) vendorNoteCommand() *cobra.Command {
 alone. Notes are shown whenever an update of the copy needs a human decision.`,
 		Example: `  ah vendor note tax "We round half up: the auditor asked for it."`,
 		Args:    cobra.ExactArgs(2),
-		Run: a.run(a.inRepo(new(bool), func(ctx context.Context, checker *check.Checker, args []string) (report.Outcome, error) {
-			noted, err := vendoring.Note(ctx, checker.Repo, args[0], args[1])
+		Run: a.run(withRepo(func(ctx context.Context, repo *git.Repo, args []string) (report.Outcome, error) {
+			noted, err := vendoring.Note(ctx, repo, args[0], args[1])
 			if err != nil {
 				return report.Outcome{}, err
 			}

@@ -58,8 +58,11 @@ func setup(dir, gitDir string) ([]aherr.Step, error) {
 		steps = append(steps, aherr.Step{Command: "unset " + strings.Join(locations, " "), Description: "keep git from using another one"})
 	}
 	self, err := os.Executable()
-	if err != nil || program.ViaGit() || onPath(self) {
+	if err != nil || program.ViaGit() {
 		return steps, err
+	}
+	if onPath, err := exec.LookPath("ah"); err == nil && disk.SameFile(onPath, self) {
+		return steps, nil
 	}
 	// `go run` may delete its binary, so the repository keeps a copy.
 	binary, err := os.ReadFile(self)
@@ -72,15 +75,4 @@ func setup(dir, gitDir string) ([]aherr.Step, error) {
 	}
 	steps = append(steps, aherr.Step{Command: `export PATH="$PWD/.git/bin:$PATH"`, Description: "this ah is not on your PATH, so the demo left a copy"})
 	return steps, disk.WriteFile(gitDir, name, binary, 0o777)
-}
-
-// onPath reports whether the command ah is the program at self.
-func onPath(self string) bool {
-	found, err := exec.LookPath("ah")
-	if err != nil {
-		return false
-	}
-	a, errA := os.Stat(found)
-	b, errB := os.Stat(self)
-	return errA == nil && errB == nil && os.SameFile(a, b)
 }

@@ -9,6 +9,7 @@ import (
 	"regexp"
 
 	aherr "ah/errors"
+	"ah/internal/infra/disk"
 	"ah/internal/infra/program"
 )
 
@@ -28,23 +29,17 @@ func Binary() (string, error) {
 			Hint("go install ./cmd/ah", "install ah, and run the command with that one")
 	}
 	if called, err := exec.LookPath(os.Args[0]); err == nil {
-		if called, err := filepath.Abs(called); err == nil && sameFile(program.Resolve(called), binary) {
+		if called, err := filepath.Abs(called); err == nil && disk.SameFile(program.Resolve(called), binary) {
 			return called, nil
 		}
 	}
 	return binary, nil
 }
 
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
 // describeMismatch says what the program at other is, or "" if it is the ah at
 // binary or a copy. It never runs the program, which could be anything.
 func describeMismatch(binary, other string) string {
-	if binary, other = program.Resolve(binary), program.Resolve(other); sameFile(binary, other) {
+	if binary, other = program.Resolve(binary), program.Resolve(other); disk.SameFile(binary, other) {
 		return ""
 	}
 	ours, oursErr := buildinfo.ReadFile(binary)

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"ah/internal/infra/disk"
 	"ah/internal/infra/git"
 )
 
@@ -64,10 +65,9 @@ func pathFromRoot(repo *git.Repo, name string) string {
 		return path.Join(repo.Prefix(), filepath.ToSlash(name))
 	}
 	// The user may reach the root by way of a symlink.
-	root, err := os.Stat(repo.Root())
 	rest := ""
-	for dir := filepath.Clean(name); err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if info, err := os.Stat(dir); err == nil && os.SameFile(info, root) {
+	for dir := filepath.Clean(name); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if disk.SameFile(dir, repo.Root()) {
 			return path.Clean(rest)
 		}
 		rest = path.Join(filepath.Base(dir), rest)

@@ -37,3 +37,10 @@ func Append(path string, data []byte) error {
 	}
 	return nil
 }
+
+// SameFile reports whether two paths lead to one file or folder. It follows links.
+func SameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
