@@ -19,7 +19,7 @@ func TestCommandSurvivesAShell(t *testing.T) {
 	}
 }
 
-func TestFromAlwaysGivesALabelAndACure(t *testing.T) {
+func TestFromAlwaysGivesALabelAndAHint(t *testing.T) {
 	typed := aherr.New(aherr.Collision, "both minted x").Hint("ah rename x y", "rename one")
 	for _, c := range []struct {
 		err     error

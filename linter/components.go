@@ -16,15 +16,15 @@ type componentSearch struct {
 	// not keep the slice.
 	found func([]place)
 
-	sheets map[*specgraph.File]*sheet
+	states map[*specgraph.File]*fileState
 	clock  int32
 	path   []step
 	open   []place // visited, and not yet in a component
 }
 
-// A sheet is the search's state for one file. The followed links of a node form
+// A fileState is the search's state for one file. The followed links of a node form
 // a list, in the order of the file. Links are counted from 1, so 0 ends a list.
-type sheet struct {
+type fileState struct {
 	file     *specgraph.File
 	targets  []specgraph.Target // nil until one is needed
 	vertices []vertex           // by node
@@ -39,7 +39,7 @@ type vertex struct {
 const closed = -1
 
 type place struct {
-	*sheet
+	*fileState
 	node int32
 }
 
@@ -55,29 +55,29 @@ type step struct {
 	loops bool
 }
 
-// sheet returns nil for a file that has no followed link, and so is in no cycle.
-func (s *componentSearch) sheet(f *specgraph.File) *sheet {
-	sh, ok := s.sheets[f]
+// stateOf returns nil for a file that has no followed link, and so is in no cycle.
+func (s *componentSearch) stateOf(f *specgraph.File) *fileState {
+	state, ok := s.states[f]
 	if ok || f.Guest {
-		return sh
+		return state
 	}
 	doc := f.Doc()
 	for i, link := range slices.Backward(doc.Links) {
 		if !s.follows(link.Type) {
 			continue
 		}
-		if sh == nil {
-			sh = &sheet{file: f, vertices: make([]vertex, len(doc.Nodes)), next: make([]int32, i+2)}
+		if state == nil {
+			state = &fileState{file: f, vertices: make([]vertex, len(doc.Nodes)), next: make([]int32, i+2)}
 		}
-		v := &sh.vertices[owner(specgraph.Ref{File: f, Index: link.From}).Index]
-		sh.next[i+1], v.first = v.first, int32(i+1)
+		v := &state.vertices[owner(specgraph.Ref{File: f, Index: link.From}).Index]
+		state.next[i+1], v.first = v.first, int32(i+1)
 	}
-	s.sheets[f] = sh
-	return sh
+	s.states[f] = state
+	return state
 }
 
 // follow returns where a link leads, if that is a node with followed links.
-func (s *componentSearch) follow(from *sheet, link int32) (place, bool) {
+func (s *componentSearch) follow(from *fileState, link int32) (place, bool) {
 	if from.targets == nil {
 		from.targets = s.g.Targets(from.file)
 	}
@@ -87,20 +87,20 @@ func (s *componentSearch) follow(from *sheet, link int32) (place, bool) {
 	}
 	at := place{from, to.Index}
 	if to.File != from.file {
-		at.sheet = s.sheet(to.File)
+		at.fileState = s.stateOf(to.File)
 	}
-	return at, at.sheet != nil && at.vertex().first != 0
+	return at, at.fileState != nil && at.vertex().first != 0
 }
 
 // from searches all that the nodes of f reach.
 func (s *componentSearch) from(f *specgraph.File) {
-	sh := s.sheet(f)
-	if sh == nil {
+	state := s.stateOf(f)
+	if state == nil {
 		return
 	}
-	for node := range sh.vertices {
-		if v := sh.vertices[node]; v.first != 0 && v.order == 0 {
-			s.enter(place{sh, int32(node)})
+	for node := range state.vertices {
+		if v := state.vertices[node]; v.first != 0 && v.order == 0 {
+			s.enter(place{state, int32(node)})
 			for len(s.path) > 0 {
 				s.advance()
 			}
@@ -121,7 +121,7 @@ func (s *componentSearch) advance() {
 		s.leave()
 		return
 	}
-	to, ok := s.follow(top.sheet, top.link)
+	to, ok := s.follow(top.fileState, top.link)
 	top.link = top.next[top.link]
 	switch {
 	case !ok || to.vertex().order == closed:

@@ -11,7 +11,7 @@ import (
 	"ah/specgraph"
 )
 
-// maxTraced is how many cycles of one component are spelt out. A component can
+// maxTraced is how many cycles of one component are shown in full. A component can
 // have exponentially many, and each costs a search of it.
 const maxTraced = 8
 
@@ -32,10 +32,10 @@ func (c cycleCheck) run(p *pass) {
 			seeds[f] = true
 		}
 	}
-	search := &componentSearch{g: p.g, follows: c.follows, sheets: make(map[*specgraph.File]*sheet, len(p.files))}
+	search := &componentSearch{g: p.g, follows: c.follows, states: make(map[*specgraph.File]*fileState, len(p.files))}
 	search.found = func(members []place) {
 		if p.whole || slices.ContainsFunc(members, func(at place) bool { return seeds[at.file] }) {
-			c.tell(p, newComponent(search, members, c.loops))
+			c.report(p, newComponent(search, members, c.loops))
 		}
 	}
 	for _, f := range p.files {
@@ -43,13 +43,13 @@ func (c cycleCheck) run(p *pass) {
 	}
 }
 
-// tell reports a shortest cycle through each arc that no earlier one took.
-func (c cycleCheck) tell(p *pass, comp *component) {
+// report reports a shortest cycle through each arc that no earlier one took.
+func (c cycleCheck) report(p *pass, comp *component) {
 	traced := 0
 	for _, arcs := range comp.arcs {
 		for _, a := range arcs {
 			switch {
-			case a.told:
+			case a.reported:
 			case a.from == a.to:
 				p.report(c.cycleFinding(comp, []*arc{a}))
 			case traced < maxTraced:
@@ -96,7 +96,7 @@ type component struct {
 type arc struct {
 	from, to int
 	link     specgraph.LinkRef
-	told     bool
+	reported bool
 }
 
 func newComponent(search *componentSearch, members []place, loops bool) *component {
@@ -111,7 +111,7 @@ func newComponent(search *componentSearch, members []place, loops bool) *compone
 	for from, member := range members {
 		var arcs []*arc
 		for link := member.vertex().first; link != 0; link = member.next[link] {
-			at, _ := search.follow(member.sheet, link)
+			at, _ := search.follow(member.fileState, link)
 			if to, within := numbers[at]; within && (loops || to != from) {
 				arcs = append(arcs, &arc{from: from, to: to, link: specgraph.LinkRef{File: member.file, Index: link - 1}})
 			}
@@ -126,7 +126,7 @@ func newComponent(search *componentSearch, members []place, loops bool) *compone
 }
 
 // cycleThrough returns a shortest cycle that starts with first, and marks its
-// arcs as told. Among equals it takes the smallest ids, where graph.ShortestPath
+// arcs as reported. Among equals it takes the smallest ids, where graph.ShortestPath
 // would go by the order of a map.
 func (c *component) cycleThrough(first *arc) []*arc {
 	const unreached = 0
@@ -143,7 +143,7 @@ func (c *component) cycleThrough(first *arc) []*arc {
 	}))
 	var cycle []*arc
 	for a := first; a != nil; a = onward[a.to] {
-		a.told = true
+		a.reported = true
 		cycle = append(cycle, a)
 	}
 	return cycle

@@ -33,7 +33,7 @@ func linkFinding(l specgraph.LinkRef, target string) Finding {
 	}
 }
 
-// owner returns the node that answers for r: its major node, if it has one.
+// owner returns the node that a finding about r names: its major node, if it has one.
 func owner(r specgraph.Ref) specgraph.Ref {
 	if major := r.Major(); major.Valid() {
 		return major

@@ -14,7 +14,7 @@ import (
 	"ah/specgraph"
 )
 
-// Options narrow or sharpen a run. The zero value lints everything.
+// Options limit a run or make it stricter. The zero value lints everything.
 type Options struct {
 	// Files, unless nil, limits the run to the findings that involve one of
 	// them, and the other cycles among the same nodes. Each is just as a full
@@ -93,9 +93,9 @@ type pass struct {
 	rule     *Rule
 	findings []Finding
 
-	told   map[fault]bool
-	twins  map[string]bool        // the ids that stand for more than one file
-	rooted map[specgraph.Ref]bool // whether a node is connected to any root
+	reported  map[fault]bool
+	sharedIDs map[string]bool        // the ids that stand for more than one file
+	rooted    map[specgraph.Ref]bool // whether a node is connected to any root
 
 	// These are buffers, kept from one file to the next.
 	sets   disjointSets
@@ -121,7 +121,7 @@ func (r *run) each(n int, job func(p *pass, i int)) []Finding {
 					panicked.Store(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
 				}
 			}()
-			p := &pass{run: r, told: map[fault]bool{}, twins: map[string]bool{}, rooted: map[specgraph.Ref]bool{}}
+			p := &pass{run: r, reported: map[fault]bool{}, sharedIDs: map[string]bool{}, rooted: map[specgraph.Ref]bool{}}
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 				job(p, i)
 			}

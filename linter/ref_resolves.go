@@ -53,7 +53,7 @@ const (
 	maxTypos      = 2
 )
 
-// nearID returns the one id in f that is a typing slip away from want, or "".
+// nearID returns the one id in f that is a typo away from want, or "".
 func nearID(f *specgraph.File, want string) string {
 	doc := f.Doc()
 	if len(doc.Nodes) > maxCandidates || len(want) > maxIDBytes {

@@ -15,10 +15,10 @@ var SingleRootReachable = &Rule{
 	Name:    "single_root_reachable",
 	Summary: "every row is connected to its own file's intent",
 	code:    aherr.LintShape,
-	file:    findStrays,
+	file:    findDisconnected,
 }
 
-func findStrays(p *pass, f *specgraph.File) {
+func findDisconnected(p *pass, f *specgraph.File) {
 	doc := f.Doc()
 	if !slices.ContainsFunc(doc.Nodes, func(n specgraph.Node) bool { return n.Type.Rooted }) {
 		return
@@ -32,21 +32,21 @@ func findStrays(p *pass, f *specgraph.File) {
 			p.sets.join(from.Index, to.Index)
 		}
 	}
-	var distant, lost []specgraph.Ref
+	var viaOtherFiles, disconnected []specgraph.Ref
 	for i := range int32(len(doc.Nodes)) {
 		switch node := (specgraph.Ref{File: f, Index: i}); {
 		case !doc.Nodes[i].Type.Rooted || p.sets.find(i) == 0:
 		case p.reachesRoot(node):
-			distant = append(distant, node)
+			viaOtherFiles = append(viaOtherFiles, node)
 		default:
-			lost = append(lost, node)
+			disconnected = append(disconnected, node)
 		}
 	}
-	p.reportStrays(lost, specgraph.Error, "no chain of links connects %s to %s")
-	p.reportStrays(distant, specgraph.Warning, "no chain of links within this file connects %s to %s")
+	p.reportDisconnected(disconnected, specgraph.Error, "no chain of links connects %s to %s")
+	p.reportDisconnected(viaOtherFiles, specgraph.Warning, "no chain of links within this file connects %s to %s")
 }
 
-func (p *pass) reportStrays(nodes []specgraph.Ref, severity specgraph.Severity, format string) {
+func (p *pass) reportDisconnected(nodes []specgraph.Ref, severity specgraph.Severity, format string) {
 	if len(nodes) == 0 {
 		return
 	}
@@ -58,35 +58,35 @@ func (p *pass) reportStrays(nodes []specgraph.Ref, severity specgraph.Severity, 
 	p.report(f)
 }
 
-// reachesRoot searches the whole graph. All the nodes that it meets share the
+// reachesRoot searches the whole graph. All the nodes that it visits share the
 // answer, so none is searched from twice.
 func (p *pass) reachesRoot(start specgraph.Ref) (reached bool) {
 	if known, ok := p.rooted[start]; ok {
 		return known
 	}
-	met := []specgraph.Ref{start}
+	visited := []specgraph.Ref{start}
 	p.rooted[start] = false
-	meet := func(r specgraph.Ref) {
+	visit := func(r specgraph.Ref) {
 		if known, ok := p.rooted[r]; ok {
 			reached = reached || known
 		} else if !r.File.Guest {
 			reached = reached || r.Index == 0
 			p.rooted[r] = false
-			met = append(met, r)
+			visited = append(visited, r)
 		}
 	}
-	for i := 0; i < len(met) && !reached; i++ {
-		for _, e := range p.g.Out(met[i]) {
-			meet(e.To)
+	for i := 0; i < len(visited) && !reached; i++ {
+		for _, e := range p.g.Out(visited[i]) {
+			visit(e.To)
 		}
 		if reached {
 			break // without opening the files that cite this one
 		}
-		for _, e := range p.g.In(met[i]) {
-			meet(e.From)
+		for _, e := range p.g.In(visited[i]) {
+			visit(e.From)
 		}
 	}
-	for _, r := range met {
+	for _, r := range visited {
 		p.rooted[r] = reached
 	}
 	return reached

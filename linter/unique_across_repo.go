@@ -20,11 +20,11 @@ var UniqueAcrossRepo = &Rule{
 func findRepeatsAcrossFiles(p *pass, f *specgraph.File) {
 	doc := f.Doc()
 	p.checkID(f.Root())
-	if len(doc.Nodes) == 1 || p.hasTwin(f) {
+	if len(doc.Nodes) == 1 || p.sharesFileID(f) {
 		return
 	}
 	// Of two scoped ids that are equal, one has a scope that starts with the
-	// other's. A whole run need only look from that one, which spares most files.
+	// other's. A whole run need only look from that one, which skips most files.
 	scoped := !p.whole || p.withinAnotherScope(f)
 	for i := 1; i < len(doc.Nodes); i++ {
 		if scoped || doc.Nodes[i].Type.Separator == "" {
@@ -43,15 +43,15 @@ func (p *pass) withinAnotherScope(f *specgraph.File) bool {
 	return false
 }
 
-// hasTwin reports whether the id that stands for f stands for another file too.
-func (p *pass) hasTwin(f *specgraph.File) bool {
+// sharesFileID reports whether the id that stands for f stands for another file too.
+func (p *pass) sharesFileID(f *specgraph.File) bool {
 	id := f.Root().ID()
-	if p.twins[id] || len(p.g.Providers(id)) < 2 {
-		return p.twins[id]
+	if p.sharedIDs[id] || len(p.g.Providers(id)) < 2 {
+		return p.sharedIDs[id]
 	}
 	roots := slices.DeleteFunc(p.definitions(id), func(r specgraph.Ref) bool { return r.Index != 0 })
 	if len(roots) > 1 {
-		p.twins[id] = true
+		p.sharedIDs[id] = true
 	}
 	return len(roots) > 1
 }
@@ -65,15 +65,15 @@ func (p *pass) checkID(node specgraph.Ref) {
 		return
 	}
 	id := node.ID()
-	if p.told[fault{p.rule, id}] {
+	if p.reported[fault{p.rule, id}] {
 		return
 	}
 	holders := p.definitions(id)
 	if len(holders) < 2 {
 		return
 	}
-	p.told[fault{p.rule, id}] = true
-	holders = slices.DeleteFunc(holders, func(r specgraph.Ref) bool { return r.Index != 0 && p.hasTwin(r.File) })
+	p.reported[fault{p.rule, id}] = true
+	holders = slices.DeleteFunc(holders, func(r specgraph.Ref) bool { return r.Index != 0 && p.sharesFileID(r.File) })
 	slices.SortFunc(holders, byPlace)
 	files := slices.CompactFunc(slices.Clone(holders), func(a, b specgraph.Ref) bool { return a.File == b.File })
 	if len(files) < 2 || holdOneNumber(holders) {

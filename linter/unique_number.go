@@ -19,14 +19,14 @@ var UniqueNumber = &Rule{
 func findRepeatedNumbers(p *pass, f *specgraph.File) {
 	for _, e := range f.Doc().Entries {
 		key := fault{p.rule, specgraph.NumberKey(e.Sequence, e.Number)}
-		if p.told[key] {
+		if p.reported[key] {
 			continue
 		}
 		holders := p.g.Holders(e.Sequence, e.Number)
 		if len(holders) < 2 {
 			continue
 		}
-		p.told[key] = true
+		p.reported[key] = true
 		slices.SortFunc(holders, byID)
 		finding := nodesFinding(holders, func(specgraph.Ref) string { return "also used here" })
 		finding.Message = fmt.Sprintf("number %d is used %s (%s)", e.Number, times(len(holders)), e.Sequence)

@@ -35,7 +35,7 @@ func findRepeatsInFile(p *pass, f *specgraph.File) {
 
 var nameSeed = maphash.MakeSeed()
 
-// mayRepeatAName spares most files the comparing of each name with every other.
+// mayRepeatAName is a quick test that lets most files skip the comparison of all names.
 func (p *pass) mayRepeatAName(doc *specgraph.Document) bool {
 	p.hashes = p.hashes[:0]
 	for i := range doc.Nodes {
@@ -67,7 +67,7 @@ func repeatsOf(f *specgraph.File, i int32) (holders []specgraph.Ref) {
 	return slices.Insert(holders, 0, specgraph.Ref{File: f, Index: i})
 }
 
-// holdOneNumber reports whether a repeat is one that [UniqueNumber] tells.
+// holdOneNumber reports whether a repeat is one that [UniqueNumber] reports.
 func holdOneNumber(holders []specgraph.Ref) bool {
 	first := holders[0].Entry()
 	return first != nil && !slices.ContainsFunc(holders, func(r specgraph.Ref) bool {

@@ -121,7 +121,7 @@ func (a *app) addCheckFlags(cmd *cobra.Command, flags *mergeFlags) {
 func (a *app) check(ctx context.Context, checker *check.Checker, req check.Request, packages conflicts.Options) (report.Outcome, error) {
 	s, err := conflicts.Check(ctx, checker, req, packages)
 	if err == nil {
-		err = s.HandOn(ctx)
+		err = s.WritePackage(ctx)
 	}
 	if err != nil {
 		return report.Outcome{}, err

@@ -11,7 +11,7 @@ import (
 
 func (a *app) renameCommand() *cobra.Command {
 	var dryRun, commit bool
-	req := specs.Request{Guests: true}
+	req := specs.Request{NonSpecs: true}
 	cmd := &cobra.Command{
 		Use:   "rename OLD NEW",
 		Short: "Change an id and every link to it",

@@ -59,7 +59,7 @@ func (b *blocks) source() []byte {
 	for i, line := range b.Lines {
 		b.starts[i] = int32(len(source))
 		if line.Kind == Prose {
-			source = append(source, strings.ReplaceAll(b.flush(i), noBreakSpace, "  ")...)
+			source = append(source, strings.ReplaceAll(b.withIndent(i), noBreakSpace, "  ")...)
 		}
 		if !b.skips(i) {
 			source = append(source, '\n')
@@ -71,10 +71,10 @@ func (b *blocks) source() []byte {
 // skips reports whether line i follows a blank line and is blank itself. Such
 // lines change nothing, but cost goldmark memory for each block that is open.
 func (b *blocks) skips(i int) bool {
-	return i > 0 && b.flushIsBlank(i) && b.flushIsBlank(i-1)
+	return i > 0 && b.isBlankLine(i) && b.isBlankLine(i-1)
 }
 
-func (b *blocks) flushIsBlank(i int) bool {
+func (b *blocks) isBlankLine(i int) bool {
 	return isEmpty(b.Lines[i].Content) && b.Lines[i].Kind != Item
 }
 
@@ -204,7 +204,7 @@ func (b *blocks) continued(node ast.Node, more bool) {
 	case *ast.Paragraph:
 		if more {
 			b.place(node, node.Parent())
-			line.Indented = b.strayBullet()
+			line.Indented = b.overIndentedBullet()
 		}
 	case *ast.CodeBlock:
 		if more {
@@ -235,12 +235,12 @@ func (b *blocks) code(node ast.Node, more bool) {
 func (b *blocks) indented() {
 	if line := &b.Lines[b.line]; line.Kind == Prose {
 		line.Indented = true
-		b.strayBullet()
+		b.overIndentedBullet()
 	}
 }
 
-// strayBullet makes an item of a line that only its indent keeps from being one.
-func (b *blocks) strayBullet() bool {
+// overIndentedBullet makes an item of a line that only its indent keeps from being one.
+func (b *blocks) overIndentedBullet() bool {
 	line, text := &b.Lines[b.line], b.content(b.line)
 	if line.Kind != Prose || len(text) < 3 || strings.IndexByte("-*+", text[0]) < 0 || !startsWithSpace(text[1:]) {
 		return false
@@ -273,7 +273,7 @@ func (b *blocks) heading(level int) {
 }
 
 // isTitle reports whether the paragraph above an underline is a heading. Below
-// a table or HTML, which goldmark is not told of, the underline is a rule.
+// a table or HTML, which goldmark does not parse here, the underline is a rule.
 func (b *blocks) isTitle(level int) bool {
 	for i := b.paragraph; i < b.line; i++ {
 		text := b.content(i)

@@ -99,12 +99,12 @@ func (s *commentScanner) inlineEnd(i int) int32 {
 	if s.Lines[i].Kind == HeadingLine || s.content(i)[0] == '|' {
 		return s.Lines[i].Span.End
 	}
-	goesOn := Prose
+	continuation := Prose
 	if s.Lines[i].Kind == Quote {
-		goesOn = Quote
+		continuation = Quote
 	}
 	s.paragraph = max(s.paragraph, i)
-	for s.paragraph+1 < len(s.Lines) && s.Lines[s.paragraph+1].Kind == goesOn {
+	for s.paragraph+1 < len(s.Lines) && s.Lines[s.paragraph+1].Kind == continuation {
 		s.paragraph++
 	}
 	return s.Lines[s.paragraph].Span.End

@@ -26,7 +26,7 @@ func (d *Doc) readConflicts() {
 	within := false
 	for i := range d.Lines {
 		line := &d.Lines[i]
-		marker := markerOf(d.flush(i))
+		marker := markerOf(d.withIndent(i))
 		if marker == 0 || line.Kind == Code || !within && (marker == '=' || marker == '|') {
 			continue
 		}

@@ -11,10 +11,10 @@ import (
 )
 
 // head is how many bytes of a refused file are searched for frontmatter, so
-// that a spec is still known for one.
+// that a spec is still recognised.
 const head = 64 << 10
 
-// utf16Order tells UTF-16 by its byte order mark, or else by the zero bytes of
+// utf16Order detects UTF-16 by its byte order mark, or else by the zero bytes of
 // its first two characters.
 func utf16Order(text string) (order unicode.Endianness, ok bool) {
 	switch {
@@ -78,7 +78,7 @@ func (d *Doc) refuse(why specgraph.Problem) {
 }
 
 // frontmatterOf reads the frontmatter at the start of a refused file. Its own
-// problem is left out, since it may come of where the text was cut.
+// problem is left out, since cutting the text may have caused it.
 func frontmatterOf(start string) *Frontmatter {
 	d := &Doc{Text: start, Lines: splitLines(start, countLines(start))}
 	if d.readFrontmatter(); d.Front != nil {

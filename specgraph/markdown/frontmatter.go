@@ -16,7 +16,7 @@ func (d *Doc) readFrontmatter() {
 		return
 	}
 	end := open + 1
-	for end < len(d.Lines) && d.flush(end) != "---" && d.flush(end) != d.flush(open) {
+	for end < len(d.Lines) && d.withIndent(end) != "---" && d.withIndent(end) != d.withIndent(open) {
 		end++
 	}
 	closed, keyed := end < len(d.Lines), d.startsWithKey(open+1)
@@ -85,11 +85,11 @@ func (d *Doc) isUnderline(i int) bool {
 	return i < len(d.Lines) && d.Lines[i].Kind != Blank && strings.Trim(d.content(i), "=") == ""
 }
 
-// startsWithKey tells frontmatter from a rule by what follows the first fence.
+// startsWithKey distinguishes frontmatter from a rule by what follows the first fence.
 func (d *Doc) startsWithKey(from int) bool {
 	for i := from; i < len(d.Lines); i++ {
 		if text := d.content(i); text != "" && text[0] != '#' && markerOf(text) == 0 {
-			_, _, ok := cutKey(d.flush(i))
+			_, _, ok := cutKey(d.withIndent(i))
 			return ok
 		} else if atxLevel(text) > 1 {
 			break
@@ -102,7 +102,7 @@ func (d *Doc) startsWithKey(from int) bool {
 func (d *Doc) lastKeyLine(from int) int {
 	last := from
 	for i := from; i < len(d.Lines); i++ {
-		text := d.flush(i)
+		text := d.withIndent(i)
 		if _, _, ok := cutKey(text); ok || d.Lines[i].Kind != Blank && startsWithSpace(text) {
 			last = i
 		} else if d.Lines[i].Kind != Blank && d.Lines[i-1].Kind == Blank && last > from {
@@ -122,7 +122,7 @@ func cutKey(line string) (name, rest string, ok bool) {
 	return name, rest, ok && name != "" && isLetter(name[0]) && strings.TrimLeftFunc(name, inName) == ""
 }
 
-// keysByLine tells the keys from the lines alone. If every line is plain, that is
+// keysByLine reads the keys from the lines alone. If every line is plain, that is
 // what parseYAML would give, in a small part of the time.
 func (d *Doc) keysByLine(first, end int) (keys []Key, plain bool) {
 	const longestName = 128 // YAML allows 1024
@@ -147,7 +147,7 @@ func (d *Doc) keysByLine(first, end int) (keys []Key, plain bool) {
 	return keys, plain
 }
 
-// isPlainValue reports whether a value surely means what it says, less any quotes.
+// isPlainValue reports whether a value needs no decoding beyond removing its quotes.
 func isPlainValue(value string) bool {
 	special := ":#"
 	switch {

@@ -87,9 +87,9 @@ func (d *Doc) margin(i int) int32 {
 	return d.Lines[i].Span.Start
 }
 
-// flush returns line i with its indent and any list marker, but nothing after
+// withIndent returns line i with its indent and any list marker, but nothing after
 // its content.
-func (d *Doc) flush(i int) string { return d.Text[d.margin(i):d.Lines[i].Content.End] }
+func (d *Doc) withIndent(i int) string { return d.Text[d.margin(i):d.Lines[i].Content.End] }
 
 // runLength counts the bytes at the start of s that equal c.
 func runLength(s string, c byte) int {

@@ -95,7 +95,7 @@ type Frontmatter struct {
 	// Keys are the top-level keys, in order.
 	Keys []Key
 	// Problem is why it does not parse, if it does not. Keys then holds those
-	// that can be told from the lines alone.
+	// that can be read from the lines alone.
 	Problem *specgraph.Problem
 }
 

@@ -6,7 +6,7 @@ import (
 	"ah/specgraph"
 )
 
-// readPlainBlocks reads a file in which each line's first bytes tell its block:
+// readPlainBlocks reads a file in which each line's first bytes determine its block:
 // one of unindented headings, paragraphs and flat bullets. That is several times
 // quicker than readBlocks, and must give the same answer. For any other file it
 // changes nothing and returns false.
@@ -16,7 +16,7 @@ func (d *Doc) readPlainBlocks() bool {
 		if d.Lines[i].Kind != Prose {
 			continue
 		}
-		switch line := d.flush(i); {
+		switch line := d.withIndent(i); {
 		case atxLevel(line) > 0:
 			headings++
 		case !opensParagraph(strings.TrimPrefix(line, "- ")):
@@ -42,7 +42,7 @@ func (d *Doc) readPlainBlocks() bool {
 	return true
 }
 
-// opensParagraph reports whether a line surely starts no other block.
+// opensParagraph reports whether a line cannot start any other block.
 func opensParagraph(line string) bool {
 	switch c := line[0]; c {
 	case '`':

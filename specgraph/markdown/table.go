@@ -63,7 +63,7 @@ func IsDelimiter(line string) bool {
 type codeSpans struct {
 	text string
 	// last is where the last run of backticks of each length starts. It is made
-	// when a run first proves unmatched, so that no later one searches in vain.
+	// when a run first proves unmatched, so that later unmatched runs need no search.
 	last map[int]int
 }
 

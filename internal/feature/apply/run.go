@@ -83,7 +83,7 @@ func Run(ctx context.Context, checker *check.Checker, req check.Request, opts Op
 // else the verdict.
 func (l *Landing) refuse(ctx context.Context, s *conflicts.Settlement, cause error) error {
 	l.Action, l.Commits = Refused, []git.OID{}
-	if err := s.HandOn(ctx); err != nil {
+	if err := s.WritePackage(ctx); err != nil {
 		return err
 	}
 	if cause == nil {

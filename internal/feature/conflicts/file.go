@@ -31,12 +31,12 @@ func (s *Settlement) load(ctx context.Context) error {
 	if uncommitted := m.Stage == selection.Proposed || m.Stage == selection.InProgress; s.files != nil || !uncommitted {
 		return nil
 	}
-	gits := map[string]git.Conflict{}
+	byPath := map[string]git.Conflict{}
 	for _, c := range m.Result.Conflicts {
-		gits[c.Path] = c
+		byPath[c.Path] = c
 	}
 	for _, open := range s.unresolved.Conflicts {
-		f, err := s.loadFile(ctx, open, gits[cmp.Or(open.From, open.Path)])
+		f, err := s.loadFile(ctx, open, byPath[cmp.Or(open.From, open.Path)])
 		if err != nil {
 			return err
 		}
@@ -61,7 +61,7 @@ func (s *Settlement) loadFile(ctx context.Context, open merge.Conflict, c git.Co
 		}
 	}
 	if err = f.readSides(ctx, repo, c); err == nil && f.marked == "" {
-		f.marked, err = s.gitsMarkers(ctx, f)
+		f.marked, err = s.markedText(ctx, f)
 	}
 	return f, err
 }
@@ -92,7 +92,7 @@ func readSide(ctx context.Context, repo *git.Repo, entry git.Entry) (*resolver.S
 	return side, err
 }
 
-func (s *Settlement) gitsMarkers(ctx context.Context, f *file) (string, error) {
+func (s *Settlement) markedText(ctx context.Context, f *file) (string, error) {
 	binary := slices.ContainsFunc(f.Sides(), func(side *resolver.Side) bool { return resolver.IsBinary(string(side.Content)) })
 	if binary || !f.resolvable() || f.Ours == nil || f.Theirs == nil {
 		return "", nil

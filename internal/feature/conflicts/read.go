@@ -45,16 +45,16 @@ func (s *Settlement) readPackage(dir string) error {
 			return s.unusable(dir, fmt.Errorf("this merge has no such conflict in %q", it.Path))
 		}
 		f := s.files[i]
-		if err := s.take(dir, it, f); errors.Is(err, fs.ErrNotExist) {
-			return unsettled(dir, it.Result.File, fmt.Errorf(`%s: write %s, or set its action to "delete" in %s`, it.Path, it.Result.File, manifestName))
+		if err := s.readAnswer(dir, it, f); errors.Is(err, fs.ErrNotExist) {
+			return stillConflicted(dir, it.Result.File, fmt.Errorf(`%s: write %s, or set its action to "delete" in %s`, it.Path, it.Result.File, manifestName))
 		} else if err != nil {
 			return s.unusable(dir, err)
 		}
 		if f.Answer.Hold != "" {
-			return unsettled(dir, it.Result.File, fmt.Errorf("%s: it is the proposal that its resolver put on hold: %s", it.Path, f.Answer.Hold))
+			return stillConflicted(dir, it.Result.File, fmt.Errorf("%s: it is the proposal that its resolver put on hold: %s", it.Path, f.Answer.Hold))
 		}
 		if err := resolver.Validate([]resolver.File{f.File}, []resolver.Resolution{f.Answer.Resolution}, maxFileBytes); err != nil {
-			return unsettled(dir, it.Result.File, err)
+			return stillConflicted(dir, it.Result.File, err)
 		}
 		asked, answers = append(asked, f.File), append(answers, f.Answer.Resolution)
 	}
@@ -64,8 +64,8 @@ func (s *Settlement) readPackage(dir string) error {
 	return nil
 }
 
-// take reads an item's result and determines who wrote it.
-func (s *Settlement) take(dir string, it item, f *file) (err error) {
+// readAnswer reads an item's result and determines who wrote it.
+func (s *Settlement) readAnswer(dir string, it item, f *file) (err error) {
 	a := &resolver.Answer{Resolution: resolver.Resolution{Path: it.Path, Action: it.Result.Action, Origin: resolver.ByModel}, Resolver: editor}
 	if a.Action == resolver.Write {
 		a.Mode = it.Result.Mode
@@ -160,7 +160,7 @@ func (s *Settlement) unusable(dir string, cause error) error {
 		Hint(advice.Command(s.unresolved, "check", "--conflicts-dir", filepath.Clean(dir)+"-new"), "write a new package, and carry your work over to it")
 }
 
-func unsettled(dir, name string, cause error) error {
+func stillConflicted(dir, name string, cause error) error {
 	refusal := aherr.New(aherr.TextualConflict, "the package in %s is refused: %w", dir, cause)
 	refusal.Remediation = []aherr.Step{{
 		Command:     "${EDITOR:-vi} " + aherr.Command(advice.InPackage(dir, cmp.Or(name, manifestName))),

@@ -29,10 +29,10 @@ const (
 
 var errInUse = errors.New("it holds other files, or a package that was edited")
 
-// HandOn writes the package for a merge that cannot be committed yet, and adds it
+// WritePackage writes the package for a merge that cannot be committed yet, and adds it
 // to the result's hints. If no folder was named, it writes a package only when
 // resolvers gave answers, because a person must be able to approve exactly those.
-func (s *Settlement) HandOn(ctx context.Context) error {
+func (s *Settlement) WritePackage(ctx context.Context) error {
 	sameFolder := s.opts.Resolution != "" && filepath.Clean(s.opts.Dir) == filepath.Clean(s.opts.Resolution)
 	if wantsNewPackage := s.opts.Dir != "" && !sameFolder; !s.hasNewAnswers && !wantsNewPackage {
 		return nil
@@ -46,7 +46,7 @@ func (s *Settlement) HandOn(ctx context.Context) error {
 	}
 	dir := s.opts.Dir
 	if dir == "" {
-		dir, err = s.writeAnywhere(ctx, files)
+		dir, err = s.writeToDefaultDir(ctx, files)
 	} else {
 		err = files.write(ctx, dir)
 	}
@@ -59,7 +59,7 @@ func (s *Settlement) HandOn(ctx context.Context) error {
 	return nil
 }
 
-func (s *Settlement) writeAnywhere(ctx context.Context, files contents) (dir string, err error) {
+func (s *Settlement) writeToDefaultDir(ctx context.Context, files contents) (dir string, err error) {
 	home := filepath.Join(s.checker.Repo.CommonDir(), defaultDir)
 	prune(home, time.Now().Add(-retention))
 	first := filepath.Join(home, git.Short(s.unresolved.Ours)+"-"+git.Short(s.unresolved.Theirs))
@@ -83,7 +83,7 @@ func prune(home string, before time.Time) {
 	entries, _ := os.ReadDir(home)
 	for _, entry := range entries {
 		dir := filepath.Join(home, entry.Name())
-		if seal, err := os.Lstat(filepath.Join(dir, digestFileName)); err != nil || !entry.IsDir() || !seal.ModTime().Before(before) {
+		if info, err := os.Lstat(filepath.Join(dir, digestFileName)); err != nil || !entry.IsDir() || !info.ModTime().Before(before) {
 			continue
 		}
 		if _, err := readUntouched(dir); err == nil {
@@ -116,7 +116,7 @@ func readUntouched(dir string) (contents, error) {
 	if entries, err := os.ReadDir(dir); err != nil || len(entries) == 0 {
 		return nil, err
 	}
-	seal, err := disk.ReadFile(dir, digestFileName)
+	digest, err := disk.ReadFile(dir, digestFileName)
 	if err != nil {
 		return nil, errInUse
 	}
@@ -127,10 +127,10 @@ func readUntouched(dir string) (contents, error) {
 		}
 		return err
 	})
-	if err != nil || !slices.Equal(seal, found.digest()) {
+	if err != nil || !slices.Equal(digest, found.digest()) {
 		return nil, errInUse
 	}
-	found[digestFileName] = seal
+	found[digestFileName] = digest
 	return found, nil
 }
 

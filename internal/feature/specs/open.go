@@ -32,8 +32,8 @@ type Request struct {
 	Rev string
 	// ConfigFile replaces the repository's settings.
 	ConfigFile string
-	// Guests reads every other file too, for the links in it.
-	Guests bool
+	// NonSpecs reads every other file too, for the links in it.
+	NonSpecs bool
 }
 
 // A Tree is the specs of one state of a repository, or of a plain folder. Paths
@@ -210,7 +210,7 @@ func (t *Tree) readFiles(ctx context.Context) (err error) {
 	}); err != nil {
 		return err
 	}
-	t.Graph, t.Warnings, err = folder.Graph(t.Layout, t.req.Guests)
+	t.Graph, t.Warnings, err = folder.Graph(t.Layout, t.req.NonSpecs)
 	return err
 }
 

@@ -57,7 +57,7 @@ func versionAt(ctx context.Context, repo *git.Repo, c manifest.Copy, commit git.
 			submodules = append(submodules, git.Change{Path: f.Path, Delete: true})
 			v.warnings = append(v.warnings, fmt.Sprintf("%s is left out: upstream has a submodule there", at))
 		case path.Base(f.Path) == ".gitattributes":
-			if had, _ := repo.Entry(ctx, c.Tree, f.Path); had.ID != f.ID { // only a warning hangs on it
+			if had, _ := repo.Entry(ctx, c.Tree, f.Path); had.ID != f.ID { // an error only affects a warning
 				v.warnings = append(v.warnings, fmt.Sprintf("%s comes from upstream, and sets how git checks out and merges the files beside it", at))
 			}
 		}

@@ -28,9 +28,9 @@ func (l *landing) accept(ctx context.Context, unmerged []string) error {
 		return err
 	}
 	edited, editedErr := l.editedConflicts(ctx, unmerged, onDisk)
-	stray, strayErr := r.foreign(ctx, adopted, onDisk, l.journal.To, l.from)
+	stray, strayErr := r.inNoTree(ctx, adopted, onDisk, l.journal.To, l.from)
 	adopted = slices.DeleteFunc(adopted, func(path string) bool { return before[path].ID == "" })
-	staged, stagedErr := r.foreign(ctx, adopted, before, l.journal.To, l.from)
+	staged, stagedErr := r.inNoTree(ctx, adopted, before, l.journal.To, l.from)
 	if err := cmp.Or(editedErr, strayErr, stagedErr,
 		r.refuse("these conflicted files were edited and not staged", edited, "stage your resolution, then run the command again", "add"),
 		r.inTheWay(slices.Concat(stray, staged)),
@@ -53,7 +53,7 @@ func (l *landing) editedConflicts(ctx context.Context, unmerged []string, onDisk
 	if err != nil {
 		return nil, err
 	}
-	suspects, err := r.foreign(ctx, unmerged, onDisk, l.journal.To, cmp.Or(written, l.from))
+	suspects, err := r.inNoTree(ctx, unmerged, onDisk, l.journal.To, cmp.Or(written, l.from))
 	// Clean and smudge filters may not round-trip, so compare on disk as well.
 	return slices.DeleteFunc(suspects, func(path string) bool {
 		e, entryErr := r.Entry(ctx, written, path)
@@ -71,8 +71,8 @@ func (r *Repo) checkedOut(ctx context.Context, path string, blob OID) (string, e
 	return r.git("cat-file", "--filters", "--path="+path, blob).output(ctx)
 }
 
-// foreign returns the paths whose state in files, present or absent, matches none of the trees.
-func (r *Repo) foreign(ctx context.Context, paths []string, files map[string]WorkFile, trees ...OID) ([]string, error) {
+// inNoTree returns the paths whose state in files, present or absent, matches none of the trees.
+func (r *Repo) inNoTree(ctx context.Context, paths []string, files map[string]WorkFile, trees ...OID) ([]string, error) {
 	var found []string
 	for _, path := range paths {
 		known := false

@@ -83,9 +83,9 @@ func (r *Repo) runCommitMsgHook(ctx context.Context, message string) (string, er
 	return message + "\n", err
 }
 
-// keep copies the scratch objects that ids need to the real store. Everything
+// persist copies the scratch objects that ids need to the real store. Everything
 // reachable from the commit known must be there already.
-func (r *Repo) keep(ctx context.Context, known OID, ids []OID) error {
+func (r *Repo) persist(ctx context.Context, known OID, ids []OID) error {
 	revs := join(ids, "\n")
 	if known != "" {
 		revs += "^" + known + "\n"

@@ -51,7 +51,7 @@ func (r *Repo) Checkout(ctx context.Context, branch string, commit OID) error {
 	if err := checkIDs(commit); err != nil {
 		return err
 	}
-	if err := r.keep(ctx, "", []OID{commit}); err != nil {
+	if err := r.persist(ctx, "", []OID{commit}); err != nil {
 		return err
 	}
 	return r.realGit("switch", "--quiet", "--force-create="+branch, commit).run(ctx)

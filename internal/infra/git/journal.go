@@ -75,8 +75,8 @@ func (j journal) valid() bool {
 	return j.Token != "" && IsID(j.To) && checkIDs(withoutEmpty([]OID{j.Old, j.New, j.From, j.MergeHead})...) == nil
 }
 
-// forget ends a landing. The draft is removed last: a journal with no draft means it was installed.
-func (r *Repo) forget(j journal) error {
+// endLanding ends a landing. The draft is removed last: a journal with no draft means it was installed.
+func (r *Repo) endLanding(j journal) error {
 	if err := r.unlockIndex(j.Token); err != nil {
 		return err
 	}

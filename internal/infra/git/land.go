@@ -106,9 +106,9 @@ func (r *Repo) land(ctx context.Context, req LandRequest, conflicts []Conflict) 
 		_ = l.refs.stop(ctx) // aborts the transaction; failure says why
 	}
 	if failure == nil {
-		return r.forget(l.journal)
+		return r.endLanding(l.journal)
 	}
-	outcome, err := r.settle(ctx, l.journal)
+	outcome, err := r.finishOrRollBack(ctx, l.journal)
 	if outcome == Finished || err != nil {
 		return err
 	}
@@ -133,7 +133,7 @@ func (l *landing) run(ctx context.Context) error {
 		{"lock index", func() error { return r.lockIndex(l.journal.Token) }},
 		{"check", func() error { return cmp.Or(l.checkHead(ctx), l.checkMerge(ctx)) }},
 		{"draft index", func() error { return l.draft(ctx) }},
-		{"keep objects", func() error { return r.keep(ctx, l.req.Head.Commit, l.objects()) }},
+		{"keep objects", func() error { return r.persist(ctx, l.req.Head.Commit, l.objects()) }},
 		{"lock refs", func() error { return cmp.Or(l.lockRefs(steady), l.checkHead(ctx)) }},
 		{"arm journal", l.arm},
 		{"write files", func() error { return l.writeFiles(steady) }},

@@ -40,12 +40,12 @@ func (r *Repo) recover(ctx context.Context) (Recovery, error) {
 	if !ok {
 		return NothingToRecover, err
 	}
-	return r.settle(context.WithoutCancel(ctx), j)
+	return r.finishOrRollBack(context.WithoutCancel(ctx), j)
 }
 
-// settle finishes or rolls back an interrupted landing. If it can do neither, it
+// finishOrRollBack finishes or rolls back an interrupted landing. If it can do neither, it
 // keeps the journal for the next run.
-func (r *Repo) settle(ctx context.Context, j journal) (Recovery, error) {
+func (r *Repo) finishOrRollBack(ctx context.Context, j journal) (Recovery, error) {
 	outcome, err := RolledBack, r.breakLocks(j)
 	switch {
 	case err != nil || j.From == "":
@@ -55,7 +55,7 @@ func (r *Repo) settle(ctx context.Context, j journal) (Recovery, error) {
 		outcome, err = r.rollForward(ctx, j)
 	}
 	if err == nil {
-		return outcome, r.forget(j)
+		return outcome, r.endLanding(j)
 	}
 	_ = r.unlockIndex(j.Token) // git must stay usable; the next run tries again
 	return NothingToRecover, aherr.New(aherr.MergeAborted, "a write was interrupted, and cannot be finished or undone yet: %w", err).

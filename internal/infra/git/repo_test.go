@@ -110,7 +110,7 @@ func TestReadingAndMergingWriteNothing(t *testing.T) {
 	equal(t, "temporary files", len(must(os.ReadDir(temp))), 0)
 }
 
-func TestOpenNamesTheCauseAndTheCure(t *testing.T) {
+func TestOpenNamesTheCauseAndTheFix(t *testing.T) {
 	g := gittest.New(t)
 	_, err := git.Open(t.Context(), t.TempDir())
 	wantError(t, err, aherr.NoRepository, "not in a git repository")

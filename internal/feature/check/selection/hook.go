@@ -8,7 +8,7 @@ import (
 	"ah/internal/infra/git"
 )
 
-// A Hook is what git gaveUpID to one of its hooks.
+// A Hook is what git passed to one of its hooks.
 type Hook struct {
 	Name  string
 	Args  []string

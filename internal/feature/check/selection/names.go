@@ -20,7 +20,7 @@ type Tip struct {
 // TipOf returns the tip of a branch.
 func TipOf(b git.Branch) Tip { return Tip{b.Commit, b.Name, b.Ref} }
 
-// tip resolves a revision that the user gaveUpID.
+// tip resolves a revision that the user gave.
 func (s call) tip(rev string) (Tip, error) {
 	id, err := s.Repo.Resolve(s.ctx, rev)
 	if err != nil {

@@ -41,7 +41,7 @@ func (c Selector) WithContext(ctx context.Context) Selector {
 	return c
 }
 
-// Tip resolves a revision that the user gaveUpID.
+// Tip resolves a revision that the user gave.
 func (c Selector) Tip(rev string) (tip Tip, err error) {
 	s := call{Selector: c}
 	if rev == "HEAD" {
@@ -52,8 +52,8 @@ func (c Selector) Tip(rev string) (tip Tip, err error) {
 	return s.tip(rev)
 }
 
-// Propose is Select for two tips that are resolved already. It takes no notice of
-// HEAD or of a merge in progress.
+// Propose is Select for two tips that are resolved already. It ignores
+// HEAD and any merge in progress.
 func (c Selector) Propose(ours, theirs Tip) (*Merge, error) {
 	s := call{Selector: c}
 	m, err := s.proposed(ours, theirs)
