@@ -26,12 +26,15 @@ type Options struct {
 	// Known, if set, reports whether an id exists elsewhere, as in the ancestor
 	// of a merge. A placeholder that names one dangles. It is called concurrently.
 	Known func(id string) bool
+	// Navigation, if set, reports whether to check a file's links that have
+	// [specgraph.LinkType.Navigation]. It is called concurrently.
+	Navigation func(path string) bool
 }
 
 // Lint returns the findings of every rule, and the problems that the readers
 // found, sorted by position. Non-spec files are not linted.
 func Lint(g *specgraph.Graph, opts Options) []Finding {
-	run := &run{g: g, files: subjects(g, opts.Files), whole: opts.Files == nil, known: opts.Known}
+	run := &run{g: g, files: subjects(g, opts.Files), whole: opts.Files == nil, known: opts.Known, navigation: opts.Navigation}
 	findings := run.each(len(run.files), func(p *pass, i int) {
 		f := run.files[i]
 		p.problems(f)
@@ -84,6 +87,8 @@ type run struct {
 	files []*specgraph.File
 	whole bool // files are all that the graph has
 	known func(id string) bool
+
+	navigation func(path string) bool
 }
 
 // A pass is one goroutine's share of a run. Its maps hold only what is at

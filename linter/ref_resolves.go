@@ -26,6 +26,9 @@ func findDanglingLinks(p *pass, f *specgraph.File) {
 		}
 		finding := linkFinding(l, l.Wants())
 		finding.Severity = l.Link().Type.Missing
+		if !f.IsSpec() && l.Policy().OnDangling == specgraph.FailIfBroken {
+			finding.Severity = specgraph.Warning // a site generator may well resolve it
+		}
 		finding.Message = fmt.Sprintf("%s links to %s, which does not exist", finding.ID, finding.Target)
 		finding.Cure = "correct or remove the link, or add what it names"
 		if near := nearID(cmp.Or(target.File, f), finding.Target); near != "" {
@@ -36,6 +39,9 @@ func findDanglingLinks(p *pass, f *specgraph.File) {
 }
 
 func (p *pass) dangles(l specgraph.LinkRef, status specgraph.Status) bool {
+	if l.Link().Type.Navigation && p.navigation != nil && !p.navigation(l.File.Path) {
+		return false
+	}
 	switch status {
 	case specgraph.Dangling:
 		return l.Link().Type.Missing != specgraph.Silent

@@ -22,8 +22,8 @@ type comparison struct {
 
 	tips [2]*rename.Match // from the ancestor to each tip
 	fork *overlap.Fork    // each side's changes and their radius
-	// linked are the paths of the non-spec files that specs link into.
-	linked map[string]bool
+	// linked are the paths of the non-spec files that changed specs and pages link into.
+	linked, linkedBySpecs map[string]bool
 	// known are the links of each tip that do not resolve to what their writer meant.
 	known   [2]meanings
 	prefork preforkRenames
@@ -33,9 +33,10 @@ type comparison struct {
 // compare finds each side's renames and changes, and records both radii.
 func compare(in Input) *comparison {
 	c := &comparison{
-		base: in.Base, reader: in.Reader, linked: linkedFiles(in),
+		base: in.Base, reader: in.Reader,
 		target: in.Keeper, targetIsDefault: in.KeeperIsDefault, forkless: in.Forkless,
 	}
+	c.linked, c.linkedBySpecs = linkedFiles(in)
 	for s, tip := range in.Tips {
 		c.names[s], c.tips[s] = tip.Name, rename.Infer(in.Base, tip.Graph, rename.Options{Hints: tip.Hints, Guests: c.linked})
 		c.known[s], c.origins[s] = meanings{}, map[*specgraph.File]*align.File{}
@@ -47,28 +48,31 @@ func compare(in Input) *comparison {
 	return c
 }
 
-// linkedFiles returns the non-spec files that a changed spec links into, and the
-// pages that one side may have moved while the other edited their relative links.
-// No other non-spec file is opened unless something was renamed.
-func linkedFiles(in Input) map[string]bool {
-	linked := map[string]bool{}
+// linkedFiles returns the non-spec files that a changed spec or page links into, and
+// the pages that one side may have moved while the other edited their relative links.
+// No other non-spec file is opened unless something was renamed. bySpecs leaves out
+// those that only pages outside the spec folders link into.
+func linkedFiles(in Input) (linked, bySpecs map[string]bool) {
+	linked, bySpecs = map[string]bool{}, map[string]bool{}
 	for _, s := range overlap.Sides {
 		tip, other := in.Tips[s].Graph, in.Tips[s.Other()].Graph
 		for _, path := range in.Base.Changed(tip) {
-			switch f := tip.File(path); {
-			case f == nil:
-			case !f.Guest:
-				for _, target := range tip.Targets(f) {
-					if target.Valid() && target.File.Guest {
-						linked[target.File.Path] = true
-					}
+			f := tip.File(path)
+			if f == nil || f.Guest && !specgraph.IsPage(path) {
+				continue
+			}
+			for _, target := range tip.Targets(f) {
+				if target.Valid() && target.File.Guest {
+					linked[target.File.Path] = true
+					bySpecs[target.File.Path] = bySpecs[target.File.Path] || !f.Guest
 				}
-			case in.LooseSpecs && specgraph.IsPage(path) && in.Base.File(path) != nil && other.File(path) == nil:
-				linked[path] = true
+			}
+			if f.Guest && in.Base.File(path) != nil && other.File(path) == nil {
+				linked[path], bySpecs[path] = true, true
 			}
 		}
 	}
-	return linked
+	return linked, bySpecs
 }
 
 // incoming returns the side that is not the target.

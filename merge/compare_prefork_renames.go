@@ -83,6 +83,7 @@ func (c *comparison) danglingNewLinks(nonSpecs bool) (links, mentions []specgrap
 			isFault = t.Missing != specgraph.Silent && target.Status == specgraph.Dangling
 		}
 		switch {
+		case t.Navigation: // it did not work on its own side
 		case target.Status != specgraph.Dangling && target.Status != specgraph.Placeholder:
 		case c.origin(s, l).Link.File != nil || resolveIn(c.base, l).Valid():
 		case isFault:

@@ -60,13 +60,18 @@ func (r *Report) addPriorMerges(prior []*Report) {
 	for _, p := range prior {
 		r.Renames, r.Collisions = append(r.Renames, p.Renames...), append(r.Collisions, p.Collisions...)
 		r.Waived, r.priorNodes = append(r.Waived, p.Waived...), append(r.priorNodes, p.nodes)
-		if len(p.Reviews) > 0 && slices.ContainsFunc(r.Reviews, func(known Review) bool { return known.Digest == p.Reviews[0].Digest }) {
+		isKnown := func(digest string) bool {
+			return slices.ContainsFunc(r.Reviews, func(known Review) bool { return known.Digest == digest })
+		}
+		added := slices.DeleteFunc(slices.Clone(p.Reviews), func(review Review) bool { return isKnown(review.Digest) })
+		if len(p.Reviews) > 0 && len(added) == 0 {
 			continue
 		}
-		r.Reviews = append(r.Reviews, p.Reviews...)
 		for _, o := range p.Overlaps {
-			o.Earlier = true
-			r.Overlaps = append(r.Overlaps, o)
+			if o.Earlier = true; !isKnown(o.Digest) {
+				r.Overlaps = append(r.Overlaps, o)
+			}
 		}
+		r.Reviews = append(r.Reviews, added...)
 	}
 }

@@ -30,7 +30,7 @@ func (r *result) traceLinks(renumbering bool) traced {
 	for _, s := range overlap.Sides {
 		nonSpecs := renumbering || r.renamedOrRemoved(s.Other()) || len(r.from[s].Renames) > 0
 		for _, f := range r.tips[s].New {
-			if !f.Guest || nonSpecs {
+			if !f.Guest || nonSpecs || specgraph.IsPage(f.Path) {
 				files[r.from[s].Forward(f.Root()).File] = true
 			}
 		}

@@ -80,10 +80,6 @@ func (r *result) identity(n specgraph.Ref) overlap.Identity {
 	return overlap.Identity{ID: n.ID()}
 }
 
-func (r *result) content(n specgraph.Ref) []specgraph.Value {
-	return r.fork.Content(r.graph, n, r.identity)
-}
-
 // finalIDs returns, for each tip, its nodes that the renames of either side
 // give another id in the result.
 func (r *result) finalIDs() (hints [2][]rename.Hint) {

@@ -27,7 +27,12 @@ func (f forced) identity() overlap.Identity {
 	return overlap.Of(cmp.Or(f.base.Major(), f.base))
 }
 
-// reviews are the overlaps, and the decision that they need from a person, if any.
+// betweenPages reports whether f is only a link from one non-spec file to another.
+func (f forced) betweenPages() bool {
+	return f.link.File != nil && f.link.Link().Type.Navigation && !f.link.File.IsSpec() && !f.base.File.IsSpec()
+}
+
+// reviews are the overlaps, and the decisions that they need from a person.
 type reviews struct {
 	overlaps []Overlap
 	needed   []Review
@@ -35,7 +40,7 @@ type reviews struct {
 	waived   []string
 }
 
-// review finds the overlaps, and the digest of those that need a person. With
+// review finds the overlaps, and the digests of those that need a person. With
 // findLost, a side's change that the result lacks is an overlap too.
 func review(r *result, settings Settings, findLost bool) (out reviews) {
 	all := slices.Clone(r.prefork.forced)
@@ -49,7 +54,9 @@ func review(r *result, settings Settings, findLost bool) (out reviews) {
 	var ids []overlap.Identity
 	reasons := map[overlap.Identity][]forced{}
 	for _, f := range all {
-		ids, reasons[f.identity()] = append(ids, f.identity()), append(reasons[f.identity()], f)
+		if !f.betweenPages() {
+			ids, reasons[f.identity()] = append(ids, f.identity()), append(reasons[f.identity()], f)
+		}
 	}
 	var open []overlap.Overlap
 	for _, o := range r.fork.Overlaps(ids) {
@@ -61,13 +68,15 @@ func review(r *result, settings Settings, findLost bool) (out reviews) {
 		}
 		out.overlaps = append(out.overlaps, described)
 	}
-	if len(open) == 0 {
-		return out
-	}
-	record := r.draftRecord(open, all, out.renames)
-	out.needed = []Review{{Digest: record.Digest, Record: record}}
-	for i := range open { // they are the strongest, and so the first
-		out.overlaps[i].Digest = record.Digest
+	for _, subject := range r.subjects(open, all, settings) {
+		record := r.draftRecord(subject.overlaps, subject.reasons, out.renames)
+		out.needed = append(out.needed, Review{Digest: record.Digest, Record: record})
+		covered := identities(subject.overlaps)
+		for i, o := range open { // they are the strongest, and so the first
+			if covered[o.Identity] {
+				out.overlaps[i].Digest = record.Digest
+			}
+		}
 	}
 	return out
 }

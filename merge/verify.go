@@ -21,7 +21,12 @@ func verify(fixed repaired, in Input) (out verified) {
 	if lint == nil {
 		lint = linter.Lint
 	}
-	found := slices.Concat(lint(r.graph, linter.Options{Known: r.everDefined}), in.Faults, r.hiddenSpecs())
+	changed := r.base.Changed(r.graph)
+	isChanged := func(path string) bool {
+		_, found := slices.BinarySearch(changed, path)
+		return found
+	}
+	found := slices.Concat(lint(r.graph, linter.Options{Known: r.everDefined, Navigation: isChanged}), in.Faults, r.hiddenSpecs())
 	found, orphaned := r.withOrphans(found, fixed.orphans)
 	found = slices.DeleteFunc(found, func(f linter.Finding) bool {
 		// Prose may well name a record that its own side removed.
@@ -43,6 +48,8 @@ func verify(fixed repaired, in Input) (out verified) {
 			f.Cause = new(describe(change))
 		}
 		switch {
+		case f.Inherited && f.Link.File != nil && f.Link.Link().Type.Navigation && !orphaned[f.Link]:
+			continue // a manual's old broken links are for lint to list
 		case f.Severity != specgraph.Error || f.Inherited && !r.readable(f):
 		case f.Inherited && !f.Policy().OldFaultsWarn && in.Settings.WarnInherited:
 			f.Severity, out.waived = specgraph.Warning, []string{"inherited_errors"}

@@ -20,7 +20,7 @@ func (r *result) withOrphans(found []linter.Finding, orphans []orphan) ([]linter
 	files := [2]map[*specgraph.File]bool{{}, {}}
 	for _, o := range orphans {
 		t := o.link.Link().Type
-		if f := r.from[o.side].Forward(o.link.File.Root()).File; f != nil && !o.target.File.Guest &&
+		if f := r.from[o.side].Forward(o.link.File.Root()).File; f != nil && (t.Navigation || !o.target.File.Guest) &&
 			(t.Policy().OnDangling == specgraph.FailIfBroken && t.Role != specgraph.Doubtful || t.Missing != specgraph.Silent) {
 			lost[o.link], files[o.side][f] = o, true
 		}
@@ -33,7 +33,8 @@ func (r *result) withOrphans(found []linter.Finding, orphans []orphan) ([]linter
 				l := specgraph.LinkRef{File: f, Index: int32(i)}
 				o, ok := lost[origin.Link]
 				seen := l.Policy().OnDangling == specgraph.FailAlways && r.graph.Target(l).Status == specgraph.Dangling // by the linter
-				if ok && !seen && origin.Link.Text() == l.Text() && r.origin(s, o.link).Link.File == nil && !orphaned[l] {
+				stillLeadsThere := l.Link().Type.Navigation && r.graph.Target(l).Status == specgraph.Resolved
+				if ok && !seen && !stillLeadsThere && origin.Link.Text() == l.Text() && r.origin(s, o.link).Link.File == nil && !orphaned[l] {
 					orphaned[l], added = true, append(added, r.orphanFinding(l, o))
 				}
 			}
@@ -52,6 +53,9 @@ func (r *result) orphanFinding(l specgraph.LinkRef, o orphan) linter.Finding {
 	}
 	if t := l.Link().Type; t.Policy().OnDangling == specgraph.FailAlways && t.Missing != specgraph.Error {
 		return f // a mention
+	}
+	if l.Link().Type.Navigation && r.meaning(o.side, o.link).Status == specgraph.Resolved {
+		f.Severity = specgraph.Error // it worked on its own side
 	}
 	if major := o.target.Major(); major.Valid() && !r.from[o.side].Forward(major).Valid() && (major.Index == 0 || !major.Node().Type.Unreviewed) {
 		f.Severity = specgraph.Error

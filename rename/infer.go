@@ -66,6 +66,7 @@ type inference struct {
 // collect lists the files that differ and the nodes to compare.
 func (in *inference) collect() {
 	var gone []*specgraph.File
+	var pages []*specgraph.File            // added non-spec pages
 	come := map[string][]*specgraph.File{} // added non-spec files, by version and by name
 	for _, p := range in.From.Changed(in.To) {
 		old, newer := in.From.File(p), in.To.File(p)
@@ -81,6 +82,9 @@ func (in *inference) collect() {
 		case newer != nil && newer.Guest:
 			come[newer.Version] = append(come[newer.Version], newer)
 			come["/"+path.Base(p)] = append(come["/"+path.Base(p)], newer)
+			if specgraph.IsPage(p) {
+				pages = append(pages, newer)
+			}
 		}
 	}
 	opened := map[*specgraph.File]bool{}
@@ -89,7 +93,11 @@ func (in *inference) collect() {
 		if old.Version != "" && len(same) == 1 {
 			in.settle(old.Root(), same[0].Root(), ByContent)
 		}
-		for _, newer := range slices.Concat(same, namesakes) {
+		candidates := slices.Concat(same, namesakes)
+		if len(same) == 0 && in.opens(old) { // it may have been both renamed and edited
+			candidates = append(candidates, pages...)
+		}
+		for _, newer := range candidates {
 			if in.opens(old) && !opened[newer] && !in.opens(newer) {
 				opened[newer], in.news = true, nodesOf(in.news, newer)
 			}

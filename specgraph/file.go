@@ -61,6 +61,9 @@ func (f *File) Doc() *Document {
 	return f.doc
 }
 
+// IsSpec reports whether a format took the file for one of its specs.
+func (f *File) IsSpec() bool { return !f.Guest && f.Doc().Dialect != "" }
+
 // Root returns the node that stands for the file as a whole.
 func (f *File) Root() Ref { return Ref{File: f} }
 

@@ -57,6 +57,11 @@ type LinkType struct {
 	// Index marks the link that makes its line a row of an index. A run of such
 	// lines that is in number order is kept so.
 	Index bool
+	// Navigation marks a link that only leads to a place, as one between two pages
+	// of a manual does. Sites have their own rules for those, so it counts against a
+	// merge only if it worked on its own side. Replaying it needs no review unless
+	// one of its ends is in a spec.
+	Navigation bool
 
 	// Rejects, if set, returns what the link must point at instead, such as
 	// "an invariant constraint or a state", or "" if the target will do.

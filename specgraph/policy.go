@@ -12,6 +12,11 @@ type Policy struct {
 	OnBothEdit OnBothEdit
 	// OldFaultsWarn keeps a fault that was there before a merge from failing it.
 	OldFaultsWarn bool
+	// SeparateReview marks nodes and links that came after the first format of
+	// approval digest. So that stored approvals stay valid, such a link counts in
+	// a node's content as the text that it is, and the overlaps that such nodes
+	// and links cause get a review of their own.
+	SeparateReview bool
 	// DeclaresID says that a file writes its own id, at its first node's NameAt,
 	// instead of taking it from its path. It is then an error for a merge to
 	// leave the file where, or so that, it is not read as a spec.

@@ -168,6 +168,8 @@ func (f *Fork) content(n specgraph.Ref, meaning func(specgraph.LinkRef) specgrap
 	}
 	values := n.Content(func(l specgraph.LinkRef) string {
 		switch target := meaning(l); {
+		case l.Policy().SeparateReview && !n.Policy().SeparateReview:
+			return l.Link().Extent().In(l.File.Doc().Text)
 		case !target.Valid():
 			return l.Wants()
 		case target.Status == specgraph.Ambiguous:

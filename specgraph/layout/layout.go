@@ -32,6 +32,7 @@ type Layout struct {
 	above   map[string]bool // the folders that lead to a format's folders
 	extras  []string
 	prose   bool
+	links   bool // approval digests take Markdown links for links
 }
 
 // formats answers for all the formats together. It is the [format.Layout].
@@ -59,6 +60,7 @@ func (l *Layout) finish() *Layout {
 	for _, f := range l.formats.on {
 		for _, folder := range f.Folders() {
 			l.prose = l.prose || f.Policy.Prose
+			l.links = l.links || f.Policy.Prose && !f.Policy.SeparateReview
 			for dir := folder.Base; dir != "." && !l.above[dir]; dir = path.Dir(dir) {
 				l.above[dir] = true
 			}

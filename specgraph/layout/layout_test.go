@@ -209,10 +209,11 @@ func TestLayersShareAFile(t *testing.T) {
 	formattest.Equal(t, g.Links("specs/notes.md"), []string{"loan -> loan", "../log/0001-a.md -> log/0001-a", "001-a -> specs/001-a", "0001-a -> log/0001-a"})
 }
 
-func TestPureSpecodelicHasNoProseLayers(t *testing.T) {
+func TestPureSpecodelicHasNoProseCitations(t *testing.T) {
 	l := detect(t, layout.Options{}, nil, formattest.Files{"specs/loan.md": intent}.FS())
 	doc := l.Read("specs/loan.md", intent+"[a](b.md) ADR-0001\n")
-	formattest.Equal(t, []int{len(doc.Nodes), len(doc.Links)}, []int{1, 0})
+	formattest.Equal(t, len(doc.Links), 1)
+	formattest.Equal(t, doc.Links[0].Type.Policy().SeparateReview, true)
 	formattest.Equal(t, []bool{l.Claims("old/loan.md", intent), l.Claims("old/loan.md", record)}, []bool{true, false})
 	formattest.Equal(t, l.Describe(), "specs, openspec/specs and the usual folders of adr, spec-kit and openspec")
 }

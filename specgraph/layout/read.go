@@ -65,7 +65,7 @@ func (l *Layout) define(doc *specgraph.Document, md *markdown.Doc) (isTemplate b
 
 // cite adds Markdown's links and the formats' citations, the surest first.
 func (l *Layout) cite(doc *specgraph.Document, md *markdown.Doc) {
-	if md != nil && l.prose {
+	if md != nil {
 		page.Read(doc, md, func(target string, asOnSite bool) *specgraph.LinkType { return l.linkType(doc, target, asOnSite) })
 	}
 	for _, f := range l.formats.on {
@@ -73,27 +73,4 @@ func (l *Layout) cite(doc *specgraph.Document, md *markdown.Doc) {
 			defer later()
 		}
 	}
-}
-
-// linkType returns the type of a Markdown link from doc to a path. Only a target
-// that is always loaded can be known to be missing.
-func (l *Layout) linkType(doc *specgraph.Document, target string, asOnSite bool) *specgraph.LinkType {
-	if l.ignores(target) {
-		return page.ToFile
-	}
-	fallback, toSpec := page.ToFile, false
-	for _, f := range l.formats.on {
-		if t, ok := f.LinkTo(&l.formats, target, asOnSite); ok && t != nil {
-			return t
-		} else if ok {
-			fallback = nil
-		}
-		// Only specs are held to their links to a format that is not prose.
-		checked := specgraph.IsPage(target) && (f.Policy.Prose || doc.Dialect != "")
-		toSpec = toSpec || checked && f.Claim(&l.formats, target) > format.Partial
-	}
-	if toSpec {
-		return page.ToSpec
-	}
-	return fallback
 }

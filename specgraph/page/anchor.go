@@ -2,12 +2,9 @@ package page
 
 import (
 	"cmp"
-	"html"
 	"slices"
+	"sort"
 	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
@@ -20,7 +17,8 @@ var anchorType = policy.NodeType(specgraph.NodeType{Kind: "heading", Separator: 
 
 // addAnchors adds a node for each heading and HTML anchor. A heading's content is
 // the text up to the next one, which is what survives a retitling.
-func addAnchors(doc *specgraph.Document, md *markdown.Doc, targets []specgraph.Span) {
+func addAnchors(doc *specgraph.Document, md *markdown.Doc, found scanned) {
+	targets := found.targets
 	if len(md.Headings)+len(targets) == 0 {
 		return
 	}
@@ -35,11 +33,17 @@ func addAnchors(doc *specgraph.Document, md *markdown.Doc, targets []specgraph.S
 			body.End = max(body.Start, md.Headings[i+1].Section.Start)
 		}
 		fields[i] = specgraph.Field{Name: "text", Span: body}
-		doc.Nodes = append(doc.Nodes, specgraph.Node{
-			Type: anchorType, Name: unique(seen, slug(h.Title.In(md.Text))), NameAt: h.Title,
+		node := specgraph.Node{
+			Type: anchorType, Name: unique(seen, slug(withComments(md, h).In(md.Text), found.labels)), NameAt: h.Title,
 			Span:   specgraph.Span{Start: h.Section.Start, End: body.Start},
 			Parent: prose.Holder(own, h.Title), Fields: fields[i : i+1 : i+1],
-		})
+		}
+		doc.Nodes = append(doc.Nodes, node)
+		if id := explicitID(h.Title.In(md.Text)); id != "" && seen[id] == 0 {
+			// Its field has another name, so that a retitling never confuses the two.
+			node.Name, node.Fields = unique(seen, id), []specgraph.Field{{Name: "section", Span: body}}
+			doc.Nodes = append(doc.Nodes, node)
+		}
 	}
 	for _, t := range targets {
 		if name := t.In(md.Text); seen[name] == 0 {
@@ -48,6 +52,20 @@ func addAnchors(doc *specgraph.Document, md *markdown.Doc, targets []specgraph.S
 		}
 	}
 	doc.SortNodes()
+}
+
+// withComments returns a heading's title with the comments around it. The spaces
+// between them are part of its anchor.
+func withComments(md *markdown.Doc, h markdown.Heading) specgraph.Span {
+	title, line := h.Title, md.Lines[h.Line].Span
+	first := sort.Search(len(md.Comments), func(i int) bool { return md.Comments[i].Start >= line.Start })
+	for _, comment := range md.Comments[first:] {
+		if !line.Contains(comment) {
+			break
+		}
+		title = specgraph.Span{Start: min(title.Start, comment.Start), End: max(title.End, comment.End)}
+	}
+	return title
 }
 
 // unique numbers a repeated slug as GitHub does.
@@ -59,59 +77,4 @@ func unique(seen map[string]int, slug string) string {
 	}
 	seen[name]++
 	return name
-}
-
-// slug returns the anchor of a heading: the `{#id}` that ends it, or else what
-// GitHub makes of its rendered text.
-func slug(title string) string {
-	if i := strings.LastIndex(title, "{#"); i >= 0 && strings.HasSuffix(title, "}") {
-		return strings.TrimSpace(title[i+2 : len(title)-1])
-	}
-	if strings.ContainsAny(title, "<]_&") && len(title) < maxDest {
-		title = html.UnescapeString(rendered(title))
-	}
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == ' ' || r == '-':
-			return '-'
-		case r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.In(r, unicode.M, unicode.Nl, unicode.Pc):
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, title)
-}
-
-// rendered drops the markup that would leave letters in a slug: tags, the
-// destinations of links, and the underscores of emphasis.
-func rendered(title string) string {
-	var b strings.Builder
-	code, emphasis := false, false
-	for i := 0; i < len(title); i++ {
-		c, rest := title[i], title[i+1:]
-		switch {
-		case c == '`':
-			code = !code
-		case code:
-			b.WriteByte(c)
-		case c == '\\' && rest != "":
-			i++
-			b.WriteByte(rest[0])
-		case c == '<' && (prose.IsLetter(prose.At(rest, 0)) || strings.IndexByte("/!", prose.At(rest, 0)) >= 0):
-			i += strings.IndexByte(rest, '>') + 1
-		case c == ']' && strings.HasPrefix(rest, "("):
-			i += strings.IndexByte(rest, ')') + 1
-		case c == '_':
-			end := prose.Skip(title, i, func(c byte) bool { return c == '_' })
-			opens := !emphasis && !prose.IsAlnum(prose.At(title, i-1)) && strings.Contains(title[end:], "_")
-			if closes := emphasis && !prose.IsAlnum(prose.At(title, end)); opens || closes {
-				emphasis = opens
-			} else {
-				b.WriteString(title[i:end])
-			}
-			i = end - 1
-		default:
-			b.WriteByte(c)
-		}
-	}
-	return b.String()
 }

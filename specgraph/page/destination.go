@@ -40,7 +40,8 @@ func decode(text string) string {
 }
 
 // locate returns the path that the destination names in the file from. It is not
-// ok for a URL, a template's variable, or a path that leaves the tree.
+// ok for a URL or a template's variable. The path may leave the tree, as it does
+// when its file has moved up a folder.
 func (d destination) locate(from string) (target string, ok bool) {
 	switch {
 	case d.path == "":
@@ -51,7 +52,7 @@ func (d destination) locate(from string) (target string, ok bool) {
 		from = ""
 	}
 	target = path.Join(path.Dir(from), decode(d.path))
-	return target, target != "." && target != ".." && !strings.HasPrefix(target, "../")
+	return target, target != "." && target != ".."
 }
 
 // respell returns a path that names want in the file from, as like d's own as it

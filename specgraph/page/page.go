@@ -16,8 +16,14 @@ var (
 	// ToSpec is a link whose target is in the graph if it exists at all.
 	ToSpec = policy.LinkType(specgraph.LinkType{Field: "link", Role: specgraph.Cites, Syntax: Syntax{}, Missing: specgraph.Warning})
 	// ToFile is a link whose target may exist and yet not have been loaded.
-	ToFile = policy.LinkType(specgraph.LinkType{Field: "link", Role: specgraph.Mentions, Syntax: Syntax{}})
+	ToFile = Navigation(policy, specgraph.Silent)
 )
+
+// Navigation returns a type of link that only leads to a place, and has the given
+// severity if that place is missing.
+func Navigation(p specgraph.Policy, missing specgraph.Severity) *specgraph.LinkType {
+	return p.LinkType(specgraph.LinkType{Field: "link", Role: specgraph.Mentions, Syntax: Syntax{}, Missing: missing, Navigation: true})
+}
 
 // Read adds anchors and links to doc, which has its first node and is not yet
 // sealed. The index of any other node may change. typeOf gives the type of a
@@ -25,10 +31,10 @@ var (
 // whether the link is written as a published site's are: from the root, or
 // without Markdown's extension.
 func Read(doc *specgraph.Document, md *markdown.Doc, typeOf func(target string, asOnSite bool) *specgraph.LinkType) {
-	written, targets := scan(md)
-	addAnchors(doc, md, targets)
-	found := make([]prose.Found, 0, len(written))
-	for _, w := range written {
+	inline := scan(md)
+	addAnchors(doc, md, inline)
+	found := make([]prose.Found, 0, len(inline.links))
+	for _, w := range inline.links {
 		dest := split(w.dest.In(doc.Text))
 		target, ok := dest.locate(doc.Path)
 		if !ok {

@@ -1,6 +1,8 @@
 package page_test
 
 import (
+	"encoding/json"
+	"os"
 	"strings"
 	"testing"
 
@@ -22,20 +24,36 @@ var tree = formattest.Files{
 
 func TestAnchors(t *testing.T) {
 	for heading, want := range map[string]string{
-		"# Boats & Crew!":                  "boats--crew",
-		"# 3.1 `go_vet` **now**":           "31-go_vet-now",
-		"# See [the plan](a/b.md) _first_": "see-the-plan-first",
-		"# snake_case <sup>new</sup>":      "snake_case-new",
-		"# Fish &amp; Chips ##":            "fish--chips",
-		"# Über 🚀 船":                       "über--船",
-		"# Boats {#fleet}":                 "fleet",
-		"Boats\n=====":                     "boats",
-		"# A\n# A\n# A-1\n# A":             "a a-1 a-1-1 a-2",
-		`Text <a name="Here"></a>`:         "Here",
-		"```\n# No\n```":                   "",
+		"# Fish &amp; Chips ##":       "fish--chips",
+		"# Boats {#fleet}":            "boats-fleet fleet",
+		"# Boats {#fleet .wide}":      "boats-fleet-wide fleet",
+		"<a name=old></a><a id=new/>": "old new",
+		"Boats\n=====":                "boats",
+		"# A\n# A\n# A-1\n# A":        "a a-1 a-1-1 a-2",
+		`Text <a name="Here"></a>`:    "Here",
+		"```\n# No\n```":              "",
 	} {
 		got := formattest.Read(t, tree.With(guide, heading+"\n")).Nodes(guide, "heading")
 		formattest.Equal(t, strings.ReplaceAll(strings.Join(got, " "), guide+"#", ""), want)
+	}
+}
+
+// The table holds what github-slugger makes of each heading's text, once rendered.
+// testdata/slugs.mjs writes it.
+func TestAnchorsAreGitHubs(t *testing.T) {
+	data, err := os.ReadFile("testdata/slugs.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var slugs map[string]string
+	if err := json.Unmarshal(data, &slugs); err != nil || len(slugs) == 0 {
+		t.Fatalf("no headings: %v", err)
+	}
+	for heading, want := range slugs {
+		got := formattest.Read(t, tree.With(guide, "## "+heading+"\n\n[plan]: route.svg\n")).Nodes(guide, "heading")
+		if want = guide + "#" + want; got[0] != want {
+			t.Errorf("## %s: got %q, want %q", heading, got[0], want)
+		}
 	}
 }
 

@@ -3,6 +3,8 @@ package page
 import (
 	"strings"
 
+	"github.com/yuin/goldmark/util"
+
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
@@ -19,12 +21,18 @@ type written struct {
 // bytes, which keeps scanning linear.
 const maxDest = 1024
 
+// scanned is what a file's inline text holds.
+type scanned struct {
+	links   []written
+	targets []specgraph.Span // the values of name and id attributes
+	labels  map[string]bool  // those of the link definitions, normalized
+}
+
 // A scanner finds links within one block of inline text at a time.
 type scanner struct {
 	md       *markdown.Doc
 	comments []specgraph.Span // those that end after the scanner's position
-	links    []written
-	targets  []specgraph.Span // the values of name and id attributes
+	scanned
 
 	text  string      // the file, cut at the end of the block
 	row   int         // where the block starts if it is a row with no link yet, or -1
@@ -33,7 +41,7 @@ type scanner struct {
 }
 
 // scan returns the links of a file and its HTML anchors, each in order.
-func scan(md *markdown.Doc) ([]written, []specgraph.Span) {
+func scan(md *markdown.Doc) scanned {
 	s := scanner{md: md, comments: md.Comments}
 	for i := 0; i < len(md.Lines); {
 		first := md.Lines[i]
@@ -50,7 +58,7 @@ func scan(md *markdown.Doc) ([]written, []specgraph.Span) {
 		}
 		s.inline(int(first.Content.Start))
 	}
-	return s.links, s.targets
+	return s.scanned
 }
 
 func (s *scanner) continues(line markdown.Line) bool {
@@ -66,6 +74,11 @@ func (s *scanner) definition(line markdown.Line) bool {
 	dest, ok := s.defined(line)
 	if ok {
 		s.links = append(s.links, written{dest: dest})
+		if s.labels == nil {
+			s.labels = map[string]bool{}
+		}
+		label, _, _ := strings.Cut(line.Content.In(s.md.Text)[1:], "]")
+		s.labels[util.ToLinkReference([]byte(label))] = true
 	}
 	return ok
 }
@@ -217,7 +230,11 @@ func (s *scanner) tag(i int) int {
 		at = prose.Skip(text, start, func(c byte) bool { return prose.IsAlnum(c) || c == '-' })
 		quote := prose.At(text, at+1)
 		if prose.At(text, at) != '=' || quote != '"' && quote != '\'' {
-			at = prose.Skip(text, at, func(c byte) bool { return c > ' ' && c != '>' && c != '<' && c != '[' })
+			end := prose.Skip(text, at, func(c byte) bool { return c > ' ' && c != '>' && c != '<' && c != '[' })
+			if unquoted := strings.TrimSuffix(text[at:end], "/"); len(unquoted) > 1 && unquoted[0] == '=' && prose.IsOneOf(text[start:at], "id", "name") {
+				s.targets = append(s.targets, specgraph.At(at+1, at+len(unquoted)))
+			}
+			at = end
 			continue
 		}
 		n := strings.IndexByte(text[at+2:], quote)

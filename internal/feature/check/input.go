@@ -119,7 +119,11 @@ func (r *run) setOf(m *selection.Merge, prior []*merge.Report) (*load.Set, error
 	}
 	opts := r.config.Layout()
 	opts.MoreSpecs = r.moreSpecs
-	return r.Store.Set(opts, trees, also...)
+	set, err := r.Store.Set(opts, trees, also...)
+	if err != nil {
+		return nil, err
+	}
+	return set, errors.Join(set.HoldLinkTargets(trees[1], trees[3]), set.HoldLinkTargets(trees[2], trees[3]))
 }
 
 // inputOf returns what the lifecycle needs of any merge, this one or a prior one.

@@ -69,10 +69,10 @@ func (s *Store) newSet(opts layout.Options, trees []git.OID, nonSpecs map[string
 }
 
 // TouchesSpecs reports whether any file that differs among the trees is a spec,
-// or holds numbered entries. It parses none.
+// holds numbered entries, or is a page with links. It parses none.
 func (t *Set) TouchesSpecs() bool {
 	for path := range t.nonSpecs {
-		if t.Layout.Class(path) == layout.Spec {
+		if class := t.Layout.Class(path); class == layout.Spec || class == layout.Guest && specgraph.IsPage(path) {
 			return true
 		}
 	}
