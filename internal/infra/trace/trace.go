@@ -1,0 +1,152 @@
+// Package trace finds the commit that wrote a citation, and which entry its
+// number stood for there.
+//
+// It works as `git blame` does, but on citations instead of lines. Each one is
+// handed from a commit to a parent that has it too, until no parent does. It is
+// recognised by the words around it, so it keeps its origin when its file moves
+// or is split, and when its paragraph is indented or wrapped again.
+package trace
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"ah/internal/infra/git"
+	"ah/internal/infra/load"
+	"ah/rename"
+	"ah/specgraph"
+)
+
+// A Request asks what some links mean in a tree that need not be committed, such
+// as the result of a merge or the work tree.
+type Request struct {
+	Graph *specgraph.Graph
+	Links []specgraph.LinkRef
+	// Contested are the entries of Graph whose numbers the links may be about.
+	Contested []specgraph.Ref
+	// Parents are what the tree was made from. Where two fit a link equally well,
+	// the first is taken.
+	Parents []Parent
+	// Whole follows citations into the default branch's history. Otherwise one that
+	// is older than a parent's own commits means what it does at the fork point.
+	Whole bool
+	// Declined reports whether a person chose to leave a line as it is. It may be nil.
+	Declined func(specgraph.Location) bool
+}
+
+// A Parent is a commit that the tree of a [Request] was made from.
+type Parent struct {
+	Commit git.OID
+	// Own are the commits of its branch that the default branch lacks.
+	Own []git.Commit
+	// Changed are the paths at which the tree may differ from the commit's.
+	Changed []string
+	// Forward returns what a node of the commit's graph is in the tree.
+	Forward func(specgraph.Ref) specgraph.Ref
+}
+
+// An Origin is where a citation was written, and what it meant.
+type Origin struct {
+	rename.Citation
+	// Commit wrote it. It is zero if the citation is not committed, or is older
+	// than the commits that were searched.
+	Commit git.Commit
+}
+
+// A tracer answers one request. After a failure it answers nothing more.
+type tracer struct {
+	Request
+	ctx   context.Context
+	repo  *git.Repo
+	set   *load.Set
+	found map[specgraph.LinkRef]Origin
+	err   error
+}
+
+// A cursor is one citation on its way back through history.
+type cursor struct {
+	link specgraph.LinkRef // in the request's graph
+	at   specgraph.LinkRef // in the commit that it has got to
+	// reworded are the places where it passed a commit that rewrote the words around
+	// it. That commit may as well have written it anew.
+	reworded []place
+}
+
+// A place is a link in one commit.
+type place struct {
+	step *step
+	link specgraph.LinkRef
+}
+
+// Citations returns the origin of each link of a request. The graphs of set must
+// be read as the request's is.
+func Citations(ctx context.Context, repo *git.Repo, set *load.Set, req Request) (map[specgraph.LinkRef]Origin, error) {
+	t := &tracer{Request: req, ctx: ctx, repo: repo, set: set, found: map[specgraph.LinkRef]Origin{}}
+	cursors := make([]cursor, len(req.Links))
+	for i, l := range req.Links {
+		cursors[i] = cursor{link: l, at: l}
+	}
+	type work struct {
+		step    *step
+		cursors []cursor
+	}
+	for stack := []work{{t.start(), cursors}}; len(stack) > 0 && t.err == nil; {
+		next := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		for parent, cursors := range t.pass(next.step, next.cursors) {
+			stack = append(stack, work{parent, cursors})
+		}
+		t.fail(ctx.Err())
+	}
+	return t.found, t.err
+}
+
+func (t *tracer) fail(err error) {
+	if t.err == nil {
+		t.err = err
+	}
+}
+
+// pass hands each cursor to the parent of s that has its citation, and settles
+// those that no parent has.
+func (t *tracer) pass(s *step, cursors []cursor) map[*step][]cursor {
+	if !t.Whole && !s.isOwn() {
+		for _, c := range cursors {
+			t.settle(s, c)
+		}
+		return nil
+	}
+	parents, complete := t.parents(s)
+	passed, byFile := map[*step][]cursor{}, map[*specgraph.File][]cursor{}
+	for _, c := range cursors {
+		byFile[c.at.File] = append(byFile[c.at.File], c)
+	}
+	for _, f := range slices.Collect(maps.Keys(byFile)) {
+		if parent, same := t.unchangedIn(parents, f); parent != nil {
+			for _, c := range byFile[f] {
+				c.at.File = same
+				passed[parent.step] = append(passed[parent.step], c)
+			}
+			continue
+		}
+		for _, c := range byFile[f] {
+			parent, best := t.bestMatch(parents, c.at)
+			switch {
+			case t.Declined != nil && t.Declined(c.at.Location()):
+				t.found[c.link] = Origin{Citation: rename.Citation{Declined: true}}
+			case parent != nil:
+				if best.score < sureScore && len(parents) == 1 {
+					c.reworded = append(slices.Clip(c.reworded), place{s, c.at})
+				}
+				c.at = best.link
+				passed[parent.step] = append(passed[parent.step], c)
+			case complete:
+				t.settle(s, c)
+			default:
+				t.found[c.link] = Origin{Citation: t.doubt(c.link, "this shallow clone lacks the commit that wrote it")}
+			}
+		}
+	}
+	return passed
+}
