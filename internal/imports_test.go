@@ -54,6 +54,7 @@ var importOrder = strings.Fields(`
 	internal/infra/git
 	internal/infra/config
 	internal/infra/load
+	internal/infra/trace
 
 	fixtures
 	internal/report/phrase

@@ -37,13 +37,16 @@ func combineText(sides *comparison, merged *specgraph.Graph, conflicts []TextCon
 	displaced := sides.displaced(merged, conflicts)
 	out := combined{graph: merged, moved: map[string]string{}, conflicts: slices.Collect(maps.Values(displaced))}
 	conflicts = slices.DeleteFunc(slices.Clone(conflicts), func(open TextConflict) bool { return displaced[open.Path].Path != "" })
-	tried := map[string]versions{}
+	conflicts = out.followMoves(sides, conflicts)
+	tried, readable := map[string]versions{}, []versions{}
 	for _, open := range conflicts {
-		if v, ok := sides.versionsOf(open.Path); ok && open.Textual && v.combinable() && displaced[v.path()].Path == "" {
-			tried[open.Path] = v
+		if v, ok := sides.versionsOf(open.Path); ok && open.Textual && v.path() != "" && displaced[v.path()].Path == "" {
+			if tried[open.Path] = v; v.combinable() {
+				readable = append(readable, v)
+			}
 		}
 	}
-	inFinalNames := sides.finalNames(slices.Collect(maps.Values(tried)))
+	inFinalNames := sides.finalNames(readable)
 	var put []*specgraph.File
 	for _, open := range conflicts {
 		left := Conflict{Path: open.Path, From: open.Path, Kind: open.Kind, Hunks: []Hunk{}}
@@ -59,15 +62,18 @@ func combineText(sides *comparison, merged *specgraph.Graph, conflicts []TextCon
 		}
 		if ok && len(left.Hunks) == 0 {
 			out.repairs = append(out.repairs, Repair{Kind: Combine, Location: specgraph.Location{Path: left.Path}})
-			out.addReplays(sides, v)
+			if v.combinable() {
+				out.addReplays(sides, v)
+			}
 		} else {
 			out.conflicts = append(out.conflicts, left)
 		}
 	}
 	slices.SortStableFunc(out.conflicts, func(a, b Conflict) int { return cmp.Compare(a.Path, b.Path) })
 	if len(put) > 0 {
-		out.graph = merged.With(put, slices.Collect(maps.Keys(out.moved)))
+		out.graph = out.graph.With(put, slices.Collect(maps.Keys(out.moved)))
 	}
+	out.dropRepeats(sides)
 	return out
 }
 
@@ -75,11 +81,23 @@ func combineText(sides *comparison, merged *specgraph.Graph, conflicts []TextCon
 // it cannot read the conflict, and git's markers stay.
 func (c *comparison) settle(v versions, inFinalNames func(versions) (versions, bool), markerSize int) (open []Hunk, text string, ok bool) {
 	open = []Hunk{}
+	if c.targetIsDefault && (v.base == nil && v.combinable() || len(c.numbersGivenUp()) > 0) {
+		since, renumbered := c.sinceLanding(v)
+		if text, clean := since.mergeLines(); clean && (renumbered || v.base == nil && v.combinable()) {
+			return open, text, true
+		}
+		if v.combinable() && (len(c.copies) > 0 && renumbered || v.base == nil && since.base != nil) {
+			inFinalNames = func(versions) (versions, bool) { return since, true }
+		}
+	}
+	if !v.combinable() {
+		return open, "", false
+	}
 	named, ok := inFinalNames(v)
 	if !ok || c.renamedAndRemoved(v.base) {
 		return open, "", false
 	}
-	res, err := c.combineRows(c.withTargetNumbers(v, named), markerSize)
+	res, err := c.combineRows(named, markerSize)
 	if err != nil || strings.Contains(res.Text, removed) {
 		return open, "", false
 	}

@@ -3,9 +3,7 @@ package merge
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"ah/merge/internal/lines"
 	"ah/merge/overlap"
 	"ah/specgraph"
 )
@@ -24,7 +22,8 @@ func (c *comparison) displaced(result *specgraph.Graph, conflicts []TextConflict
 				continue
 			}
 			open := slices.ContainsFunc(conflicts, func(open TextConflict) bool { return open.Path == path })
-			if !open && (merged.Doc().Text == successor.Doc().Text || merged.Doc().Text != mergeLines(base, successor, edited)) {
+			byPath, _ := mergeLines(base.Doc().Text, successor.Doc().Text, edited.Doc().Text)
+			if !open && (merged.Doc().Text == successor.Doc().Text || merged.Doc().Text != byPath) {
 				continue // a person has sorted it out
 			}
 			reason := fmt.Sprintf("%s moved this file to %s and put another in its place; the edits of %s belong there",
@@ -33,13 +32,4 @@ func (c *comparison) displaced(result *specgraph.Graph, conflicts []TextConflict
 		}
 	}
 	return found
-}
-
-func mergeLines(base, ours, tsuccessors *specgraph.File) string {
-	a, b := lines.Split(ours.Doc().Text), lines.Split(tsuccessors.Doc().Text)
-	var merged []string
-	for _, region := range lines.Merge(lines.Split(base.Doc().Text), a, b) {
-		merged = append(merged, region.Take(a, b)...)
-	}
-	return strings.Join(merged, "")
 }

@@ -3,7 +3,9 @@ package merge
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"ah/merge/internal/lines"
 	"ah/specgraph"
 )
 
@@ -54,4 +56,23 @@ func (v versions) combinable() bool {
 	return v.path() != "" && slices.ContainsFunc(v.tips[:], func(f *specgraph.File) bool {
 		return !f.Guest || slices.ContainsFunc(f.Doc().Links, func(l specgraph.Link) bool { return l.Type.Index })
 	})
+}
+
+func (v versions) mergeLines() (text string, clean bool) {
+	base := ""
+	if v.base != nil {
+		base = v.base.Doc().Text
+	}
+	return mergeLines(base, v.tips[0].Doc().Text, v.tips[1].Doc().Text)
+}
+
+// mergeLines merges as git does. Where that is not clean, it takes ours.
+func mergeLines(base, ours, theirs string) (text string, clean bool) {
+	a, b := lines.Split(ours), lines.Split(theirs)
+	var merged []string
+	clean = true
+	for _, region := range lines.Merge(lines.Split(base), a, b) {
+		merged, clean = append(merged, region.Take(a, b)...), clean && region.Outcome != lines.Conflict
+	}
+	return strings.Join(merged, ""), clean
 }

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"cmp"
 	"maps"
 
 	"ah/merge/approval"
@@ -13,9 +14,11 @@ import (
 // A comparison is what each side did to the ancestor. It depends on the tips
 // alone, so no repair of the result changes it.
 type comparison struct {
-	base   *specgraph.Graph
-	reader specgraph.Reader
-	names  [2]string
+	base     *specgraph.Graph
+	reader   specgraph.Reader
+	names    [2]string
+	history  History
+	declined func(specgraph.Location) bool
 	// target is the side whose numbers stay.
 	target                    overlap.Side
 	targetIsDefault, forkless bool
@@ -27,13 +30,17 @@ type comparison struct {
 	// known are the links of each tip that do not resolve to what their writer meant.
 	known   [2]meanings
 	prefork preforkRenames
-	origins [2]map[*specgraph.File]*align.File // a cache for origin
+	copies  []copied
+	// belongs maps the path of a side's new file to where the other side's moves put
+	// it, and folders holds those moves of the target's.
+	belongs, folders map[string]string
+	origins          [2]map[*specgraph.File]*align.File // a cache for origin
 }
 
 // compare finds each side's renames and changes, and records both radii.
 func compare(in Input) *comparison {
 	c := &comparison{
-		base: in.Base, reader: in.Reader,
+		base: in.Base, reader: in.Reader, history: cmp.Or[History](in.History, noHistory{}), declined: in.Declined,
 		target: in.Keeper, targetIsDefault: in.KeeperIsDefault, forkless: in.Forkless,
 	}
 	c.linked, c.linkedBySpecs = linkedFiles(in)
@@ -44,6 +51,8 @@ func compare(in Input) *comparison {
 	c.known[c.incoming()] = linksLeftStale(in.Earlier, c.tips[c.incoming()].To)
 	c.prefork = c.findPreforkRenames(in.Past, in.LooseSpecs)
 	maps.Copy(c.known[c.incoming()], c.prefork.meanings)
+	c.copies = c.findCopies()
+	c.belongs, c.folders = c.findPlaces(in.Earlier)
 	c.fork = overlap.Record(c.tips[overlap.Ours], c.tips[overlap.Theirs], c.meaning)
 	return c
 }

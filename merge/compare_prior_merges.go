@@ -16,6 +16,7 @@ type unfinished struct {
 	// stale are the links of graph that do not resolve to what their writers meant.
 	stale      meanings
 	changelogs []changelogFile
+	folders    map[string]string // that the target moved
 }
 
 // meaning returns what the writer of any link of the merged tree meant.

@@ -44,6 +44,11 @@ type Input struct {
 	// Past yields the states before the ancestor, newest first. It is used only
 	// if a new link dangles, and may be nil.
 	Past iter.Seq[Past]
+	// History tells what the graphs cannot. Without it, a citation is taken to be
+	// written by the side whose tip has it, and a copy is known only by its text.
+	History History
+	// Declined, if set, reports whether the links on a line must not be rewritten.
+	Declined func(specgraph.Location) bool
 	// Carried reports whether one commit brought an id to both tips. It may be nil.
 	Carried func(id string) bool
 	// Separated are the colliding ids that a fix, made after the merge was

@@ -85,7 +85,7 @@ func (r *Report) Preview() Steps {
 		Records:  p.records,
 	}
 	for i, w := range steps.Combined { // nobody has seen git's markers, so they are no "before"
-		if ours := cmp.Or(p.ours.File(w.Path), p.ours.File(w.From)); ours != nil {
+		if ours := cmp.Or(p.ours.File(w.Path), p.ours.File(w.From)); ours != nil && w.Edited {
 			steps.Combined[i].Before = ours.Doc().Text
 		}
 	}

@@ -3,9 +3,9 @@ package merge
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
-	"ah/linter"
 	"ah/rename"
 	"ah/specgraph"
 )
@@ -19,6 +19,7 @@ type repaired struct {
 	replayed, renumbered []rename.Hint
 	findings             []Finding // about what was left as it is
 	orphans              []orphan
+	kept                 []specgraph.Location // the links that a person chose to leave
 	// obstacle is why a repair could not be planned.
 	obstacle   error
 	unfinished unfinished
@@ -33,7 +34,7 @@ func repair(sides *comparison, text combined, prior []*Report) repaired {
 	out.findings = append(logs.findings, out.findings...)
 	out.orphans = slices.Concat(sides.prefork.orphans, out.orphans)
 	out.obstacle = cmp.Or(out.obstacle, logs.obstacle)
-	out.unfinished.changelogs = logs.unfinished.changelogs
+	out.unfinished.changelogs, out.unfinished.folders = logs.unfinished.changelogs, sides.folders
 	return out
 }
 
@@ -74,7 +75,8 @@ func repairLinks(r *result) repaired {
 	}
 	links := r.traceLinks(len(shifts) > 0)
 	out.findings, out.orphans = links.findings, links.orphans
-	res, err := rename.Rewrite(r.graph, r.reader, rename.Request{Moves: moves, Meanings: links.sure})
+	maps.Copy(links.doubtful, r.traceCitations(shifts))
+	res, err := rename.Rewrite(r.graph, r.reader, rename.Request{Moves: moves, Meanings: links.sure, Citations: links.doubtful, Declined: r.declined})
 	if err != nil {
 		out.obstacle = fmt.Errorf("a repair cannot be planned: %w", err)
 		return out
@@ -90,16 +92,16 @@ func repairLinks(r *result) repaired {
 	out.unfinished = unfinished{graph: r.graph, linked: r.linked, stale: meanings{}}
 	for _, e := range res.Edits {
 		if e.Link.File != nil {
-			out.unfinished.stale[e.Link] = links.sure[e.Link]
+			if meant, ok := links.sure[e.Link]; ok {
+				out.unfinished.stale[e.Link] = meant
+			}
 			out.addLinkRepair(e, res.After(e.Node))
 		}
 	}
-	for l, meant := range links.doubtful {
-		entry, source := res.After(meant.Ref), res.After(l.Source())
-		if onlyMoved := l.Text() == entry.Node().Name; !onlyMoved && !res.Holds(l, meant) {
-			out.findings = append(out.findings, doubtfulCitation(l, source, entry, fmt.Sprintf("%s is left as it is, but may cite what is now %s", l.Text(), entry.ID())))
-		}
+	for _, f := range res.Findings {
+		out.findings = append(out.findings, Finding{Finding: f})
 	}
+	out.kept = res.Declined
 	sorted, err := r.sorted(res.Graph, renumbered)
 	out.result, out.moved, out.obstacle = r.with(sorted, res.Paths), res.Paths, err
 	return out
@@ -117,14 +119,4 @@ func (out *repaired) addLinkRepair(e rename.Edit, target specgraph.Ref) {
 	if from := e.Link.Wants(); kind == Replay && from != target.ID() {
 		out.replayed = append(out.replayed, rename.Hint{From: from, To: target.ID()})
 	}
-}
-
-// doubtfulCitation is the warning about a link, held by source, that may mean target.
-func doubtfulCitation(l specgraph.LinkRef, source, target specgraph.Ref, message string) Finding {
-	at := l.Location()
-	at.Path = source.File.Path
-	return Finding{Finding: linter.Finding{
-		Rule: RuleDoubtfulCitation, Severity: specgraph.Warning, ID: cmp.Or(source.Major(), source.File.Root()).ID(),
-		Target: target.ID(), Location: at, Message: message, Cure: "read the line, and change it by hand if it does",
-	}}
 }

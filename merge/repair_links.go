@@ -5,13 +5,14 @@ import (
 
 	"ah/merge/internal/align"
 	"ah/merge/overlap"
+	"ah/rename"
 	"ah/specgraph"
 )
 
 // traced is what the links that either side wrote must mean in the result.
 type traced struct {
 	sure     meanings
-	doubtful meanings // text that only might be a link, and is never rewritten
+	doubtful citations // text that only might be a link, and is never rewritten
 	orphans  []orphan
 	findings []Finding
 }
@@ -25,13 +26,13 @@ type orphan struct {
 
 // traceLinks follows each link of the files that a side changed back to its tip.
 func (r *result) traceLinks(renumbering bool) traced {
-	out := traced{sure: meanings{}, doubtful: meanings{}}
+	out := traced{sure: meanings{}, doubtful: citations{}}
 	files := map[*specgraph.File]bool{}
 	for _, s := range overlap.Sides {
 		nonSpecs := renumbering || r.renamedOrRemoved(s.Other()) || len(r.from[s].Renames) > 0
 		for _, f := range r.tips[s].New {
 			if !f.Guest || nonSpecs || specgraph.IsPage(f.Path) {
-				files[r.from[s].Forward(f.Root()).File] = true
+				files[r.forward(s, f.Root()).File] = true
 			}
 		}
 		for l := range r.known[s] {
@@ -50,7 +51,7 @@ func (r *result) traceLinks(renumbering bool) traced {
 			switch {
 			case !meant.Valid():
 			case l.Link().Type.Role == specgraph.Doubtful:
-				out.doubtful[l] = meant
+				out.doubtful[l] = rename.Citation{Targets: []specgraph.Target{meant}}
 			case meant.Status != specgraph.Ambiguous:
 				out.sure[l] = meant
 			}
@@ -94,8 +95,8 @@ func (out *traced) trace(r *result, l specgraph.LinkRef, origins [2]align.Origin
 		// Both sides wrote these very words, each of its own node. They are true of
 		// the target's as they stand.
 		own := claims[r.incoming()].Ref
-		out.findings = append(out.findings, doubtfulCitation(l, l.Source(), own, fmt.Sprintf(
-			"both sides wrote this; it is left to mean what it does on %s, but %s meant its own %s", r.names[r.target], r.names[r.incoming()], own.ID())))
+		out.findings = append(out.findings, Finding{Finding: rename.DoubtfulCitation(l, own.ID(), fmt.Sprintf(
+			"both sides wrote this; it is left to mean what it does on %s, but %s meant its own %s", r.names[r.target], r.names[r.incoming()], own.ID()))})
 		return claims[r.target]
 	case len(claims) > 0:
 		return claims[0]
@@ -108,7 +109,7 @@ func (out *traced) trace(r *result, l specgraph.LinkRef, origins [2]align.Origin
 
 func (r *result) mergedMeaning(s overlap.Side, l specgraph.LinkRef) specgraph.Target {
 	target := r.meaning(s, l)
-	target.Ref = r.from[s].Forward(target.Ref)
+	target.Ref = r.forward(s, target.Ref)
 	return target
 }
 

@@ -9,14 +9,30 @@ import (
 	"ah/specgraph"
 )
 
-// settleNumbers returns the entries that must give up their numbers to the target's.
+// settleNumbers returns the entries that must give up their numbers. The default
+// branch's stay, through whichever side they arrive, and failing that the target's.
 func (r *result) settleNumbers() []sequence.Shift {
 	target := r.from[r.target]
-	files := slices.DeleteFunc(slices.Clone(target.New), func(f *specgraph.File) bool { return f.Guest || r.conflicts.has(f.Path) })
-	return sequence.Settle(r.graph, files, func(n specgraph.Ref) bool {
+	stays := func(n specgraph.Ref) bool {
+		if holders := r.graph.Holders(n.Entry().Sequence, n.Entry().Number); len(holders) > 1 && !r.targetIsDefault && slices.ContainsFunc(holders, r.history.OnDefault) {
+			return r.history.OnDefault(n)
+		}
 		kept := target.Back(n)
 		return kept.Valid() && kept.Entry() != nil && kept.Entry().Number == n.Entry().Number
-	})
+	}
+	files := slices.Clone(target.New)
+	if !r.targetIsDefault {
+		files = append(files, slices.DeleteFunc(slices.Clone(r.from[r.incoming()].New), target.Differs)...)
+	}
+	shifts := sequence.Settle(r.graph, slices.DeleteFunc(files, func(f *specgraph.File) bool { return f.Guest || r.conflicts.has(f.Path) }), stays)
+	next := map[string]int{}
+	for i, shift := range shifts {
+		if e := shift.Node.Entry(); !e.Together {
+			shifts[i].To = r.history.Number(shift.Node, max(shift.To, next[e.Sequence]))
+			next[e.Sequence] = shifts[i].To + 1
+		}
+	}
+	return shifts
 }
 
 // renumberings returns the moves that make the shifts. A file that only shares an
@@ -32,9 +48,12 @@ func (r *result) renumberings(shifts []sequence.Shift) ([]rename.Move, error) {
 		if err != nil {
 			return nil, obstacleIn(shift.Node.File.Path, "%s cannot be given the number %d: %w", shift.Node.ID(), shift.To, err)
 		}
-		paths := map[string]string{}
+		paths, other := map[string]string{}, r.target
+		if r.from[other].Back(shift.Node).Valid() {
+			other = r.incoming()
+		}
 		for from, to := range move.Companions {
-			if r.tips[r.target].To.File(from) == nil && r.base.File(from) == nil {
+			if r.tips[other].To.File(from) == nil && r.base.File(from) == nil {
 				paths[from] = to
 			}
 		}

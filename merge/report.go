@@ -39,6 +39,8 @@ type Report struct {
 	Conflicts  []Conflict     `json:"conflicts"`
 	Findings   []Finding      `json:"findings"`
 	Reviews    []Review       `json:"reviews"`
+	// Kept are the links that would be rewritten, had a person not declined that.
+	Kept []specgraph.Location `json:"kept"`
 
 	sides      *comparison // only after Check
 	priorNodes []overlapNodes
@@ -227,7 +229,7 @@ const (
 	// RuleHiddenSpec is a spec that the result still holds, but no longer checks.
 	RuleHiddenSpec = "hidden_spec"
 	// RuleDoubtfulCitation is a number that may cite an entry that has moved.
-	RuleDoubtfulCitation = "doubtful_citation"
+	RuleDoubtfulCitation = rename.RuleDoubtfulCitation
 	// RuleShippedRelease is a new bullet in a release that has shipped without it.
 	RuleShippedRelease = "shipped_release"
 )

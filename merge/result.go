@@ -27,6 +27,14 @@ func resultOf(sides *comparison, g *specgraph.Graph, conflicts openConflicts, mo
 		linked[from], linked[to] = true, true
 	}
 	hints := r.finalIDs()
+	for from, to := range sides.belongs {
+		linked[from], linked[to] = true, true
+		for s, tip := range r.tips {
+			if was, now := tip.To.File(from), g.File(to); was != nil && now != nil && g.File(from) == nil && tip.To.File(to) == nil {
+				hints[s] = append(hints[s], rename.Hint{From: was.Root().ID(), To: now.Root().ID()})
+			}
+		}
+	}
 	for _, s := range overlap.Sides {
 		tip, other := r.tips[s], r.tips[s.Other()]
 		opts := rename.Options{Hints: hints[s], Guests: maps.Clone(linked), Foreign: foreign(tip, other)}
@@ -48,13 +56,46 @@ func (r *result) with(g *specgraph.Graph, moved map[string]string) *result {
 	return resultOf(r.comparison, g, r.conflicts, moved)
 }
 
+// forward returns what a node of a tip is in the result. A copied entry is its
+// original there, and so is each part of a file that was merged into another.
+func (r *result) forward(s overlap.Side, n specgraph.Ref) specgraph.Ref {
+	if s == r.incoming() && n.Valid() {
+		for _, cp := range r.copies {
+			stillThere := slices.ContainsFunc(r.graph.Holders(cp.entry.Entry().Sequence, cp.entry.Entry().Number), func(holder specgraph.Ref) bool {
+				return holder.Entry().Title == cp.entry.Entry().Title
+			})
+			if cp.entry == n && !stillThere {
+				return r.from[r.target].Forward(cp.original)
+			}
+		}
+	}
+	if now := r.from[s].Forward(n); now.Valid() || !n.Valid() || r.belongs[n.File.Path] == "" {
+		return now
+	}
+	f := r.from[r.target].Forward(specgraph.Ref{File: r.tips[r.target].To.File(r.belongs[n.File.Path])}).File
+	if f == nil || n.Index == 0 {
+		return specgraph.Ref{File: f}
+	}
+	var found specgraph.Ref
+	for i := range f.Doc().Nodes {
+		now := specgraph.Ref{File: f, Index: int32(i)}
+		if now.Node().Type == n.Node().Type && (rename.SameFields(now, n) && n.Entry() != nil || !found.Valid() && now.Node().Name == n.Node().Name) {
+			found = now
+		}
+	}
+	return found
+}
+
 // merged returns the result's node for a change, or the zero Ref.
 func (r *result) merged(change *overlap.Change) specgraph.Ref {
 	if !change.New.Valid() {
 		return r.mergedNode(change.Identity)
 	}
 	s := change.Side
-	n := r.from[s].Forward(change.New)
+	n := r.forward(s, change.New)
+	if n != r.from[s].Forward(change.New) {
+		return n // it was a copy, or part of one
+	}
 	if other := r.from[s.Other()].Back(n); other.Valid() && !change.Old.Valid() &&
 		other.Entry() != nil && change.New.Entry() != nil && other.Entry().Title != change.New.Entry().Title &&
 		n.Entry() != nil && n.Entry().Title != change.New.Entry().Title {

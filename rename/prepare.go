@@ -13,6 +13,11 @@ import (
 // folder named after it, and every link that means it or one of its rows. It
 // refuses a rename that would bring an error that g does not have.
 func Prepare(g *specgraph.Graph, reader specgraph.Reader, from, to string) (*Result, error) {
+	return Request{}.Prepare(g, reader, from, to)
+}
+
+// Prepare is the package's [Prepare], with the citations and the declined lines of req.
+func (req Request) Prepare(g *specgraph.Graph, reader specgraph.Reader, from, to string) (*Result, error) {
 	refuse := func(format string, args ...any) *aherr.Error {
 		return aherr.New(aherr.RenameInvalid, "cannot rename %s to %s: "+format, append([]any{from, to}, args...)...)
 	}
@@ -42,12 +47,8 @@ func Prepare(g *specgraph.Graph, reader specgraph.Reader, from, to string) (*Res
 	if err != nil {
 		return nil, refuse("%w", err).Hint(again, "choose another id")
 	}
-	if e := node.Entry(); e != nil && len(g.Holders(e.Sequence, e.Number)) == 1 && len(move.Companions) > 0 {
-		paths := maps.Clone(move.Companions)
-		maps.Copy(paths, move.Paths)
-		move.Paths = paths
-	}
-	res, err := Rewrite(g, reader, Request{Moves: []Move{{node, move}}, Meanings: Meanings(g, g.Files())})
+	req.Moves = []Move{WithCompanions(g, Move{node, move})}
+	res, err := Rewrite(g, reader, req.ForAll(g))
 	if err != nil {
 		return nil, refuse("%w", err).Hint(again, "choose another id")
 	}
@@ -58,6 +59,41 @@ func Prepare(g *specgraph.Graph, reader specgraph.Reader, from, to string) (*Res
 		return nil, refuse("it would bring an error at %s:%d: %s", f.Path, f.Line, f.Message).Hint(again, "choose another id")
 	}
 	return res, nil
+}
+
+// WithCompanions returns a move with the files that share its entry's number. Where
+// two entries have that number, only those go along that this one alone links to.
+func WithCompanions(g *specgraph.Graph, m Move) Move {
+	e := m.Node.Entry()
+	if e == nil || len(m.Companions) == 0 {
+		return m
+	}
+	holders, paths := g.Holders(e.Sequence, e.Number), maps.Clone(m.Companions)
+	maps.DeleteFunc(paths, func(path, _ string) bool {
+		return len(holders) > 1 && slices.ContainsFunc(holders, func(n specgraph.Ref) bool {
+			links := slices.ContainsFunc(g.Targets(n.File), func(t specgraph.Target) bool { return t.Valid() && t.File.Path == path })
+			return links != (n == m.Node)
+		})
+	})
+	maps.Copy(paths, m.Paths)
+	m.Paths = paths
+	return m
+}
+
+// ForAll returns req with every link of g keeping what it means now, unless req has
+// a citation for it. Text that only might be a link is listed if its target moves.
+func (req Request) ForAll(g *specgraph.Graph) Request {
+	traced := req.Citations
+	req.Meanings, req.Citations = Meanings(g, g.Files()), map[specgraph.LinkRef]Citation{}
+	for _, f := range g.Files() {
+		for i, target := range g.Targets(f) {
+			if l := (specgraph.LinkRef{File: f, Index: int32(i)}); target.Valid() && l.Link().Type.Role == specgraph.Doubtful {
+				req.Citations[l] = Citation{Targets: []specgraph.Target{target}}
+			}
+		}
+	}
+	maps.Copy(req.Citations, traced)
+	return req
 }
 
 // Meanings returns what each link of the files means now, where that is certain.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"ah/linter"
 	"ah/specgraph"
 )
 
@@ -16,6 +17,11 @@ type Request struct {
 	// Meanings are what links must mean afterwards. Those that would not are
 	// spelt anew, and the rest keep their bytes.
 	Meanings map[specgraph.LinkRef]specgraph.Target
+	// Citations take the place of Meanings for their links. Those that are not
+	// sure are left as they are, and listed if they may then be wrong.
+	Citations map[specgraph.LinkRef]Citation
+	// Declined, if set, reports whether the links on a line must be left as they are.
+	Declined func(specgraph.Location) bool
 }
 
 // A Move is a dialect's answer to how one node gets another name.
@@ -31,6 +37,10 @@ type Result struct {
 	Edits []Edit
 	// Paths maps the old path of each file that moved to its new one.
 	Paths map[string]string
+	// Declined are the links that would have been rewritten but for a person's choice.
+	Declined []specgraph.Location
+	// Findings are the doubtful citations, as they stand after the rewrite.
+	Findings []linter.Finding
 }
 
 // An Edit is one name or link that was rewritten.
@@ -57,20 +67,19 @@ func (r *Result) file(f *specgraph.File) *specgraph.File {
 	return r.Graph.File(cmp.Or(r.Paths[f.Path], f.Path))
 }
 
-// Rewrite carries out a request in memory, by splicing bytes. It reads what it
-// wrote, and fails unless every link then means what it must.
-func Rewrite(g *specgraph.Graph, reader specgraph.Reader, req Request) (*Result, error) {
+// rewrite makes the moves, and then respells each link that does not have its meaning.
+func rewrite(g *specgraph.Graph, reader specgraph.Reader, moves []Move, meanings map[specgraph.LinkRef]specgraph.Target) (*Result, error) {
 	res := &Result{Graph: g, Paths: map[string]string{}}
-	links := slices.SortedFunc(maps.Keys(req.Meanings), func(a, b specgraph.LinkRef) int {
+	links := slices.SortedFunc(maps.Keys(meanings), func(a, b specgraph.LinkRef) int {
 		return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Index, b.Index))
 	})
-	if err := res.move(reader, slices.Concat(req.Moves, res.place(links, req.Meanings))); err != nil {
+	if err := res.move(reader, slices.Concat(moves, res.place(links, meanings))); err != nil {
 		return nil, err
 	}
 	for range maxPasses {
 		edits := map[*specgraph.File][]specgraph.Edit{}
 		for _, l := range links {
-			if now, want, ok := res.means(l, req.Meanings[l]); !ok {
+			if now, want, ok := res.means(l, meanings[l]); !ok {
 				edits[now.File] = append(edits[now.File], now.Link().Type.Syntax.Spell(res.Graph, now.File, now.Link(), want)...)
 			}
 		}
@@ -82,13 +91,13 @@ func Rewrite(g *specgraph.Graph, reader specgraph.Reader, req Request) (*Result,
 		}
 	}
 	for _, l := range links {
-		now, want, ok := res.means(l, req.Meanings[l])
+		now, want, ok := res.means(l, meanings[l])
 		if !ok {
 			at := l.Location()
 			return nil, fmt.Errorf("%s:%d: the link to %s cannot be written so that it means %s", at.Path, at.Line, l.Text(), want.ID())
 		}
 		if now.Text() != l.Text() {
-			res.Edits = append(res.Edits, Edit{Location: l.Location(), From: l.Text(), To: now.Text(), Link: l, Node: req.Meanings[l].Ref})
+			res.Edits = append(res.Edits, Edit{Location: l.Location(), From: l.Text(), To: now.Text(), Link: l, Node: meanings[l].Ref})
 		}
 	}
 	slices.SortStableFunc(res.Edits, func(a, b Edit) int { return a.Compare(b.Location) })

@@ -29,14 +29,22 @@ func quote(id string) string {
 
 // Trailers returns the renames that a commit message records. They count on any
 // line, since a squash moves them and indents or bullets them.
-func Trailers(message string) []Hint {
+func Trailers(message string) []Hint { return trailers(message, trailerKey) }
+
+// Renumberings returns the ids that a commit message says were given other numbers,
+// by a repair or by a rename.
+func Renumberings(message string) []Hint {
+	return append(trailers(message, "Ah-Renumbered:"), Trailers(message)...)
+}
+
+func trailers(message, key string) []Hint {
 	var hints []Hint
 	for line := range strings.Lines(message) {
 		line = strings.TrimLeft(line, " \t*->")
-		if len(line) < len(trailerKey) || !strings.EqualFold(line[:len(trailerKey)], trailerKey) {
+		if len(line) < len(key) || !strings.EqualFold(line[:len(key)], key) {
 			continue
 		}
-		from, rest := cutID(line[len(trailerKey):])
+		from, rest := cutID(line[len(key):])
 		if to, _ := cutID(rest); from != "" && to != "" {
 			hints = append(hints, Hint{from, to, ByTrailer})
 		}

@@ -33,12 +33,17 @@ func (f *mergeFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.req.Result, "result", "", "check this `revision`'s tree instead of the merged one")
 	flags.StringVar(&f.req.Base, "base", "", "use this `revision` as the ancestor")
 	flags.StringArrayVar(&f.renames, "rename", nil, "declare that a side renamed `OLD=NEW`; may be repeated")
+	keepFlag(cmd, &f.req.Keep)
 	flags.StringVar(&f.req.ConfigFile, "config", "", "use this `file` in place of .ah/config.yaml")
 	flags.StringVar(&f.packages.Resolution, "resolution", "", "resolve the conflicts with the package in this `folder`")
 	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache")
 	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
 		return rejectEmpty(cmd, args, "into", "commit", "result", "base", "config", "resolution", "conflicts-dir", "verify")
 	}
+}
+
+func keepFlag(cmd *cobra.Command, keep *[]string) {
+	cmd.Flags().StringArrayVar(keep, "keep", nil, "leave the citations at `PATH[:LINE]` as they are; may be repeated")
 }
 
 // addConflictsDir adds --conflicts-dir to a command that can write a conflict package.

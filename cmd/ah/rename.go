@@ -11,6 +11,7 @@ import (
 
 func (a *app) renameCommand() *cobra.Command {
 	var dryRun, commit bool
+	var keep []string
 	req := specs.Request{NonSpecs: true}
 	cmd := &cobra.Command{
 		Use:   "rename OLD NEW",
@@ -29,7 +30,7 @@ later merge need not infer it.`,
 				return report.Outcome{}, err
 			}
 			defer tree.Close()
-			renaming, err := tree.Rename(args[0], args[1])
+			renaming, err := tree.Rename(ctx, args[0], args[1], keep)
 			switch {
 			case err != nil || dryRun:
 			case commit:
@@ -46,5 +47,6 @@ later merge need not infer it.`,
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "list the edits, and change nothing")
 	cmd.Flags().BoolVar(&commit, "commit", false, "commit the rename, with a trailer that records it")
 	cmd.Flags().StringVar(&req.ConfigFile, "config", "", "use this `file` in place of .ah/config.yaml")
+	keepFlag(cmd, &keep)
 	return cmd
 }

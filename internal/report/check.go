@@ -123,7 +123,18 @@ func (p mergePage) pendingRepairs() {
 	p.repairs(program.Prose("Repairs that ah merge apply will make:"), res.Verdict == merge.NeedsApply)
 }
 
+// kept lists the rewrites that a person has declined.
+func (p page) kept(places []specgraph.Location) {
+	if len(places) > 0 {
+		p.Linef("\nLeft as they are, because of --keep:")
+	}
+	for at := range Cut(p.Printer, places, maxLines, "  ", "places") {
+		p.Prosef("  %s", p.place(at))
+	}
+}
+
 func (p mergePage) repairs(heading string, withSource bool) {
+	defer p.kept(p.res.Kept)
 	if len(p.res.Repairs) == 0 {
 		return
 	}

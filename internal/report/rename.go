@@ -30,5 +30,11 @@ func Renamed(r *specs.Renaming, dryRun bool) Outcome {
 		for m := range Cut(printer, r.Moves, maxLines, "  ", "moves") {
 			p.Prosef("  %s: moves to %s", Strong(p.fromHere(m.From)), p.fromHere(m.To))
 		}
+		p.kept(r.Kept)
+		for f := range Cut(printer, r.Findings, maxLintFindings, "\n", "doubtful citations") {
+			p.Linef("")
+			p.finding(f)
+			p.hint(f)
+		}
 	}}
 }

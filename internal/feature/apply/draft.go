@@ -48,7 +48,7 @@ func Prepare(ctx context.Context, repo *git.Repo, res *check.Result) (*Draft, er
 		return nil, aherr.New(aherr.Usage, "a merge is in progress, and --result would replace what is staged for it").
 			Hint("git status", "run the command without --result, or first run git merge --abort")
 	}
-	d := &Draft{repo: repo, res: res, head: m.Head, Trailers: steps.Trailers, repairs: len(res.Repairs)}
+	d := &Draft{repo: repo, res: res, head: m.Head, Trailers: append(steps.Trailers, res.KeepTrailers...), repairs: len(res.Repairs)}
 	if d.headTree, err = repo.ResolveTree(ctx, "HEAD"); err != nil {
 		return nil, err
 	}
@@ -175,7 +175,7 @@ func (d *Draft) ontoHead(ctx context.Context) error {
 
 // Empty reports whether there is nothing to land.
 func (d *Draft) Empty() bool {
-	return d.other.Commit == "" && d.Tree == d.headTree && d.res.Merge.Stage != selection.InProgress
+	return d.other.Commit == "" && d.Tree == d.headTree && len(d.res.KeepTrailers) == 0 && d.res.Merge.Stage != selection.InProgress
 }
 
 // Diff returns what the landing does beyond git's own merge.

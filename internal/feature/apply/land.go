@@ -34,7 +34,7 @@ func (d *Draft) Commit(ctx context.Context) (made []git.OID, err error) {
 	case d.other.Commit == "":
 		repaired = true
 	case d.fastForward:
-		tip = d.other.Commit
+		tip, repaired = d.other.Commit, d.Tree != d.res.Merge.Result.Tree || len(d.res.KeepTrailers) > 0
 	default:
 		message, err := d.mergeMessage(ctx)
 		if err != nil {

@@ -27,6 +27,8 @@ type Request struct {
 	Result, Base string
 	// Renames are declared for whichever side made them.
 	Renames []rename.Hint
+	// Keep declines rewrites, each given as PATH or PATH:LINE from the current folder.
+	Keep []string
 	// ConfigFile replaces the repository's settings.
 	ConfigFile string
 
@@ -103,6 +105,8 @@ type Result struct {
 	Reader specgraph.Reader `json:"-"`
 	Graphs Graphs           `json:"-"`
 	Clone  Clone            `json:"-"`
+	// KeepTrailers record the request's Keep, for a commit.
+	KeepTrailers []string `json:"-"`
 
 	run *run
 }
@@ -169,6 +173,10 @@ func (c *Checker) Judge(req Request, m *selection.Merge) (*Result, error) {
 		Clone:  Clone{prefix: c.Repo.Prefix()},
 	}
 	res.Clone.Default, _ = c.DefaultBranch() // selection has reported any error
+	// A file with an open conflict has no rewrites yet.
+	if res.KeepTrailers, err = r.keep.Trailers(report.Kept, "ah merge check"); err != nil && len(report.Conflicts) == 0 {
+		return nil, err
+	}
 	if res.Verdict != merge.Merged && !req.NoAdvice {
 		res.InspectClone()
 	}

@@ -9,6 +9,7 @@ import (
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
+	"ah/internal/infra/trace"
 	"ah/linter"
 	"ah/merge"
 	"ah/merge/overlap"
@@ -31,6 +32,7 @@ type run struct {
 	warnings    []string
 	set         *load.Set
 	usedRenames map[rename.Hint]bool
+	keep        *trace.Keep
 }
 
 func (r *run) input() (merge.Input, error) {
@@ -56,6 +58,9 @@ func (r *run) input() (merge.Input, error) {
 		return merge.Input{}, ErrNoSpecChanged
 	}
 	own := r.OwnCommits(m, r.req.Base != "")
+	if r.keep, err = r.readKeep(own[m.Target.Other()]); err != nil {
+		return merge.Input{}, err
+	}
 	prior, err := r.priorMerges(own[m.Target.Other()])
 	if len(prior) > 0 {
 		r.set, err = r.setOf(m, prior)
@@ -75,6 +80,7 @@ func (r *run) input() (merge.Input, error) {
 	}
 	in.Settings.WarnInherited = in.Settings.WarnInherited || r.req.WarnInherited
 	in.Relint, in.Faults, in.Approval = r.set.Lint, r.faults, r.decision
+	in.History = r.historyOf(m, r.set, own, in)
 	in.Separated, err = r.separated()
 	return in, err
 }
@@ -140,6 +146,9 @@ func (r *run) inputOf(m *selection.Merge, set *load.Set, own [2]func() ([]git.Co
 		Forkless: m.Base == m.Tips[overlap.Ours].Commit || m.Base == m.Tips[overlap.Theirs].Commit,
 		Squashed: isSquash || isRebased,
 		Past:     r.past(set, m.Base), Carried: r.cherryPicked(set, own),
+	}
+	if r.keep.Any() {
+		in.Declined = r.keep.Declined
 	}
 	if m.Update != nil { // the base has only the vendored copy, so existing errors must come from the target
 		in.Forkless, in.KeeperIsDefault = false, true

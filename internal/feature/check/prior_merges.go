@@ -119,10 +119,18 @@ func (r *run) checkPrior(commit git.Commit, target int, commits []git.Commit, pr
 	if err != nil {
 		return nil, err
 	}
-	in, err := r.inputOf(m, set, r.OwnCommits(m, false), prior)
+	own := r.OwnCommits(m, false)
+	in, err := r.inputOf(m, set, own, prior)
 	if err != nil {
 		return nil, err
 	}
 	in.Trial = target == 0 && commit.ID == r.merge.IncomingTip().Commit && m.Update == nil
-	return merge.Recall(in), nil
+	// The branch's own check traces every citation. Here that matters only to a digest,
+	// which must be the one that the merge had when it was made.
+	report := merge.Recall(in)
+	if len(report.Reviews) > 0 {
+		in.History = r.historyOf(m, set, own, in)
+		report = merge.Recall(in)
+	}
+	return report, nil
 }

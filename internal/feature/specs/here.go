@@ -46,6 +46,16 @@ func (t *Tree) FromHere(path string) string {
 	return filepath.ToSlash(path)
 }
 
+// here returns the current folder, from the root of the tree.
+func (t *Tree) here() string {
+	cwd, _ := os.Getwd()
+	dir, err := filepath.Rel(resolved(t.root), resolved(cwd))
+	if err != nil {
+		return "."
+	}
+	return filepath.ToSlash(dir)
+}
+
 // resolved returns dir without symbolic links, as far as it can.
 func resolved(dir string) string {
 	if target, err := filepath.EvalSymlinks(dir); err == nil {

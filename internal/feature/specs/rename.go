@@ -10,7 +10,10 @@ import (
 	aherr "ah/errors"
 	"ah/internal/infra/disk"
 	"ah/internal/infra/git"
+	"ah/internal/infra/trace"
+	"ah/linter"
 	"ah/rename"
+	"ah/specgraph"
 )
 
 // A Renaming is a rename that is planned and not yet made.
@@ -19,11 +22,15 @@ type Renaming struct {
 	To    string        `json:"to"`
 	Edits []rename.Edit `json:"edits"`
 	Moves []Move        `json:"moves"`
+	// Findings are the doubtful citations, and Kept the links that --keep left as they are.
+	Findings []linter.Finding     `json:"findings"`
+	Kept     []specgraph.Location `json:"kept"`
 	// Commit is the commit that was made, if one was.
 	Commit string `json:"commit,omitempty"`
 
-	tree   *Tree
-	result *rename.Result
+	tree     *Tree
+	result   *rename.Result
+	trailers []string
 }
 
 // A Move is a file that goes along with an id.
@@ -33,7 +40,7 @@ type Move struct {
 }
 
 // Rename plans a rename. The tree must have been opened with its non-spec files.
-func (t *Tree) Rename(from, to string) (*Renaming, error) {
+func (t *Tree) Rename(ctx context.Context, from, to string, keep []string) (*Renaming, error) {
 	from, to = asIDs(t.Graph, from, to)
 	for _, f := range t.Graph.Files() {
 		if doc := f.Doc(); !f.Guest && doc.Unreadable() && strings.Contains(doc.Text, from) {
@@ -41,11 +48,26 @@ func (t *Tree) Rename(from, to string) (*Renaming, error) {
 				Hint("ah lint", "fix that file first")
 		}
 	}
-	res, err := rename.Prepare(t.Graph, t.Layout, from, to)
+	declined, err := trace.NewKeep(keep, t.here(), nil)
+	if err != nil {
+		return nil, err
+	}
+	req := rename.Request{Declined: declined.Declined}
+	if nodes := t.Graph.Lookup(from); len(nodes) == 1 && nodes[0].Entry() != nil {
+		e := nodes[0].Entry()
+		if req.Citations, err = t.citations(ctx, t.Graph.Holders(e.Sequence, e.Number)); err != nil {
+			return nil, err
+		}
+	}
+	res, err := req.Prepare(t.Graph, t.Layout, from, to)
 	if err != nil {
 		return nil, err
 	}
 	r := &Renaming{From: from, To: to, Edits: append([]rename.Edit{}, res.Edits...), Moves: []Move{}, tree: t, result: res}
+	r.Findings, r.Kept = append([]linter.Finding{}, res.Findings...), append([]specgraph.Location{}, res.Declined...)
+	if r.trailers, err = declined.Trailers(res.Declined, aherr.Command("ah", "rename", from, to, "--dry-run")); err != nil {
+		return nil, err
+	}
 	for _, path := range slices.Sorted(maps.Keys(res.Paths)) {
 		r.Moves = append(r.Moves, Move{path, res.Paths[path]})
 	}
@@ -114,7 +136,7 @@ func (r *Renaming) Land(ctx context.Context) error {
 		return err
 	}
 	hint := rename.Hint{From: r.From, To: r.To}
-	message := "Rename " + strings.Replace(hint.String(), " -> ", " to ", 1) + "\n\n" + hint.Trailer() + "\n"
+	message := "Rename " + strings.Replace(hint.String(), " -> ", " to ", 1) + "\n\n" + strings.Join(append([]string{hint.Trailer()}, r.trailers...), "\n") + "\n"
 	id, err := repo.CommitTree(ctx, git.CommitRequest{Tree: tree, Parents: []git.OID{head.Commit}, Message: message})
 	if err == nil {
 		err = repo.Land(ctx, git.LandRequest{Head: head, Commit: id})

@@ -63,9 +63,16 @@ func (s *Store) newSet(opts layout.Options, trees []git.OID, nonSpecs map[string
 	if err != nil {
 		return nil, err
 	}
-	set := &Set{Layout: l, store: s, anchor: trees[0], nonSpecs: nonSpecs, graphs: map[git.OID]*specgraph.Graph{}, warnings: map[string]bool{}}
+	return s.setOf(l, trees[0], nonSpecs), nil
+}
+
+// WithLayout returns the set of one tree, read by a layout that was found elsewhere.
+func (s *Store) WithLayout(l *layout.Layout, tree git.OID) *Set { return s.setOf(l, tree, nil) }
+
+func (s *Store) setOf(l *layout.Layout, anchor git.OID, nonSpecs map[string]bool) *Set {
+	set := &Set{Layout: l, store: s, anchor: anchor, nonSpecs: nonSpecs, graphs: map[git.OID]*specgraph.Graph{}, warnings: map[string]bool{}}
 	set.first = sync.OnceValues(set.loadAnchor)
-	return set, nil
+	return set
 }
 
 // TouchesSpecs reports whether any file that differs among the trees is a spec,
@@ -124,6 +131,15 @@ func (t *Set) Other(tree git.OID) (*specgraph.Graph, error) {
 		return nil, err
 	}
 	return first.With(put, remove), nil
+}
+
+// File returns one version of a file, whether or not the graphs have a place for it.
+func (t *Set) File(e git.File) (*specgraph.File, error) {
+	files, err := t.store.files(t.Layout, []git.File{e})
+	if err != nil {
+		return nil, err
+	}
+	return files[0], nil
 }
 
 // holds reports whether the graphs have a place for a file.

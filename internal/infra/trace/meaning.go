@@ -22,11 +22,10 @@ func (t *tracer) settle(s *step, c cursor) {
 			}
 		}
 	}
-	origin := Origin{Citation: meant}
-	if t.Whole || s.isOwn() {
-		origin.Commit = s.Commit
+	if meant.Declined = c.declined; t.Whole || s.isOwn() {
+		meant.Written = s.Author.When
 	}
-	t.found[c.link] = origin
+	t.found[c.link] = meant
 }
 
 // String names the step in a message.

@@ -142,18 +142,13 @@ func (t *tracer) follow(s *step, n specgraph.Ref) specgraph.Ref {
 // inChild returns what a node of s is in the next commit, which changed its file.
 func (t *tracer) inChild(s *step, n specgraph.Ref) specgraph.Ref {
 	if s.toChild == nil {
-		s.toChild = rename.Infer(t.graphOf(s), t.graphOf(s.child), rename.Options{Hints: rename.Trailers(s.child.Message)})
+		s.toChild = rename.Infer(t.graphOf(s), t.graphOf(s.child), rename.Options{Hints: rename.Renumberings(s.child.Message)})
 	}
-	if next := s.toChild.Forward(n); next.Valid() || n.Entry() == nil {
+	if next := s.toChild.Forward(n); next.Valid() {
 		return next
 	}
-	return namesake(t.graphOf(s.child), n.Entry()) // it may have been a second copy of that
-}
-
-// namesake returns the one entry of g that has another's sequence and title, if one does.
-func namesake(g *specgraph.Graph, e *specgraph.Entry) specgraph.Ref {
-	if found := g.Titled(e.Sequence, e.Title); len(found) == 1 {
-		return found[0]
+	if twins := t.graphOf(s.child).Twins(n); len(twins) == 1 { // it was a second copy of that
+		return twins[0]
 	}
 	return specgraph.Ref{}
 }

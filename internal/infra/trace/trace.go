@@ -31,8 +31,8 @@ type Request struct {
 	// Whole follows citations into the default branch's history. Otherwise one that
 	// is older than a parent's own commits means what it does at the fork point.
 	Whole bool
-	// Declined reports whether a person chose to leave a line as it is. It may be nil.
-	Declined func(specgraph.Location) bool
+	// Keep holds the lines that a person chose to leave as they are. It may be nil.
+	Keep *Keep
 }
 
 // A Parent is a commit that the tree of a [Request] was made from.
@@ -46,21 +46,13 @@ type Parent struct {
 	Forward func(specgraph.Ref) specgraph.Ref
 }
 
-// An Origin is where a citation was written, and what it meant.
-type Origin struct {
-	rename.Citation
-	// Commit wrote it. It is zero if the citation is not committed, or is older
-	// than the commits that were searched.
-	Commit git.Commit
-}
-
 // A tracer answers one request. After a failure it answers nothing more.
 type tracer struct {
 	Request
 	ctx   context.Context
 	repo  *git.Repo
 	set   *load.Set
-	found map[specgraph.LinkRef]Origin
+	found map[specgraph.LinkRef]rename.Citation
 	err   error
 }
 
@@ -71,6 +63,7 @@ type cursor struct {
 	// reworded are the places where it passed a commit that rewrote the words around
 	// it. That commit may as well have written it anew.
 	reworded []place
+	declined bool
 }
 
 // A place is a link in one commit.
@@ -79,10 +72,10 @@ type place struct {
 	link specgraph.LinkRef
 }
 
-// Citations returns the origin of each link of a request. The graphs of set must
+// Citations returns what the writer of each link of a request meant. The graphs of set must
 // be read as the request's is.
-func Citations(ctx context.Context, repo *git.Repo, set *load.Set, req Request) (map[specgraph.LinkRef]Origin, error) {
-	t := &tracer{Request: req, ctx: ctx, repo: repo, set: set, found: map[specgraph.LinkRef]Origin{}}
+func Citations(ctx context.Context, repo *git.Repo, set *load.Set, req Request) (map[specgraph.LinkRef]rename.Citation, error) {
+	t := &tracer{Request: req, ctx: ctx, repo: repo, set: set, found: map[specgraph.LinkRef]rename.Citation{}}
 	cursors := make([]cursor, len(req.Links))
 	for i, l := range req.Links {
 		cursors[i] = cursor{link: l, at: l}
@@ -100,6 +93,15 @@ func Citations(ctx context.Context, repo *git.Repo, set *load.Set, req Request) 
 		t.fail(ctx.Err())
 	}
 	return t.found, t.err
+}
+
+// Untraced returns, for each link of a request, a doubt with the given cause.
+func Untraced(req Request, cause string) map[specgraph.LinkRef]rename.Citation {
+	t, found := &tracer{Request: req}, map[specgraph.LinkRef]rename.Citation{}
+	for _, l := range req.Links {
+		found[l] = t.doubt(l, cause)
+	}
+	return found
 }
 
 func (t *tracer) fail(err error) {
@@ -132,9 +134,8 @@ func (t *tracer) pass(s *step, cursors []cursor) map[*step][]cursor {
 		}
 		for _, c := range byFile[f] {
 			parent, best := t.bestMatch(parents, c.at)
+			c.declined = c.declined || t.Keep.Any() && t.Keep.inTrailer(c.at.Location())
 			switch {
-			case t.Declined != nil && t.Declined(c.at.Location()):
-				t.found[c.link] = Origin{Citation: rename.Citation{Declined: true}}
 			case parent != nil:
 				if best.score < sureScore && len(parents) == 1 {
 					c.reworded = append(slices.Clip(c.reworded), place{s, c.at})
@@ -144,7 +145,7 @@ func (t *tracer) pass(s *step, cursors []cursor) map[*step][]cursor {
 			case complete:
 				t.settle(s, c)
 			default:
-				t.found[c.link] = Origin{Citation: t.doubt(c.link, "this shallow clone lacks the commit that wrote it")}
+				t.found[c.link] = t.doubt(c.link, "this shallow clone lacks the commit that wrote it")
 			}
 		}
 	}

@@ -56,12 +56,16 @@ func Doubt(names Names, d merge.Doubt) string {
 // Repair says what a repair does, without its place.
 func Repair(r merge.Repair) string {
 	switch {
+	case r.Kind == merge.Replay && !r.Citation:
+		return "move it to " + r.To + ", where the rest of its folder went"
 	case r.Kind == merge.Replay:
 		return fmt.Sprintf("change the link from %s to %s", r.From, r.To)
 	case r.Kind == merge.Renumber && r.Citation:
 		return fmt.Sprintf("cite %s in place of %s", r.To, r.From)
 	case r.Kind == merge.Renumber:
 		return fmt.Sprintf("renumber %s to %s", r.From, r.To)
+	case r.Kind == merge.Combine && r.From != "":
+		return fmt.Sprintf("merge in the edits of %s, the same file under its old number, and remove that", r.From)
 	case r.Kind == merge.Combine:
 		return "resolve git's conflict by keeping both sides' edits"
 	case r.Kind == merge.Unrelease:

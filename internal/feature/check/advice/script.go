@@ -151,6 +151,9 @@ func (s *script) call(verb string, more ...string) []string {
 	for _, hint := range s.Request.Renames {
 		words = append(words, "--rename", hint.From+"="+hint.To)
 	}
+	for _, place := range s.Request.Keep {
+		words = append(words, "--keep="+place)
+	}
 	if s.Request.Base != "" {
 		words = append(words, "--base", git.Short(s.Merge.Base))
 	}

@@ -90,6 +90,11 @@ func (s *script) editInMerge(paths []string, description string) {
 	if paths = s.moveBack(paths); len(paths) > 0 {
 		s.edit(paths, description)
 	}
+	for _, c := range s.Conflicts {
+		if c.Kind == merge.ConflictCopy {
+			s.add("once "+s.FromHere(c.Path)+" has the edits of this copy, remove the copy", "git", "rm", "-f", s.FromHere(c.From))
+		}
+	}
 	if !mustStart && m.Stage != selection.InProgress {
 		s.add("commit it", "git", "commit", "-m", "Fix the specs")
 	}

@@ -1,0 +1,164 @@
+package check
+
+import (
+	"slices"
+	"sync"
+
+	"ah/internal/feature/check/selection"
+	"ah/internal/infra/git"
+	"ah/internal/infra/load"
+	"ah/internal/infra/trace"
+	"ah/merge"
+	"ah/merge/overlap"
+	"ah/rename"
+	"ah/specgraph"
+	"ah/specgraph/layout"
+)
+
+// A history is the [merge.History] of one check. It reports a failure to the store,
+// which makes the check fail.
+type history struct {
+	*run
+	merge        *selection.Merge // the one that is checked, or a prior one
+	set          *load.Set
+	own          [2]func() ([]git.Commit, error)
+	in           merge.Input
+	changes      [2]func() []git.File
+	renumberings func() []merge.Renumbering
+}
+
+func (r *run) historyOf(m *selection.Merge, set *load.Set, own [2]func() ([]git.Commit, error), in merge.Input) merge.History {
+	if m.Update != nil { // the graphs of a vendored copy's update are not those of its commits
+		return nil
+	}
+	h := &history{run: r, merge: m, set: set, own: own, in: in}
+	for _, s := range overlap.Sides {
+		h.changes[s] = sync.OnceValue(func() []git.File { return h.filesWritten(s) })
+	}
+	h.renumberings = sync.OnceValue(h.findRenumberings)
+	return h
+}
+
+// must returns a value, and records the error that came with it, if any.
+func must[T any](store *load.Store) func(T, error) T {
+	return func(value T, err error) T {
+		if err != nil {
+			store.Fail(err)
+		}
+		return value
+	}
+}
+
+func (h *history) ownCommits(s overlap.Side) []git.Commit {
+	return must[[]git.Commit](h.Store)(h.own[s]())
+}
+
+func (h *history) diff(commit git.Commit) []git.Difference {
+	if len(commit.Parents) != 1 {
+		return nil
+	}
+	if _, err := h.Repo.Commit(h.ctx, commit.Parents[0]); err != nil && h.Repo.IsShallow() {
+		return nil
+	}
+	return must[[]git.Difference](h.Store)(h.Repo.Diff(h.ctx, commit.Parents[0], commit.Tree))
+}
+
+// filesWritten lists what a side's own commits, other than merges, wrote, oldest first.
+func (h *history) filesWritten(s overlap.Side) (files []git.File) {
+	for _, commit := range slices.Backward(h.ownCommits(s)) {
+		for _, d := range h.diff(commit) {
+			if d.New.Mode.IsRegular() {
+				files = append(files, git.File{Path: d.Path, Entry: d.New})
+			}
+		}
+	}
+	return files
+}
+
+func (h *history) Versions(s overlap.Side, keep func(string, bool) bool) (versions []*specgraph.File) {
+	for _, written := range h.changes[s]() {
+		if keep(written.Path, h.set.Layout.Class(written.Path) == layout.Spec) {
+			if f := must[*specgraph.File](h.Store)(h.set.File(written)); f != nil {
+				versions = append(versions, f)
+			}
+		}
+	}
+	return versions
+}
+
+func (h *history) Citations(q merge.CitationQuery) map[specgraph.LinkRef]rename.Citation {
+	m := h.merge
+	req := trace.Request{Graph: q.Graph, Links: q.Links, Contested: q.Contested, Keep: h.keep}
+	for _, s := range []overlap.Side{m.Target, m.Target.Other()} {
+		parent := trace.Parent{
+			Commit: m.Tips[s].Commit, Changed: h.in.Tips[s].Graph.Changed(q.Graph),
+			Forward: func(n specgraph.Ref) specgraph.Ref { return q.Forward(s, n) },
+		}
+		if s != m.Target || !m.TargetIsDefault {
+			parent.Own = h.ownCommits(s)
+		}
+		req.Parents = append(req.Parents, parent)
+	}
+	return must[map[specgraph.LinkRef]rename.Citation](h.Store)(trace.Citations(h.ctx, h.Repo, h.set, req))
+}
+
+func (h *history) Renumberings() []merge.Renumbering { return h.renumberings() }
+
+func (h *history) OnDefault(entry specgraph.Ref) bool {
+	def := must[git.DefaultBranch](h.Store)(h.DefaultBranch())
+	e := entry.Entry()
+	return slices.ContainsFunc([]git.OID{def.Upstream.Commit, def.Local.Commit}, func(commit git.OID) bool {
+		return commit != "" && slices.ContainsFunc(h.graphAt(commit).Holders(e.Sequence, e.Number), func(n specgraph.Ref) bool { return n.Entry().Title == e.Title })
+	})
+}
+
+// Number keeps the repair of a merge that is long committed from taking a number
+// that the current branch has given out since.
+func (h *history) Number(entry specgraph.Ref, lowest int) int {
+	m := h.merge
+	if m.Stage != selection.Committed || m.Head.Commit == "" || m.Head.Commit == m.ResultCommit || h.req.NoAdvice {
+		return lowest
+	}
+	if !must[bool](h.Store)(h.Repo.IsAncestor(h.ctx, m.Commit, m.Head.Commit)) {
+		return lowest
+	}
+	return max(lowest, h.graphAt(m.Head.Commit).Highest(entry.Entry().Sequence)+1)
+}
+
+func (h *history) graphAt(commit git.OID) *specgraph.Graph {
+	if g := must[*specgraph.Graph](h.Store)(h.set.Graph(commit)); g != nil {
+		return g
+	}
+	return specgraph.New(nil)
+}
+
+// readKeep gathers the rewrites that are declined, by flag and in the trailers of
+// the commits that the merge brings or that repair it.
+func (r *run) readKeep(own func() ([]git.Commit, error)) (*trace.Keep, error) {
+	m := r.merge
+	commits, err := own()
+	if err != nil {
+		return nil, err
+	}
+	var messages []string
+	for _, commit := range commits {
+		messages = append(messages, commit.Message)
+	}
+	for id := m.ResultCommit; id != "" && id != m.Tips[overlap.Ours].Commit && id != m.Tips[overlap.Theirs].Commit; {
+		commit, err := r.Repo.Commit(r.ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if messages, id = append(messages, commit.Message), ""; len(commit.Parents) == 1 && m.Stage == selection.Committed && len(messages) < len(commits)+maxPast {
+			id = commit.Parents[0]
+		}
+	}
+	if m.Stage == selection.InProgress {
+		message, err := r.Repo.MergeMessage(r.ctx)
+		if err != nil {
+			return nil, err
+		}
+		messages = append(messages, message)
+	}
+	return trace.NewKeep(r.req.Keep, r.Repo.Prefix(), messages)
+}

@@ -1,0 +1,146 @@
+package merge
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"ah/internal/similar"
+	"ah/rename"
+	"ah/specgraph"
+)
+
+// A copied entry is one that the incoming side adds, and that the target already has
+// under another number. That happens when a branch is stacked on, picks from or
+// continues one that was renumbered before it landed.
+type copied struct {
+	entry    specgraph.Ref // in the incoming tip
+	original specgraph.Ref // in the target's
+	// landed is the version of entry that the target took, or the nearest to it.
+	landed specgraph.Ref
+}
+
+// findCopies returns the incoming side's copies of the default branch's entries.
+func (c *comparison) findCopies() (copies []copied) {
+	if !c.targetIsDefault {
+		return nil
+	}
+	tip := c.tips[c.incoming()]
+	_, news := tip.Compared()
+	taken := map[specgraph.Ref]bool{}
+	for _, n := range news {
+		if e := n.Entry(); e == nil || e.Title == "" || tip.Back(n).Valid() {
+			continue
+		}
+		find := c.originalOfItem
+		if n.Index == 0 {
+			find = c.originalOfFile
+		}
+		if original, landed := find(n); original.Valid() && original.Entry().Number != n.Entry().Number && !taken[original] {
+			copies, taken[original] = append(copies, copied{n, original, landed}), true
+		}
+	}
+	return copies
+}
+
+// isTaken reports whether the target has given an entry's number to another entry.
+func (c *comparison) isTaken(n specgraph.Ref) bool {
+	e := n.Entry()
+	return slices.ContainsFunc(c.tips[c.target].To.Holders(e.Sequence, e.Number), func(other specgraph.Ref) bool { return other.Entry().Title != e.Title })
+}
+
+// originalOfFile finds a record or a folder by its name and text, as either side
+// has it now or had it before renaming it.
+func (c *comparison) originalOfFile(n specgraph.Ref) (original, landed specgraph.Ref) {
+	target := c.tips[c.target].To
+	if twins := target.Twins(n); len(twins) == 1 {
+		return twins[0], n
+	}
+	if !c.isTaken(n) {
+		return original, landed
+	}
+	isSpec := func(_ string, isSpec bool) bool { return isSpec }
+	earlier := map[string]*specgraph.File{}
+	for _, f := range slices.Backward(c.history.Versions(c.target, isSpec)) {
+		earlier[f.Path] = f
+	}
+	earlierTarget := specgraph.New(slices.Collect(maps.Values(earlier)))
+	for _, was := range append(formerSelves(n, c.history.Versions(c.incoming(), isSpec)), n) {
+		for _, twin := range slices.Concat(target.Twins(was), earlierTarget.Twins(was)) {
+			if now := target.Holders(twin.Entry().Sequence, twin.Entry().Number); len(now) == 1 && alike(now[0], twin) {
+				return now[0], was
+			}
+		}
+	}
+	return original, landed
+}
+
+// originalOfItem finds an entry within a file. Two items can say the same thing by
+// chance, so it must also have lost its number, and stand under the same heading.
+func (c *comparison) originalOfItem(n specgraph.Ref) (original, landed specgraph.Ref) {
+	f := c.tips[c.target].To.File(n.File.Path)
+	if f == nil || !c.isTaken(n) {
+		return original, landed
+	}
+	samePath := func(path string, _ bool) bool { return path == f.Path }
+	own := append(formerSelves(n, c.history.Versions(c.incoming(), samePath)), n)
+	for _, version := range append(c.history.Versions(c.target, samePath), f) {
+		for _, e := range version.Doc().Entries {
+			other := specgraph.Ref{File: version, Index: e.Node}
+			for _, was := range slices.Backward(own) {
+				if e.Sequence != was.Entry().Sequence || e.Title != was.Entry().Title || !rename.SameFields(was, other) || headingAbove(was) != headingAbove(other) {
+					continue
+				}
+				if now := c.tips[c.target].To.Holders(e.Sequence, e.Number); len(now) == 1 && alike(now[0], other) && !knownTo(own[0], other, c) {
+					return now[0], was
+				}
+			}
+		}
+	}
+	return original, landed
+}
+
+// knownTo reports whether the writer of an item had the other one before them, and
+// so repeated its text on purpose. A rebase hides that, so it counts only without one.
+func knownTo(first, other specgraph.Ref, c *comparison) bool {
+	e := other.Entry()
+	return !c.forkless && slices.ContainsFunc(first.File.Doc().Entries, func(had specgraph.Entry) bool {
+		return had.Sequence == e.Sequence && had.Number == e.Number && had.Title == e.Title
+	})
+}
+
+// formerSelves returns an entry as each of some versions of files had it.
+func formerSelves(n specgraph.Ref, versions []*specgraph.File) (selves []specgraph.Ref) {
+	for _, f := range versions {
+		for _, e := range f.Doc().Entries {
+			if was := (specgraph.Ref{File: f, Index: e.Node}); e.Sequence == n.Entry().Sequence && e.Number == n.Entry().Number && alike(was, n) {
+				selves = append(selves, was)
+			}
+		}
+	}
+	return selves
+}
+
+// alike reports whether two entries of one number are versions of one entry: they
+// have one title, or half of their phrases in common.
+func alike(a, b specgraph.Ref) bool {
+	const least = 0.5
+	phrases := func(n specgraph.Ref) map[[2]string]bool {
+		set, last := map[[2]string]bool{}, ""
+		for word := range strings.FieldsSeq(n.Node().Span.In(n.File.Doc().Text)) {
+			set[[2]string{last, word}], last = true, word
+		}
+		return set
+	}
+	return a.Entry().Title == b.Entry().Title || similar.Score(phrases(a), phrases(b), least) >= least
+}
+
+// headingAbove returns the last heading before an item, or "" if it is a heading itself.
+func headingAbove(n specgraph.Ref) string {
+	text, start := n.File.Doc().Text, n.Node().Span.Start
+	if strings.HasPrefix(text[start:], "#") {
+		return ""
+	}
+	heading, _, _ := strings.Cut(text[strings.LastIndex(text[:start], "\n#")+1:], "\n")
+	return heading
+}

@@ -1,0 +1,53 @@
+package merge
+
+import (
+	"time"
+
+	"ah/merge/overlap"
+	"ah/rename"
+	"ah/specgraph"
+)
+
+// History answers the questions about a merge that its three graphs cannot. A
+// check asks only when numbered entries are concerned.
+type History interface {
+	// Citations says what the writers of some links of a merged tree meant.
+	Citations(CitationQuery) map[specgraph.LinkRef]rename.Citation
+	// Versions returns, oldest first, each version that a side's own commits gave
+	// the files that keep accepts.
+	Versions(s overlap.Side, keep func(path string, isSpec bool) bool) []*specgraph.File
+	// Renumberings returns what the target renumbered while the incoming side was
+	// being written, if that side has since been rebased past it.
+	Renumberings() []Renumbering
+	// OnDefault reports whether the default branch has an entry under its number.
+	OnDefault(entry specgraph.Ref) bool
+	// Number returns the number for an entry that must move, given the lowest that
+	// the merged tree allows.
+	Number(entry specgraph.Ref, lowest int) int
+}
+
+// A CitationQuery asks [History] about links whose numbers are contested.
+type CitationQuery struct {
+	Graph     *specgraph.Graph
+	Links     []specgraph.LinkRef
+	Contested []specgraph.Ref // the entries of Graph that hold those numbers
+	// Forward returns what a node of a side's tip is in Graph.
+	Forward func(overlap.Side, specgraph.Ref) specgraph.Ref
+}
+
+// A Renumbering is an entry of the target's tip and a number that it gave up.
+type Renumbering struct {
+	Entry  specgraph.Ref
+	From   int
+	FromID string
+	When   time.Time // when that reached the target
+}
+
+// noHistory is what a check knows when it has only the graphs.
+type noHistory struct{}
+
+func (noHistory) Citations(CitationQuery) map[specgraph.LinkRef]rename.Citation    { return nil }
+func (noHistory) Versions(overlap.Side, func(string, bool) bool) []*specgraph.File { return nil }
+func (noHistory) Renumberings() []Renumbering                                      { return nil }
+func (noHistory) OnDefault(specgraph.Ref) bool                                     { return false }
+func (noHistory) Number(_ specgraph.Ref, lowest int) int                           { return lowest }

@@ -1,0 +1,121 @@
+package merge
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"ah/merge/overlap"
+	"ah/merge/sequence"
+	"ah/rename"
+	"ah/specgraph"
+)
+
+type citations = map[specgraph.LinkRef]rename.Citation
+
+// traceCitations asks the history what the citations of contested numbers mean. The
+// three graphs cannot tell, since the same words have meant different entries at
+// different times.
+func (r *result) traceCitations(shifts []sequence.Shift) citations {
+	contested, renumberings := r.contested(shifts), r.history.Renumberings()
+	if len(contested)+len(renumberings) == 0 {
+		return nil
+	}
+	paths := r.tips[r.target].To.Changed(r.graph)
+	if slices.ContainsFunc(shifts, func(shift sequence.Shift) bool { return r.from[r.target].Back(shift.Node).Valid() }) {
+		paths = append(paths, r.tips[r.incoming()].To.Changed(r.graph)...)
+	}
+	var files []*specgraph.File
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		if f := r.graph.File(path); f != nil && !r.conflicts.has(path) {
+			files = append(files, f)
+		}
+	}
+
+	links, before := rename.Citing(r.graph, files, contested), r.beforeRenumberings(files, renumberings)
+	for l := range before {
+		links = append(links, l)
+	}
+	found := r.history.Citations(CitationQuery{Graph: r.graph, Links: links, Contested: contested, Forward: r.forward})
+	for l, was := range before {
+		c := found[l]
+		isOwn := slices.ContainsFunc(c.Targets, func(t specgraph.Target) bool { return !r.from[r.target].Back(t.Major()).Valid() })
+		if !c.Written.IsZero() && c.Written.Before(was.Written) && !isOwn {
+			was.Declined, found[l] = c.Declined, was
+		}
+	}
+	return found
+}
+
+// contested returns the entries of the result whose numbers a citation may mean
+// another entry by: one that must move, or one that a branch had under that number.
+func (r *result) contested(shifts []sequence.Shift) []specgraph.Ref {
+	entries := map[specgraph.Ref]bool{}
+	add := func(e *specgraph.Entry) {
+		for _, n := range r.graph.Holders(e.Sequence, e.Number) {
+			entries[n] = true
+		}
+	}
+	for _, shift := range shifts {
+		add(shift.Node.Entry())
+	}
+	for _, cp := range r.copies {
+		add(cp.entry.Entry())
+	}
+	for _, s := range overlap.Sides {
+		if s == r.target && r.targetIsDefault {
+			continue
+		}
+		for _, f := range r.history.Versions(s, func(_ string, isSpec bool) bool { return isSpec }) {
+			for _, e := range f.Doc().Entries {
+				if slices.ContainsFunc(r.tips[s.Other()].To.Holders(e.Sequence, e.Number), func(n specgraph.Ref) bool { return n.Entry().Title != e.Title }) {
+					add(&e)
+				}
+			}
+		}
+	}
+	return slices.Collect(maps.Keys(entries))
+}
+
+// beforeRenumberings returns the links that would mean another entry if the target
+// had not renumbered it. Written is the time from which they cannot have meant it.
+func (r *result) beforeRenumberings(files []*specgraph.File, renumberings []Renumbering) citations {
+	found := citations{}
+	for _, renumbering := range renumberings {
+		entry := r.from[r.target].Forward(renumbering.Entry)
+		moves, err := r.renumberings([]sequence.Shift{{Node: entry, To: renumbering.From}})
+		if err != nil {
+			continue
+		}
+		then, err := rename.Rewrite(r.graph, r.reader, rename.Request{Moves: moves})
+		if err != nil {
+			continue
+		}
+		now := map[string]string{}
+		for from, to := range then.Paths {
+			now[to] = from
+		}
+		for _, f := range files {
+			for i, target := range then.Graph.Targets(then.After(f.Root()).File) {
+				l, c := specgraph.LinkRef{File: f, Index: int32(i)}, rename.Citation{Written: renumbering.When}
+				switch {
+				case !target.Valid():
+					continue
+				case target.Status == specgraph.Ambiguous && target.Entry() != nil && target.Entry().Sequence == entry.Entry().Sequence && target.Entry().Number == renumbering.From:
+					target.Ref, target.Status = entry, specgraph.Resolved
+					c.Doubt = fmt.Sprintf("it was written before %s renumbered that entry, and has been rebased since", r.names[r.target])
+				case target.Ref == then.After(entry):
+					target.Ref = entry
+				case now[target.File.Path] != "":
+					target.File = r.graph.File(now[target.File.Path])
+				default:
+					continue
+				}
+				if c.Targets = []specgraph.Target{target}; r.graph.Target(l).Ref != target.Ref {
+					found[l] = c
+				}
+			}
+		}
+	}
+	return found
+}
