@@ -157,7 +157,9 @@ func (out *combined) dropRepeats(c *comparison) {
 		text, err := specgraph.Splice(f.Doc().Text, slices.Concat(c.repeatedItems(f), c.repeatedRows(f, target)))
 		if err == nil && text != f.Doc().Text {
 			out.graph = out.graph.With([]*specgraph.File{f.Rewritten(c.reader, f.Path, text)}, nil)
-			out.repairs = append(out.repairs, Repair{Kind: Combine, Location: specgraph.Location{Path: f.Path}})
+			if combined := (Repair{Kind: Combine, Location: specgraph.Location{Path: f.Path}}); !slices.Contains(out.repairs, combined) {
+				out.repairs = append(out.repairs, combined)
+			}
 		}
 	}
 }

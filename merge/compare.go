@@ -3,6 +3,7 @@ package merge
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	"ah/merge/approval"
 	"ah/merge/internal/align"
@@ -46,6 +47,9 @@ func compare(in Input) *comparison {
 	c.linked, c.linkedBySpecs = linkedFiles(in)
 	for s, tip := range in.Tips {
 		c.names[s], c.tips[s] = tip.Name, rename.Infer(in.Base, tip.Graph, rename.Options{Hints: tip.Hints, Guests: c.linked})
+		if moves := movedFiles(c.tips[s], in.Tips[1-s].Graph); len(moves) > 0 {
+			c.tips[s] = rename.Infer(in.Base, tip.Graph, rename.Options{Hints: slices.Concat(tip.Hints, moves), Guests: c.linked})
+		}
 		c.known[s], c.origins[s] = meanings{}, map[*specgraph.File]*align.File{}
 	}
 	c.known[c.incoming()] = linksLeftStale(in.Earlier, c.tips[c.incoming()].To)

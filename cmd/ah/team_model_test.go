@@ -240,8 +240,8 @@ func (tm *team) noteAt(path string, line int) string {
 
 // resolveConflicts does what a careful person would: it keeps each paragraph of either
 // side once, with main's numbers. It reports whether there was a conflict.
-func (tm *team) resolveConflicts() bool {
-	paths := strings.Fields(tm.git("diff", "--name-only", "--diff-filter=U"))
+func (tm *team) resolveConflicts(only ...string) bool {
+	paths := strings.Fields(tm.git(append([]string{"diff", "--name-only", "--diff-filter=U", "--"}, only...)...))
 	mains, others := ":3:", ":2:"
 	if _, merging := tm.try("git", "rev-parse", "-q", "--verify", "MERGE_HEAD"); !merging {
 		mains, others = others, mains
@@ -249,6 +249,7 @@ func (tm *team) resolveConflicts() bool {
 	key := func(block string) string {
 		return cmp.Or(noteID.FindString(block), masked(block))
 	}
+	tm.log = append(tm.log, fmt.Sprint("# resolve ", paths))
 	for _, path := range paths {
 		stage := func(stage string) []string {
 			if text, ok := tm.try("git", "show", stage+path); ok {

@@ -162,7 +162,7 @@ func (tm *team) repair(b *branch) teamReport {
 		}
 		for _, step := range envelope.Data.Remediation {
 			if strings.HasPrefix(step.Command, "${EDITOR") {
-				if !tm.resolveConflicts() {
+				if !tm.resolveConflicts(strings.Fields(step.Command)[1:]...) {
 					tm.fatalf("%s needs a person, and not for a conflict: %s", b.name, out)
 				}
 				continue

@@ -14,9 +14,8 @@ type edge struct {
 	*step // the parent
 	// changes are the files that differ, by path. From the start, they have no New.
 	changes map[string]git.Difference
-	// inPlace holds the matches within each file, and moved those from other files.
-	inPlace, moved map[string]map[int32]match
-	gone           map[string][]specgraph.LinkRef // by text: the citations that left their file
+	inPlace map[string]map[int32]match     // by path: the matches within each file
+	gone    map[string][]specgraph.LinkRef // by text: the citations that left their file
 }
 
 // edgeOf returns the edge from the start to a parent, given the paths that may differ.
@@ -72,19 +71,56 @@ func (t *tracer) unchangedIn(parents []*edge, f *specgraph.File) (*edge, *specgr
 	return nil, nil
 }
 
-// bestMatch returns the parent that most surely has a citation, or nil.
-func (t *tracer) bestMatch(parents []*edge, l specgraph.LinkRef) (parent *edge, best match) {
-	for _, find := range []func(*edge, *specgraph.File) map[int32]match{t.matchInPlace, t.matchMoved} {
-		for _, e := range parents {
-			if m, ok := find(e, l.File)[l.Index]; ok && (parent == nil || m.score > best.score) {
-				parent, best = e, m
+// An origin is the parent that has a citation, and the citation there.
+type origin struct {
+	parent *edge
+	match
+}
+
+// originsOf returns the origin of each link of a file that a parent has. It looks in
+// other files only if one of the wanted links is not surely in this one.
+func (t *tracer) originsOf(parents []*edge, f *specgraph.File, wanted []cursor) map[int32]origin {
+	origins := map[int32]origin{}
+	offer := func(e *edge, matches map[int32]match) {
+		for i, m := range matches {
+			if known, ok := origins[i]; !ok || m.compare(known.fit) > 0 {
+				origins[i] = origin{e, m}
 			}
 		}
-		if best.score >= sureScore {
-			break
+	}
+	unsure := func() []specgraph.LinkRef {
+		return slices.DeleteFunc(linksOf(f), func(l specgraph.LinkRef) bool { return origins[l.Index].isSure() })
+	}
+	for _, e := range parents {
+		offer(e, t.matchInPlace(e, f))
+	}
+	if len(parents) > 1 {
+		// Where both wrote the same line, one parent's may have been matched with the other's.
+		for _, e := range parents {
+			open := slices.DeleteFunc(linksOf(f), func(l specgraph.LinkRef) bool {
+				known, ok := origins[l.Index]
+				return ok && known.parent != e && known.isSure()
+			})
+			offer(e, matchLinks(open, linksOf(t.file(f.Path, t.entry(e.step, f.Path))), false))
 		}
 	}
-	return parent, best
+	for _, e := range parents {
+		if !slices.ContainsFunc(wanted, func(c cursor) bool { return !origins[c.at.Index].isSure() }) {
+			break
+		}
+		if e.gone == nil {
+			e.gone = t.goneLinks(e)
+		}
+		open, seen := unsure(), map[string]bool{}
+		var gone []specgraph.LinkRef
+		for _, l := range open {
+			if !seen[l.Text()] {
+				seen[l.Text()], gone = true, append(gone, e.gone[l.Text()]...)
+			}
+		}
+		offer(e, matchLinks(open, gone, true))
+	}
+	return origins
 }
 
 // matchInPlace matches the links of a file with those that it had in the parent.
@@ -93,26 +129,9 @@ func (t *tracer) matchInPlace(e *edge, f *specgraph.File) map[int32]match {
 		e.inPlace = map[string]map[int32]match{}
 	}
 	if _, done := e.inPlace[f.Path]; !done {
-		e.inPlace[f.Path] = matchLinks(linksOf(f), linksOf(t.file(f.Path, t.entry(e.step, f.Path))), 0)
+		e.inPlace[f.Path] = matchLinks(linksOf(f), linksOf(t.file(f.Path, t.entry(e.step, f.Path))), false)
 	}
 	return e.inPlace[f.Path]
-}
-
-// matchMoved matches the links of a file with those that left any file.
-func (t *tracer) matchMoved(e *edge, f *specgraph.File) map[int32]match {
-	if e.moved == nil {
-		e.moved, e.gone = map[string]map[int32]match{}, t.goneLinks(e)
-	}
-	if _, done := e.moved[f.Path]; !done {
-		inPlace := t.matchInPlace(e, f)
-		open := slices.DeleteFunc(linksOf(f), func(l specgraph.LinkRef) bool { return inPlace[l.Index].score >= sureScore })
-		candidates := map[string][]specgraph.LinkRef{}
-		for _, l := range open {
-			candidates[l.Text()] = e.gone[l.Text()]
-		}
-		e.moved[f.Path] = matchLinks(open, slices.Concat(slices.Collect(maps.Values(candidates))...), sureScore)
-	}
-	return e.moved[f.Path]
 }
 
 // goneLinks returns, by their text, the parent's links that are no longer in their file.
@@ -130,7 +149,7 @@ func (t *tracer) goneLinks(e *edge) map[string][]specgraph.LinkRef {
 		stayed := map[specgraph.LinkRef]bool{}
 		if now != nil {
 			for _, m := range t.matchInPlace(e, now) {
-				stayed[m.link] = m.score >= sureScore
+				stayed[m.link] = m.isSure()
 			}
 		}
 		for _, l := range old {

@@ -9,62 +9,95 @@ import (
 	"ah/specgraph"
 )
 
-// A match is the earlier link that a later one is, and how many of the words
-// around the two agree.
+// A match is the earlier link that a later one is, and how well the two agree.
 type match struct {
-	link  specgraph.LinkRef
-	score int
+	link specgraph.LinkRef
+	fit
+}
+
+// A fit says how much of the text around two citations is the same.
+type fit struct {
+	sameLine bool
+	// words counts those that agree, before and after, from the citation outwards.
+	words [2]int
 }
 
 const (
 	// contextWords are compared on each side of a citation, within contextBytes.
 	contextWords, contextBytes = 12, 512
-	// sureScore is the fewest agreeing words that show two citations to be one. The
+	// sureWords is the fewest agreeing words that show two citations to be one. The
 	// citation's own prefix, such as "ADR", is one of them.
-	sureScore = 4
+	sureWords = 4
 	// maxPairs bounds the search among equal citations whose contexts have changed.
 	maxPairs = 1 << 20
 )
 
-// A wording is the words before a citation, nearest first, and those after it. It
-// has no spaces, line ends, punctuation or comment markers.
-type wording [2][]string
+func (f fit) isSure() bool { return f.sameLine || f.words[0]+f.words[1] >= sureWords }
 
-func wordingOf(l specgraph.LinkRef) wording {
+// compare orders fits, worst first. Much agreement on one side counts for little,
+// as any line that is inserted at the same place has that.
+func (f fit) compare(other fit) int {
+	if f.sameLine != other.sameLine {
+		if f.sameLine {
+			return 1
+		}
+		return -1
+	}
+	return cmp.Or(
+		cmp.Compare(slices.Min(f.words[:]), slices.Min(other.words[:])),
+		cmp.Compare(slices.Max(f.words[:]), slices.Max(other.words[:])))
+}
+
+// A wording is the text around a citation, without spaces, line ends, punctuation or
+// comment markers.
+type wording struct {
+	words  [2][]string // before it, nearest first, and after it
+	onLine [2]int      // how many of those are on its own line
+}
+
+func wordingOf(l specgraph.LinkRef) (w wording) {
 	text, at := l.File.Doc().Text, l.Link().Span
 	words := func(text string) []string {
 		return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	}
-	before, after := words(text[max(0, at.Start-contextBytes):at.Start]), words(text[at.End:min(len(text), int(at.End)+contextBytes)])
-	slices.Reverse(before)
-	return wording{before[:min(len(before), contextWords)], after[:min(len(after), contextWords)]}
+	before, after := text[max(0, at.Start-contextBytes):at.Start], text[at.End:min(len(text), int(at.End)+contextBytes)]
+	restOfLine, _, _ := strings.Cut(after, "\n")
+	w.words = [2][]string{words(before), words(after)}
+	w.onLine = [2]int{len(words(before[strings.LastIndexByte(before, '\n')+1:])), len(words(restOfLine))}
+	slices.Reverse(w.words[0])
+	for side := range w.words {
+		w.words[side] = w.words[side][:min(len(w.words[side]), w.onLine[side]+contextWords)]
+	}
+	return w
 }
 
-// agreement counts the words that agree, from the citation outwards. Two contexts
-// that both end early, as at the start of a file, agree on that as on a word.
-func (w wording) agreement(other wording) (score int) {
-	for side := range w {
-		a, b, n := w[side], other[side], 0
+// fit compares two wordings. Two that both end early, as at the start of a file,
+// agree on that as on a word.
+func (w wording) fit(other wording) fit {
+	f := fit{sameLine: w.onLine == other.onLine}
+	for side := range w.words {
+		a, b, n := w.words[side], other.words[side], 0
 		for n < len(a) && n < len(b) && a[n] == b[n] {
 			n++
 		}
-		if score += n; n == len(a) && n == len(b) {
-			score++
+		f.sameLine, f.words[side] = f.sameLine && n >= w.onLine[side], n
+		if n == len(a) && n == len(b) {
+			f.words[side]++
 		}
 	}
-	return score
+	return f
 }
 
 // matchLinks pairs later links of one file with earlier links that are written
-// alike, best first and each once. It leaves out pairs that score less than least.
-func matchLinks(later, earlier []specgraph.LinkRef, least int) map[int32]match {
+// alike, best first and each once. With onlySure, it leaves out weaker pairs.
+func matchLinks(later, earlier []specgraph.LinkRef, onlySure bool) map[int32]match {
 	type key struct{ text, context string }
 	exact, alike := map[key][]specgraph.LinkRef{}, map[string][]specgraph.LinkRef{}
 	wordings := map[specgraph.LinkRef]wording{}
 	keyOf := func(l specgraph.LinkRef) key {
 		w := wordingOf(l)
 		wordings[l] = w
-		return key{l.Text(), strings.Join(w[0], " ") + "|" + strings.Join(w[1], " ")}
+		return key{l.Text(), strings.Join(w.words[0], " ") + "|" + strings.Join(w.words[1], " ")}
 	}
 	for _, l := range earlier {
 		k := keyOf(l)
@@ -77,9 +110,9 @@ func matchLinks(later, earlier []specgraph.LinkRef, least int) map[int32]match {
 		if len(alike[l.Text()]) == 0 {
 			continue
 		}
-		k := keyOf(l)
-		if score := wordings[l].agreement(wordings[l]); len(exact[k]) > 0 && score >= least {
-			matches[l.Index], taken[exact[k][0]], exact[k] = match{exact[k][0], score}, true, exact[k][1:]
+		if k := keyOf(l); len(exact[k]) > 0 {
+			was := exact[k][0]
+			matches[l.Index], taken[was], exact[k] = match{was, wordings[l].fit(wordings[was])}, true, exact[k][1:]
 		} else {
 			open = append(open, l)
 		}
@@ -93,12 +126,12 @@ func matchLinks(later, earlier []specgraph.LinkRef, least int) map[int32]match {
 	for _, l := range open {
 		alike[l.Text()] = slices.DeleteFunc(alike[l.Text()], func(was specgraph.LinkRef) bool { return taken[was] })
 		for _, was := range alike[l.Text()] {
-			if score := wordings[l].agreement(wordings[was]); score >= least && len(pairs) < maxPairs {
-				pairs = append(pairs, pair{l.Index, match{was, score}})
+			if f := wordings[l].fit(wordings[was]); (f.isSure() || !onlySure) && len(pairs) < maxPairs {
+				pairs = append(pairs, pair{l.Index, match{was, f}})
 			}
 		}
 	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(pairs, func(a, b pair) int { return b.compare(a.fit) })
 	for _, p := range pairs {
 		if _, done := matches[p.later]; !done && !taken[p.link] {
 			matches[p.later], taken[p.link] = p.match, true

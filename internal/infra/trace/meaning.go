@@ -31,7 +31,7 @@ func (t *tracer) settle(s *step, c cursor) {
 // String names the step in a message.
 func (s *step) String() string {
 	if s.isStart() {
-		return "an uncommitted edit"
+		return "an edit that is not committed"
 	}
 	return "commit " + git.Short(s.ID)
 }

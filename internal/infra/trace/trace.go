@@ -9,7 +9,6 @@ package trace
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"ah/internal/infra/git"
@@ -124,7 +123,7 @@ func (t *tracer) pass(s *step, cursors []cursor) map[*step][]cursor {
 	for _, c := range cursors {
 		byFile[c.at.File] = append(byFile[c.at.File], c)
 	}
-	for _, f := range slices.Collect(maps.Keys(byFile)) {
+	for f := range byFile {
 		if parent, same := t.unchangedIn(parents, f); parent != nil {
 			for _, c := range byFile[f] {
 				c.at.File = same
@@ -132,12 +131,14 @@ func (t *tracer) pass(s *step, cursors []cursor) map[*step][]cursor {
 			}
 			continue
 		}
+		origins := t.originsOf(parents, f, byFile[f])
 		for _, c := range byFile[f] {
-			parent, best := t.bestMatch(parents, c.at)
+			best := origins[c.at.Index]
+			parent := best.parent
 			c.declined = c.declined || t.Keep.Any() && t.Keep.inTrailer(c.at.Location())
 			switch {
 			case parent != nil:
-				if best.score < sureScore && len(parents) == 1 {
+				if !best.isSure() && len(parents) == 1 {
 					c.reworded = append(slices.Clip(c.reworded), place{s, c.at})
 				}
 				c.at = best.link
