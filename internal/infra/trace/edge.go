@@ -83,7 +83,7 @@ func (t *tracer) originsOf(parents []*edge, f *specgraph.File, wanted []cursor) 
 	origins := map[int32]origin{}
 	offer := func(e *edge, matches map[int32]match) {
 		for i, m := range matches {
-			if known, ok := origins[i]; !ok || m.compare(known.fit) > 0 {
+			if known, ok := origins[i]; !m.replaced && (!ok || m.compare(known.fit) > 0) {
 				origins[i] = origin{e, m}
 			}
 		}

@@ -13,6 +13,9 @@ import (
 type match struct {
 	link specgraph.LinkRef
 	fit
+	// replaced says that the later link only stands where the earlier one stood, and
+	// cites another number. It is a new citation, and the earlier one has not moved.
+	replaced bool
 }
 
 // A fit says how much of the text around two citations is the same.
@@ -88,6 +91,41 @@ func (w wording) fit(other wording) fit {
 	return f
 }
 
+// renumberedInPlace pairs, in order, the links of lines that differ only in their
+// numbers. When 6 becomes 7 and 7 becomes 8, the new 7 must not pass for the old.
+func renumberedInPlace(later, earlier []specgraph.LinkRef) map[int32]match {
+	matches := map[int32]match{}
+	if len(later) == 0 || len(earlier) == 0 || later[0].File.Path != earlier[0].File.Path {
+		return matches
+	}
+	byLine := map[string][2][]specgraph.LinkRef{}
+	for i, links := range [2][]specgraph.LinkRef{later, earlier} {
+		for _, l := range links {
+			at := l.Location()
+			line := at.Source[max(0, at.Mark.Start-contextBytes):min(len(at.Source), int(at.Mark.End)+contextBytes)]
+			shape := strings.Join(strings.FieldsFunc(line, unicode.IsDigit), "0")
+			group := byLine[shape]
+			group[i] = append(group[i], l)
+			byLine[shape] = group
+		}
+	}
+	texts := func(links []specgraph.LinkRef) (texts []string) {
+		for _, l := range links {
+			texts = append(texts, l.Text())
+		}
+		slices.Sort(texts)
+		return texts
+	}
+	for _, group := range byLine {
+		if now, was := group[0], group[1]; len(now) == len(was) && !slices.Equal(texts(now), texts(was)) {
+			for i, l := range now {
+				matches[l.Index] = match{was[i], fit{sameLine: true}, l.Text() != was[i].Text()}
+			}
+		}
+	}
+	return matches
+}
+
 // matchLinks pairs later links of one file with earlier links that are written
 // alike, best first and each once. With onlySure, it leaves out weaker pairs.
 func matchLinks(later, earlier []specgraph.LinkRef, onlySure bool) map[int32]match {
@@ -99,20 +137,23 @@ func matchLinks(later, earlier []specgraph.LinkRef, onlySure bool) map[int32]mat
 		wordings[l] = w
 		return key{l.Text(), strings.Join(w.words[0], " ") + "|" + strings.Join(w.words[1], " ")}
 	}
-	for _, l := range earlier {
+	matches, taken := renumberedInPlace(later, earlier), map[specgraph.LinkRef]bool{}
+	for _, m := range matches {
+		taken[m.link] = true
+	}
+	for _, l := range slices.DeleteFunc(slices.Clone(earlier), func(l specgraph.LinkRef) bool { return taken[l] }) {
 		k := keyOf(l)
 		exact[k], alike[k.text] = append(exact[k], l), append(alike[k.text], l)
 	}
 
-	matches, taken := map[int32]match{}, map[specgraph.LinkRef]bool{}
 	var open []specgraph.LinkRef
 	for _, l := range later {
-		if len(alike[l.Text()]) == 0 {
+		if _, done := matches[l.Index]; done || len(alike[l.Text()]) == 0 {
 			continue
 		}
 		if k := keyOf(l); len(exact[k]) > 0 {
 			was := exact[k][0]
-			matches[l.Index], taken[was], exact[k] = match{was, wordings[l].fit(wordings[was])}, true, exact[k][1:]
+			matches[l.Index], taken[was], exact[k] = match{link: was, fit: wordings[l].fit(wordings[was])}, true, exact[k][1:]
 		} else {
 			open = append(open, l)
 		}
@@ -127,7 +168,7 @@ func matchLinks(later, earlier []specgraph.LinkRef, onlySure bool) map[int32]mat
 		alike[l.Text()] = slices.DeleteFunc(alike[l.Text()], func(was specgraph.LinkRef) bool { return taken[was] })
 		for _, was := range alike[l.Text()] {
 			if f := wordings[l].fit(wordings[was]); (f.isSure() || !onlySure) && len(pairs) < maxPairs {
-				pairs = append(pairs, pair{l.Index, match{was, f}})
+				pairs = append(pairs, pair{l.Index, match{link: was, fit: f}})
 			}
 		}
 	}
