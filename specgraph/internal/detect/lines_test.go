@@ -1,0 +1,120 @@
+package detect_test
+
+import "testing"
+
+func table(columns string, numbers ...int) string {
+	return "| ID | " + columns + " |\n|---|---|\n" + lines("| BR-<nnn> | "+columns+" @ |", numbers...)
+}
+
+func TestLinesThatAreIDs(t *testing.T) {
+	var tests []test
+	for line, pattern := range map[string]string{
+		"## D-<nnn>: @":                         "## D-{n}; cite D-{n}",
+		"## D<n> — @":                           "## D{n}; cite D{n}",
+		"# REQ-p<nnnnn>: @":                     "# REQ-p{n}; cite REQ-p{n}",
+		"### Requirement: REQ-<nnn> @":          "### Requirement: REQ-{n}; cite REQ-{n}",
+		"## ADR-<nnn> @":                        "## ADR-{n}; cite ADR-{n}, ADR {n}",
+		"| BR-<nnn> | @ |":                      "| BR-{n} |; cite BR-{n}",
+		"|**BR-<nnn>**|@|":                      "| **BR-{n}** |; cite BR-{n}",
+		"* **NFR-S<nnn>**: @":                   "- **NFR-S{n}; cite NFR-S{n}",
+		"- FR<n>: @":                            "- FR{n}:; cite FR{n}",
+		"- [x] CHK<nnn> @":                      "- [ ] CHK{n}; cite CHK{n}",
+		`1. @ (<a name="0012-LOAN-<nnn>"></a>)`: `{*}<a name="0012-LOAN-{n}"; cite 0012-LOAN-{n}`,
+	} {
+		tests = append(tests, test{name: line, target: files{"a.md": lines(line, 1, 2, 3)}, want: want("renumber a.md; line " + pattern)})
+	}
+	run(t, append(tests, test{
+		name: "sparse", target: files{"a.md": lines("## OPS-<n>: @", 112, 340, 977)}, want: want("warn a.md; line ## OPS-{n}; cite OPS-{n}"),
+	}, test{
+		name: "a log of plain numbers", target: files{"DECISIONS.md": lines("## <n>. @", 1, 2)}, want: want("renumber DECISIONS.md; line ## {n}.; per file"),
+	}))
+}
+
+func TestLinesThatAreNoSeries(t *testing.T) {
+	const entry = "## D-<nnn>: @"
+	var tests []test
+	for name, text := range map[string]string{
+		"in a fence":       "```\n" + lines(entry, 1, 2) + "```\n",
+		"in a comment":     "<!--\n" + lines(entry, 1, 2) + "-->\n",
+		"links":            lines("- [D-<nnn>](#d): @", 1, 2) + lines("| [D-<nnn>](#d) | @ |", 1, 2) + lines("## [D-<nnn>](#d)", 1, 2),
+		"sentences":        lines("- D-<nnn> is done", 1, 2),
+		"sub-ids":          lines("- **FR-<nnn>-AC-1**: @", 1, 2) + lines("## FR-<nnn>.1", 1, 2),
+		"priorities":       lines("- **P<n>**: @", 1, 2, 3),
+		"standards":        lines("## SHA-<n>", 1, 2, 3) + lines("## CVE-2026-<n>", 1, 2, 3),
+		"constants":        lines("| `MAX_SIZE_<n>` | @ |", 1, 2, 3),
+		"tickets":          lines("- OPS-<n>: @", 112, 113, 114),
+		"plain sections":   lines("## <n>. @", 1, 2, 3) + lines("### Step <n>", 1, 2, 3),
+		"lists that start": "## A\n" + lines("- AC-<n>: @", 1, 2, 3, 4, 5) + "## B\n- AC-1: other\n",
+		"a coverage table": "## Test coverage\n\n" + table("Test", 1, 2),
+		"two like tables":  table("Text", 1, 2, 3, 4, 5) + "\n" + table("Owner", 5),
+	} {
+		tests = append(tests, test{name: name, target: files{"a.md": text}})
+	}
+	run(t, append(tests,
+		test{name: "a template", target: files{"log-template.md": lines(entry, 1, 2)}},
+		test{name: "a changelog", target: files{"CHANGELOG.md": lines("- OPS-<n>: @", 1, 2)}},
+	))
+}
+
+func TestADefinitionIsNotAMention(t *testing.T) {
+	rows := files{"spec/a.md": table("Text", 1, 3), "spec/b.md": table("Text", 2, 4)}
+	onlyRows := want("renumber spec/a.md, spec/b.md; line | BR-{n} |; cite BR-{n}")
+	const entry = "## BR-<nnn>: @"
+	headings := files{"spec/a.md": lines(entry, 1, 2, 3, 4)}
+	onlyHeadings := want("renumber spec/a.md; line ## BR-{n}; cite BR-{n}")
+	run(t, []test{
+		{name: "named for coverage", target: rows.and(files{"spec/coverage.md": table("Text", 1, 2, 3, 4)}), want: onlyRows},
+		{name: "other columns", target: rows.and(files{"spec/owners.md": table("Owner", 1, 2, 3, 4)}), want: onlyRows},
+		{name: "a new table", target: rows, theirs: files{"spec/owners.md": table("Owner", 4)}, want: onlyRows},
+		{name: "a new table of a new id", target: rows, theirs: files{"spec/b.md": table("Text", 2, 4, 5), "spec/owners.md": table("Owner", 5)}, want: onlyRows},
+		{name: "rows of headings", target: headings.and(files{"docs/list.md": table("Text", 1, 2, 3, 4, 5)}), want: onlyHeadings},
+		{name: "contents", target: files{"spec/a.md": table("Text", 1, 2) + "\n" + lines(entry, 1, 2)}, want: onlyHeadings},
+		{name: "a copy of a heading", target: headings, theirs: files{"spec/b.md": lines(entry, 4)}, want: onlyHeadings},
+		{name: "notes on old entries", target: headings, theirs: files{"spec/b.md": lines("## BR-<nnn>: notes", 2, 3)}, want: onlyHeadings},
+		{
+			name: "the latest numbers again", target: headings, theirs: files{"spec/b.md": lines("## BR-<nnn>: other", 3, 4)},
+			want: want("renumber spec/a.md, spec/b.md; line ## BR-{n}; cite BR-{n}"),
+		},
+		{
+			name: "the index of a series of files", target: numbered("rfcs/<nnn>-@.md", "", 1, 2).and(files{"README.md": lines("| RFC-<nnn> | @ |", 1, 2)}),
+			want: want("renumber rfcs/{n}-*.md" + rfcCite),
+		},
+	})
+}
+
+func TestScopeOfLines(t *testing.T) {
+	list := func(topic string, numbers ...int) string { return lines("- **FR-<nnn>**: @ "+topic, numbers...) }
+	const shape = "; line - **FR-{n}; cite FR-{n}"
+	run(t, []test{
+		{name: "files go on", target: files{"a.md": list("a", 1, 2), "b.md": list("b", 3)}, want: want("renumber a.md, b.md" + shape)},
+		{name: "files start again", target: files{"a.md": list("a", 1, 2), "b.md": list("b", 1, 2)}, want: want("renumber a.md, b.md" + shape + "; per file")},
+		{name: "folders start again", target: files{"a/x.md": list("a", 1, 2), "b/x.md": list("b", 1, 2)}, want: want("renumber a/x.md, b/x.md" + shape + "; per folder")},
+		{name: "a new file starts at 1", target: files{"a.md": list("a", 1, 2)}, theirs: files{"b.md": list("b", 1, 2)}, want: want("renumber a.md, b.md" + shape + "; per file")},
+		{name: "in a numbered document", target: files{"docs/0007-a.md": list("a", 1, 2)}, want: want("renumber docs/0007-a.md" + shape + "; per file")},
+	})
+}
+
+func TestSectionsAreASeriesOnceBothSidesAddOne(t *testing.T) {
+	both := func(name, old, added string, want ...string) test {
+		side := func(title string) files { return files{"a.md": old + added + " " + title + "\n"} }
+		return test{name, files{"a.md": old}, side("ferry"), side("tides"), want}
+	}
+	steps := lines("## Step <n> @", 1, 2)
+	run(t, []test{
+		both("sections", lines("## <n>. @", 1, 2), "## 3.", "renumber a.md; line ## {n}.; cite Section {n}, section {n}, §{n}; per file"),
+		both("subsections", "## 5. Boats\n### 5.1 Hull\n", "### 5.2", "renumber a.md; line ### 5.{n}; cite Section 5.{n}, section 5.{n}, §5.{n}; per file"),
+		both("a first amendment", "# Boats\n", "## Amendment 1", "renumber a.md; line ## Amendment {n}; cite Amendment {n}; per file"),
+		both("labels", lines("| R<n> | @ |", 1, 2), "| R3 |", "renumber a.md; line | R{n} |; cite R{n}; per file"),
+		both("steps that start again", steps+steps, "## Step 3"),
+		both("weeks", lines("## Week <n>", 1, 2), "## Week 3"),
+		both("versions", "## 1.1\n", "## 1.2"),
+		both("dates", "# News\n", "## 2026-01-05"),
+		both("counts", "## 1 way\n", "## 2"),
+		{name: "the same text", target: files{"a.md": steps}, ours: files{"a.md": steps + "## Step 3 x\n"}, theirs: files{"a.md": steps + "## Step 3 x\n\ny\n"}},
+		{name: "one side repeats an old step", target: files{"a.md": steps}, theirs: files{"a.md": steps + "## Step 1 again\n"}},
+		{
+			name: "one side repeats the last step", target: files{"a.md": steps}, theirs: files{"a.md": steps + "## Step 2 again\n"},
+			want: want("warn a.md; line ## Step {n}; cite Step {n}; per file"),
+		},
+	})
+}

@@ -1,0 +1,232 @@
+package detect
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"ah/specgraph/internal/prose"
+	"ah/specgraph/markdown"
+)
+
+// A form is a way to start a line with an id. Where ids appear in several, the
+// first here defines them and the others cite.
+type form uint8
+
+const (
+	heading form = iota
+	anchor
+	boldItem
+	row
+	item
+)
+
+// A mark is a line that starts with a number, and so may define an entry.
+type mark struct {
+	form    form
+	prefix  string // what is part of the id: "REQ-p", "User Story ", "5." or ""
+	digits  string
+	pattern string // matches the lines that are written like this one
+	title   string
+	// block tells apart the sections and tables of a file. It is 0 for a heading.
+	block int
+	// columns is the header of a row's table.
+	columns string
+	// isMention is set under a heading or a table header that announces citations.
+	isMention bool
+}
+
+func (m mark) number() int { return prose.Number(m.digits) }
+
+func (m mark) isPadded() bool { return len(m.digits) > 1 && m.digits[0] == '0' }
+
+// isID reports whether the mark is an id even on its own, as "D-012" or "CHK003"
+// is. "Step 3" and "R6" are only labels, which one file may well use twice.
+func (m mark) isID() bool {
+	switch {
+	case strings.HasSuffix(m.prefix, " "):
+		return isCapitals(m.prefix) && m.isPadded()
+	case strings.Contains(m.prefix, "_"): // or else the name of a constant
+		return m.isPadded()
+	case len(m.prefix) == 1:
+		return m.isPadded() || m.form == heading && !strings.Contains("HLQS", m.prefix)
+	}
+	return strings.ToLower(m.prefix) != m.prefix
+}
+
+const (
+	idPrefix = `(?:(?:[A-Z][A-Z0-9]*[-_])+(?:[A-Z]+|[a-z])?|[A-Z]+)`
+	emphasis = "(?:\\*\\*|__|`)?"
+)
+
+// Each of these captures what leads up to the id, its prefix, its digits and the rest.
+var (
+	idHeading    = regexp.MustCompile(`^(#{1,6} +(?:\pL+: +)?` + "(?:\\*\\*|`|\\[)?" + `)(` + idPrefix + `)(\d+)(.*)`)
+	labelHeading = regexp.MustCompile(`^(#{1,6} +)((?:\p{Lu}\pL* ){1,2}|(?:\d{1,2}\.)*)(\d{1,4})(.*)`)
+	idRow        = regexp.MustCompile(`^(\| *` + emphasis + `)(` + idPrefix + `)(\d+)(.*)`)
+	idItem       = regexp.MustCompile(`^([-*+] +(?:\[.\] +)?` + emphasis + `|\*\*)(` + idPrefix + `)(\d+)(.*)`)
+	idAnchor     = regexp.MustCompile(`(<a (?:name|id)=")((?:\d+-)?` + idPrefix + `)(\d+)(")`)
+
+	// What must follow the id, so that a sentence that starts with one is no definition.
+	rowEnd  = regexp.MustCompile("^" + emphasis + ` *\|`)
+	itemEnd = regexp.MustCompile("^(\\*\\*|__|`?:|`? [-–—])")
+	bullet  = regexp.MustCompile(`^[-*+] +(\[.\] +)?`)
+)
+
+// parseMark reads a line that has no indentation.
+func parseMark(line string) (mark, bool) {
+	if line == "" || !strings.ContainsAny(line, "0123456789") {
+		return mark{}, false
+	}
+	var m mark
+	var ok bool
+	switch line[0] {
+	case '#':
+		if m, ok = match(heading, idHeading, line); !ok {
+			m, ok = match(heading, labelHeading, line)
+		}
+	case '|':
+		m, ok = match(row, idRow, line)
+	case '-', '*', '+':
+		m, ok = match(item, idItem, line)
+	}
+	if !ok && strings.Contains(line, "<a ") {
+		return match(anchor, idAnchor, line)
+	}
+	return m, ok
+}
+
+func match(f form, shape *regexp.Regexp, line string) (mark, bool) {
+	parts := shape.FindStringSubmatch(line)
+	if parts == nil {
+		return mark{}, false
+	}
+	lead, rest, end := parts[1], parts[4], ""
+	m := mark{form: f, prefix: parts[2], digits: parts[3], title: strings.Join(strings.FieldsFunc(strings.ToLower(rest), isPunctuation), " ")}
+	isPartOfMore := !prose.EndsNumber(rest, 0) || prose.At(rest, 0) == '-' && prose.IsAlnum(prose.At(rest, 1))
+	if isPartOfMore || m.number() < 0 {
+		return mark{}, false
+	}
+	switch f {
+	case heading:
+		if strings.HasSuffix(lead, "[") && (strings.HasPrefix(rest, "](") || !strings.HasPrefix(rest, "]")) {
+			return mark{}, false // the label of a link
+		}
+		if m.prefix == "" { // "## 31. Title", and not "## 3 ways to sail"
+			if end = rest[:min(1, len(rest))]; !strings.ContainsAny(end, ".:)") {
+				return mark{}, false
+			}
+		}
+	case anchor:
+		lead, end, m.title = "{*}"+lead, rest, line
+	case row:
+		if end = strings.ReplaceAll(rowEnd.FindString(rest), " ", ""); end == "" {
+			return mark{}, false
+		}
+		lead, end = "| "+strings.TrimLeft(lead, "| "), strings.TrimSuffix(end, "|")+" |"
+	default:
+		hasBox, isBold := strings.Contains(lead, "["), strings.HasSuffix(lead, "**") || strings.HasSuffix(lead, "__")
+		if end = itemEnd.FindString(rest); end == "" && !hasBox && !isBold {
+			return mark{}, false
+		}
+		if isBold {
+			m.form = boldItem
+		}
+		if marker := bullet.FindString(lead); hasBox {
+			lead = "- [ ] " + lead[len(marker):]
+		} else if marker != "" {
+			lead = "- " + lead[len(marker):]
+		}
+		if hasBox || isBold {
+			end = ""
+		}
+	}
+	m.pattern = lead + m.prefix + "{n}" + end
+	return m, true
+}
+
+func isPunctuation(r rune) bool {
+	return r < 0x80 && !prose.IsAlnum(byte(r)) || r == '–' || r == '—'
+}
+
+// marksOf returns the marks of a file in a tree. A file that trees share is read once.
+func (d *detector) marksOf(tree int, file string) []mark {
+	e := d.entry(tree, file)
+	if e == nil {
+		return nil
+	}
+	key := file + "\x00" + string(rune(tree))
+	if blob, ok := e.(interface{ ContentID() string }); ok && blob.ContentID() != "" {
+		key = file + "\x00" + blob.ContentID()
+	}
+	marks, known := d.marks[key]
+	if !known {
+		marks = d.scan(file, d.read(tree, file))
+		d.marks[key] = marks
+	}
+	return marks
+}
+
+// scan returns the marks of a text that are outside its fences and comments.
+func (d *detector) scan(file, text string) (marks []mark) {
+	readsLabels := len(d.trees) > 1 || isLog(file)
+	own, isNumbered := parseName(path.Base(file), false)
+	if isIndex(path.Base(file)) {
+		own, isNumbered = parseName(path.Base(path.Dir(file)), true)
+	}
+	parse := func(line string) (mark, bool) {
+		m, ok := parseMark(strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")))
+		isOwnTitle := ok && isNumbered && strings.HasPrefix(m.pattern, "# ") && m.number() == own.Number()
+		return m, ok && !isOwnTitle && (readsLabels || m.isID())
+	}
+	hasMark := false
+	for line := range strings.Lines(text) {
+		if _, hasMark = parse(line); hasMark {
+			break
+		}
+	}
+	if !hasMark { // as in most files, which spares parsing them
+		return nil
+	}
+
+	md := markdown.Parse(text)
+	block, columns, previous := 0, "", ""
+	mentionLevel, nextHeading := 0, 0 // the level of the open heading that announces citations
+	for i, l := range md.Lines {
+		line := l.Span.In(md.Text)
+		m, ok := parse(line)
+		if nextHeading < len(md.Headings) && md.Headings[nextHeading].Line == i {
+			h := md.Headings[nextHeading]
+			nextHeading, block = nextHeading+1, block+1
+			if h.Level <= mentionLevel {
+				mentionLevel = 0
+			}
+			if mentionLevel == 0 && !ok && announcesMentions(h.Title.In(md.Text)) {
+				mentionLevel = h.Level
+			}
+		}
+		if l.Kind == markdown.Prose && strings.Contains(line, "|") && markdown.IsDelimiter(strings.TrimSpace(line)) {
+			block, columns = block+1, strings.Join(words(previous), " ")
+		}
+		previous = line
+		if !ok || l.Kind != markdown.Prose && l.Kind != markdown.Item && l.Kind != markdown.HeadingLine {
+			continue
+		}
+		m.isMention = mentionLevel > 0
+		if m.form != heading {
+			m.block = block
+		}
+		if m.form == row {
+			m.columns = columns
+		}
+		marks = append(marks, m)
+	}
+	return marks
+}
+
+// announcesMentions reports whether a title or a file's name is that of a list of
+// citations, such as "Requirements coverage". In "Report export", the word is a topic.
+func announcesMentions(title string) bool {
+	w := words(title)
+	return len(w) > 0 && (mentionWords.has(w[len(w)-1]) || prose.IsOneOf(w[0], "coverage", "traceability"))
+}

@@ -1,0 +1,122 @@
+package detect
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"ah/internal/series"
+)
+
+// isLog reports whether a file is named as a log of records, such as DECISIONS.md.
+func isLog(file string) bool {
+	name := stem(path.Base(file))
+	w := words(name)
+	return !strings.ContainsAny(name, "0123456789") && (recordFolders.hasAny(w) && len(w) <= 2 || slices.Equal(w, []string{"decision", "log"}))
+}
+
+// sectionSeries returns the series of labels, such as "## 31." or "### Step 2",
+// that number the parts of one page. A writer may repeat such a label on purpose,
+// so outside a log they are a series only once a merge makes two of them meet.
+func (d *detector) sectionSeries(pages []string) (found []series.Series) {
+	for _, page := range pages {
+		lists := map[string][][]mark{} // by pattern and tree
+		for tree := range d.trees {
+			for _, m := range d.marksOf(tree, page) {
+				if m.isID() || m.isMention {
+					continue
+				}
+				if lists[m.pattern] == nil {
+					lists[m.pattern] = make([][]mark, len(d.trees))
+				}
+				lists[m.pattern][tree] = append(lists[m.pattern][tree], m)
+			}
+		}
+		for _, pattern := range slices.Sorted(maps.Keys(lists)) {
+			if s, ok := d.seriesOfLabels(page, lists[pattern]); ok {
+				found = append(found, s)
+			}
+		}
+	}
+	return found
+}
+
+func (d *detector) seriesOfLabels(page string, lists [][]mark) (series.Series, bool) {
+	all := slices.Concat(lists...)
+	first, w := all[0], words(all[0].prefix)
+	isVersion := len(w) == 0 && slices.ContainsFunc(all, func(m mark) bool { return m.title == "" || m.title[0] <= '9' })
+	if isVersion || measureWords.hasAny(w) || standardWords.hasAny(w) || d.isRead(page, first.prefix) {
+		return series.Series{}, false
+	}
+	s := series.Series{
+		Name: page, Files: []string{quote(page)}, Line: []string{first.pattern}, Scope: series.File, OnClash: series.Renumber,
+		Consecutive: len(w) == 0 && !isLog(page),
+	}
+	if len(w) > 0 {
+		s.Name, s.Cite = nameOf(first.prefix), []string{first.prefix + "{n}"}
+	} else if s.Consecutive {
+		s.Cite = []string{"Section " + first.prefix + "{n}", "section " + first.prefix + "{n}", "§" + first.prefix + "{n}"}
+	}
+	target := lists[d.Target]
+	isLogOfRecords := isLog(page) && first.form == heading && (first.prefix == "" || recordWords.hasAny(w)) &&
+		len(target) > 1 && numbersOf(target).isDense() && !strings.HasPrefix(first.pattern, "####")
+	isSubsection := len(w) == 0 && first.prefix != ""
+	switch {
+	case isSubsection && len(lists[0]) == 0 && !d.hasSection(page, first.prefix):
+		// Both sides added the section itself, and that is what clashes.
+	case isLogOfRecords && d.matchesOnlyEntries(page, s.Line), bothSidesAdded(lists):
+		return s, true
+	case repeatsLast(target, lists):
+		s.OnClash = series.Warn
+		return s, true
+	}
+	return series.Series{}, false
+}
+
+// hasSection reports whether the ancestor's page has the section with a number such as "5.2.".
+func (d *detector) hasSection(page, number string) bool {
+	return slices.ContainsFunc(d.marksOf(0, page), func(m mark) bool { return m.prefix+m.digits+"." == number })
+}
+
+// counts reports whether some marks are numbered from the start, with no repeat and few gaps.
+func counts(marks []mark) bool {
+	held := numbersOf(marks)
+	return len(held) == len(marks) && (len(marks) == 0 || held.isDense() && held.lowest() <= 1)
+}
+
+// bothSidesAdded reports whether two trees gave different entries a number that
+// the ancestor, which is the first, does not have.
+func bothSidesAdded(lists [][]mark) bool {
+	if !counts(lists[0]) {
+		return false
+	}
+	old, added := numbersOf(lists[0]), map[int]string{}
+	for _, marks := range lists[1:] {
+		if !counts(marks) {
+			continue
+		}
+		for _, m := range marks {
+			if title, ok := added[m.number()]; ok && title != m.title {
+				return true
+			}
+			if !old[m.number()] {
+				added[m.number()] = m.title
+			}
+		}
+	}
+	return false
+}
+
+// repeatsLast reports whether a tree has the target's entries and a second one
+// with its highest number, as a branch has after a rebase.
+func repeatsLast(target []mark, lists [][]mark) bool {
+	if len(target) < 2 || !counts(target) {
+		return false
+	}
+	highest := slices.Max(numbersOf(target).sorted())
+	return slices.ContainsFunc(lists, func(marks []mark) bool {
+		others := slices.DeleteFunc(slices.Clone(marks), func(m mark) bool { return m.number() == highest })
+		return len(marks)-len(others) == 2 && len(numbersOf(others)) == len(others)
+	})
+}
