@@ -17,6 +17,9 @@ type Options struct {
 	Specs []string
 	// MoreSpecs are added to those, whichever they are.
 	MoreSpecs []string
+	// Target is the index, among the trees, of the one that is merged into. Its
+	// numbers show where a detected series starts again.
+	Target int
 	// Exclude are folders or globs that are never read.
 	Exclude []string
 	// Dialects are the only ones to look for. Without any, all are.

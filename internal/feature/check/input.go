@@ -124,7 +124,7 @@ func (r *run) setOf(m *selection.Merge, prior []*merge.Report) (*load.Set, error
 		return nil, err
 	}
 	opts := r.config.Layout()
-	opts.MoreSpecs = r.moreSpecs
+	opts.MoreSpecs, opts.Target = r.moreSpecs, 1+int(m.Target)
 	set, err := r.Store.Set(opts, trees, also...)
 	if err != nil {
 		return nil, err

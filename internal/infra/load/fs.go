@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ah/internal/infra/git"
+	"ah/internal/series"
 	"ah/specgraph/markdown"
 )
 
@@ -17,7 +18,11 @@ type listing struct {
 	entry func(name string) (git.Entry, error) // the zero Entry if there is none
 	list  func(dir string) ([]git.Entry, error)
 	read  func(git.File) (string, error)
+	// prefetch gets all at once the blobs that a partial clone lacks.
+	prefetch func([]git.OID) error
 }
+
+var _ series.Store = listing{}
 
 func (s *Store) treeFS(tree git.OID) listing {
 	entry := func(name string) (git.Entry, error) { return s.repo.Entry(s.ctx, tree, name) }
@@ -30,9 +35,29 @@ func (s *Store) treeFS(tree git.OID) listing {
 			}
 			return s.repo.Tree(s.ctx, e.ID)
 		},
-		read: func(f git.File) (string, error) { return s.repo.ReadBlob(s.ctx, f.ID, markdown.MaxBytes) },
+		read:     func(f git.File) (string, error) { return s.repo.ReadBlob(s.ctx, f.ID, markdown.MaxBytes) },
+		prefetch: func(ids []git.OID) error { return s.repo.Prefetch(s.ctx, ids) },
 	}
 }
+
+// ContentID implements [series.Store].
+func (l listing) ContentID(e fs.DirEntry) string {
+	if id := e.(info).entry.ID; id != onDisk {
+		return id
+	}
+	return ""
+}
+
+// Prefetch implements [series.Store].
+func (l listing) Prefetch(ids []string) error {
+	if l.prefetch == nil {
+		return nil
+	}
+	return l.prefetch(ids)
+}
+
+// IsMissing implements [series.Store].
+func (l listing) IsMissing(err error) bool { return errors.Is(err, git.ErrMissing) }
 
 func (l listing) Stat(name string) (fs.FileInfo, error) {
 	e, err := l.entry(name)

@@ -53,12 +53,14 @@ func (s *Store) Whole(opts layout.Options, tree git.OID) (*Set, error) {
 }
 
 func (s *Store) newSet(opts layout.Options, trees []git.OID, nonSpecs map[string]bool, near []string) (*Set, error) {
+	var distinct []git.OID
 	var systems []fs.FS
-	for i, tree := range trees {
-		if !slices.Contains(trees[:i], tree) {
-			systems = append(systems, s.treeFS(tree))
+	for _, tree := range trees {
+		if !slices.Contains(distinct, tree) {
+			distinct, systems = append(distinct, tree), append(systems, s.treeFS(tree))
 		}
 	}
+	opts.Target = slices.Index(distinct, trees[opts.Target])
 	l, err := layout.Detect(opts, systems, near)
 	if err != nil {
 		return nil, err

@@ -25,11 +25,15 @@ func Series(search series.Search) ([]series.Series, error) {
 	if len(search.Trees) == 0 {
 		return nil, nil
 	}
+	if search.Target < 0 || search.Target >= len(search.Trees) {
+		return nil, fmt.Errorf("detect numbered series: the target is tree %d of %d", search.Target, len(search.Trees))
+	}
 	d := &detector{
 		Search: search, forest: newForest(search),
-		groups: map[string][]*group{}, marks: map[string][]mark{},
+		groups: map[string][]*group{}, marks: map[version][]mark{},
 	}
 	dirs, pages := d.startingPoints()
+	d.prefetch(pages)
 	found := d.pathSeries(dirs)
 	cites := slices.Clone(search.Cites)
 	for _, s := range found {
@@ -54,7 +58,7 @@ type detector struct {
 	series.Search
 	*forest
 	groups map[string][]*group // by folder
-	marks  map[string][]mark   // by path and content
+	marks  map[version][]mark
 }
 
 // startingPoints returns the folders whose names, and the Markdown files whose

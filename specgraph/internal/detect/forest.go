@@ -19,6 +19,7 @@ type forest struct {
 	order   []int
 	skips   func(string) bool
 	folders map[string]*folder
+	fetched map[string]bool
 	err     error
 }
 
@@ -29,7 +30,7 @@ type folder struct {
 }
 
 func newForest(s series.Search) *forest {
-	f := &forest{trees: s.Trees, order: []int{s.Target}, skips: s.Skips, folders: map[string]*folder{}}
+	f := &forest{trees: s.Trees, order: []int{s.Target}, skips: s.Skips, folders: map[string]*folder{}, fetched: map[string]bool{}}
 	for tree := range s.Trees {
 		if tree != s.Target {
 			f.order = append(f.order, tree)
@@ -83,8 +84,35 @@ func (f *forest) read(tree int, file string) string {
 		return ""
 	}
 	text, err := fs.ReadFile(f.trees[tree], file)
-	f.fail(err)
+	// The loader knows whether a check can do without a blob, and says so.
+	if store, ok := f.trees[tree].(series.Store); !ok || !store.IsMissing(err) {
+		f.fail(err)
+	}
 	return string(text)
+}
+
+// contentID returns the id of a file's blob in a tree, or "" if it is not known.
+func (f *forest) contentID(tree int, file string) string {
+	store, ok := f.trees[tree].(series.Store)
+	if e := f.entry(tree, file); ok && e != nil && !e.IsDir() {
+		return store.ContentID(e)
+	}
+	return ""
+}
+
+// prefetch spares a partial clone fetching the versions of some files one at a time.
+func (f *forest) prefetch(files []string) {
+	var ids []string
+	for _, file := range files {
+		for tree := range f.trees {
+			if id := f.contentID(tree, file); id != "" && !f.fetched[id] {
+				ids, f.fetched[id] = append(ids, id), true
+			}
+		}
+	}
+	if store, ok := f.trees[0].(series.Store); ok && len(ids) > 0 && f.err == nil {
+		f.fail(store.Prefetch(ids))
+	}
 }
 
 // readFirst returns a file as the target has it, or else as another tree does.
@@ -97,8 +125,7 @@ func (f *forest) readFirst(file string) string {
 	return ""
 }
 
-// fail keeps the first error. A file that is listed and absent is left to the
-// loader, which knows whether the check needs it.
+// fail keeps the first error. A tracked file may have been deleted from the disk.
 func (f *forest) fail(err error) {
 	if f.err == nil && !errors.Is(err, fs.ErrNotExist) {
 		f.err = err

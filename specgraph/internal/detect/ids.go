@@ -78,7 +78,9 @@ func (d *detector) prefixesIn(file string) (prefixes []string) {
 // filesWith returns the files, near page and page itself, that have ids with a prefix.
 func (d *detector) filesWith(prefix, page string) (files []string) {
 	in := func(dir string) []string {
-		return slices.DeleteFunc(d.pagesIn(dir), func(file string) bool {
+		pages := d.pagesIn(dir)
+		d.prefetch(pages)
+		return slices.DeleteFunc(pages, func(file string) bool {
 			return d.isSelfContained(file) != d.isSelfContained(page) || !slices.Contains(d.prefixesIn(file), prefix)
 		})
 	}

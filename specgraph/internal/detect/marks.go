@@ -149,15 +149,17 @@ func isPunctuation(r rune) bool {
 	return r < 0x80 && !prose.IsAlnum(byte(r)) || r == '–' || r == '—'
 }
 
+// A version is the content of a file, by its blob's id or else by its tree.
+type version struct {
+	file, id string
+	tree     int
+}
+
 // marksOf returns the marks of a file in a tree. A file that trees share is read once.
 func (d *detector) marksOf(tree int, file string) []mark {
-	e := d.entry(tree, file)
-	if e == nil {
-		return nil
-	}
-	key := file + "\x00" + string(rune(tree))
-	if blob, ok := e.(interface{ ContentID() string }); ok && blob.ContentID() != "" {
-		key = file + "\x00" + blob.ContentID()
+	key := version{file: file, id: d.contentID(tree, file)}
+	if key.id == "" {
+		key.tree = tree
 	}
 	marks, known := d.marks[key]
 	if !known {
