@@ -35,6 +35,9 @@ type block struct {
 	parts      []*block
 	prev, next *block // its neighbours as written; nil beyond an edge
 	under      string // the label of the heading above it
+	// parent is the heading, list item or table header that it belongs to, if any.
+	parent *block
+	tag    tag
 
 	// label is what a reader would call it: its heading, first cell or first
 	// line. Of two additions at one spot that share it, only one may stay.

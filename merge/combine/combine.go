@@ -33,7 +33,8 @@ type Request struct {
 }
 
 // A Result is the combined file. Different entries that hold one number are
-// all in it: renumbering is a step of its own.
+// all in it: renumbering is a step of its own. Any other two additions that start
+// with one number, id or version are a conflict.
 type Result struct {
 	// Text has markers around the rows or lines of each conflict.
 	Text      string
@@ -108,6 +109,7 @@ func mergeParsed(req Request, parsed [3]*markdown.Doc) Result {
 		demoteTitle(lists[ours])
 		demoteTitle(lists[theirs])
 	}
+	keepNewTags(lists)
 	w.ids = newIDCounts(lists)
 	w.list(lists)
 	if versions := [3]string{req.Base.Text, req.Ours.Text, req.Theirs.Text}; len(w.conflicts) == 0 && regrouped(versions, w.out.String()) {

@@ -5,10 +5,11 @@ package combine
 type idCounts struct {
 	in      [3]map[string]int // by unique name
 	written map[string]int
+	tags    takenTags
 }
 
 func newIDCounts(lists [3][]*block) *idCounts {
-	c := &idCounts{written: make(map[string]int, len(lists[ours]))}
+	c := &idCounts{written: make(map[string]int, len(lists[ours])), tags: takenTags{}}
 	for s, list := range lists {
 		c.in[s] = make(map[string]int, len(list))
 		c.count(side(s), list)
@@ -30,7 +31,7 @@ func (c *idCounts) admit(b *block) string {
 	b = defining(b)
 	name := b.unique
 	if name == "" {
-		return ""
+		return c.tags.admit(b)
 	}
 	if c.in[base][name] > 0 && c.in[b.side.other()][name] == 0 {
 		return "one side deleted " + b.id + ", and the other moved or changed it"

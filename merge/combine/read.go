@@ -104,7 +104,7 @@ func (r *reader) blocks(start, end int, holder *block) []*block {
 		b.gap, b.prev, last(list).next = gap, last(list), b
 		list = append(list, b)
 	}
-	done := start
+	done, above := start, []*block{holder}
 	for i := start; i < end; i = max(i+1, done) {
 		if r.isBlank(i) {
 			continue
@@ -118,6 +118,15 @@ func (r *reader) blocks(start, end int, holder *block) []*block {
 			next = r.read(b, i, end)
 		}
 		b.text = r.lines(i, next)
+		for len(above) > 1 && b.opensSection() && last(above).level >= b.level {
+			above = above[:len(above)-1]
+		}
+		if b.parent = last(above); b.kind == row {
+			b.parent = b.table.header
+		} else if b.kind == heading {
+			above = append(above, b)
+		}
+		tagBlock(b)
 		if b.kind == front || b.kind == section || b.isUnit() && next > i+1 {
 			b.parts = r.blocks(i, next, b)
 		}

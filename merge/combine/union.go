@@ -13,6 +13,8 @@ func (g group) name() string {
 	switch b := g.head(); {
 	case b.trio.token != "":
 		return b.trio.token
+	case b.tag.number != "":
+		return "\x02" + b.tag.key()
 	case b.label != "":
 		return "\x01" + b.label
 	default:
@@ -85,6 +87,9 @@ func twinsOf(names [2][]string, partners []int) (twins []int, taken []bool) {
 
 func (p *pairer) joinTwins(o, t group) []piece {
 	i, j := slices.Index(o, o.head()), slices.Index(t, t.head())
+	if shareOnlyTag(o, t) {
+		return []piece{{sides: [3][]*block{nil, o, t}, reason: takenTwice(o[i])}}
+	}
 	if o[i].kind != t[j].kind || o[i].contested != nil || t[j].contested != nil || o[i].names && !alike(o[i+1:], t[j+1:]) {
 		return p.clash([3][]*block{nil, o, t})
 	}
