@@ -40,6 +40,7 @@ var importOrder = strings.Fields(`
 	merge/internal/lines
 	merge/internal/align
 	merge/internal/changelog
+	merge/internal/union
 	merge/overlap
 	merge/sequence
 	merge/combine

@@ -20,7 +20,7 @@ func Check(in Input) *Report {
 	text := combineText(sides, in.Result, in.Conflicts)
 	fixed := repair(sides, text, in.Earlier)
 	// If a repair could not be planned, a change may only seem to be lost.
-	reviewed := review(fixed.result, in.Settings, !in.Squashed && fixed.obstacle == nil)
+	reviewed := review(fixed.result, in.Settings, !in.Squashed && fixed.obstacle == nil).withLosses(fixed, in.Earlier)
 	verified := verify(fixed, in)
 
 	r := assemble(in, collided, text, fixed, reviewed)
@@ -43,8 +43,10 @@ func Recall(in Input) *Report {
 	}
 	text := combineText(sides, in.Result, in.Conflicts)
 	fixed := repair(sides, text, in.Earlier)
+	reviewed := review(fixed.result, in.Settings, !in.Squashed)
 
-	r := assemble(in, collided, text, fixed, review(fixed.result, in.Settings, !in.Squashed))
+	r := assemble(in, collided, text, fixed, reviewed)
+	fixed.unfinished.lost = reviewed.lost
 	r.unfinished, r.nodes = fixed.unfinished, sides.nodesOf(r.Overlaps)
 	return r
 }

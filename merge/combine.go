@@ -118,7 +118,8 @@ func (c *comparison) renamedAndRemoved(base *specgraph.File) bool {
 }
 
 // combineRows merges one file. Bullets that came too late for the other side's
-// release are held out of that, and put under Unreleased afterwards.
+// release are held out of that, and put under Unreleased afterwards. A count of
+// rows that both sides raised is no conflict, since a repair corrects it.
 func (c *comparison) combineRows(v versions, markerSize int) (combine.Result, error) {
 	docs := [2]*specgraph.Document{v.tips[0].Doc(), v.tips[1].Doc()}
 	req := combine.Request{Ours: docs[0], Theirs: docs[1], OursLabel: c.names[0], TheirsLabel: c.names[1], MarkerSize: markerSize}
@@ -128,6 +129,13 @@ func (c *comparison) combineRows(v versions, markerSize int) (combine.Result, er
 		for _, s := range overlap.Sides {
 			if text, bullets := changelog.Lift(req.Base.Text, docs[s.Other()].Text, docs[s].Text); late == nil && bullets != nil {
 				docs[s], late = c.reader.Read(docs[s].Path, text), bullets
+			}
+		}
+	}
+	if v.base != nil && !v.holdsReviewedNodes() {
+		for s, text := range changelog.LevelCounts(req.Base.Text, [2]string{docs[0].Text, docs[1].Text}) {
+			if text != docs[s].Text {
+				docs[s] = c.reader.Read(docs[s].Path, text)
 			}
 		}
 	}

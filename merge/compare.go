@@ -20,6 +20,7 @@ type comparison struct {
 	names    [2]string
 	history  History
 	declined func(specgraph.Location) bool
+	isUnion  func(path string) bool
 	// target is the side whose numbers stay.
 	target                    overlap.Side
 	targetIsDefault, forkless bool
@@ -42,7 +43,7 @@ type comparison struct {
 func compare(in Input) *comparison {
 	c := &comparison{
 		base: in.Base, reader: in.Reader, history: cmp.Or[History](in.History, noHistory{}), declined: in.Declined,
-		target: in.Keeper, targetIsDefault: in.KeeperIsDefault, forkless: in.Forkless,
+		target: in.Keeper, targetIsDefault: in.KeeperIsDefault, forkless: in.Forkless, isUnion: in.IsUnion,
 	}
 	c.linked, c.linkedBySpecs = linkedFiles(in)
 	for s, tip := range in.Tips {

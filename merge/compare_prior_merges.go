@@ -17,6 +17,8 @@ type unfinished struct {
 	stale      meanings
 	changelogs []changelogFile
 	folders    map[string]string // that the target moved
+	unions     []badUnion
+	lost       []loss // changelog entries and index rows
 }
 
 // meaning returns what the writer of any link of the merged tree meant.

@@ -49,7 +49,10 @@ type Input struct {
 	History History
 	// Declined, if set, reports whether the links on a line must not be rewritten.
 	Declined func(specgraph.Location) bool
-	// Carried reports whether one commit brought an id to both tips. It may be nil.
+	// IsUnion, if set, reports whether git merges a file with `merge=union`.
+	IsUnion func(path string) bool
+	// Carried reports whether the id that both tips added is one definition, as when
+	// one commit brought it to both. It may be nil.
 	Carried func(id string) bool
 	// Separated are the colliding ids that a fix, made after the merge was
 	// committed, says it fixes. Their changes overlap as any others do.

@@ -20,6 +20,8 @@ type repaired struct {
 	findings             []Finding // about what was left as it is
 	orphans              []orphan
 	kept                 []specgraph.Location // the links that a person chose to leave
+	// unionLosses are what `merge=union` left wrong in each prior merge, and then in this one.
+	unionLosses [][]loss
 	// obstacle is why a repair could not be planned.
 	obstacle   error
 	unfinished unfinished
@@ -35,6 +37,7 @@ func repair(sides *comparison, text combined, prior []*Report) repaired {
 	out.orphans = slices.Concat(sides.prefork.orphans, out.orphans)
 	out.obstacle = cmp.Or(out.obstacle, logs.obstacle)
 	out.unfinished.changelogs, out.unfinished.folders = logs.unfinished.changelogs, sides.folders
+	out.unionLosses, out.unfinished.unions = logs.unionLosses, logs.unfinished.unions
 	return out
 }
 

@@ -93,6 +93,7 @@ const (
 	Changed Action = "changed"
 	Amended Action = "amended"
 	Cited   Action = "cited"
+	Kept    Action = "kept"
 )
 
 // A Rename is an id that a side changed.
@@ -166,7 +167,16 @@ const (
 	NeedsReplay  Why = "replay"  // one side renamed it, and the other cites the old name
 	CitesRetired Why = "retired" // one side superseded it, and the other began to cite it
 	Lost         Why = "lost"    // the result lacks a side's change to it
+
+	// With these, the overlap is a line and not a node, and its id quotes the line.
+
+	LostEntry     Why = "lost_entry"     // the result lacks a changelog entry or an index row
+	UnionRestored Why = "union_restored" // `merge=union` brought back a deleted line
+	UnionDropped  Why = "union_dropped"  // `merge=union` dropped a line that both sides added
 )
+
+// IsAboutLine reports whether the overlap is a line that the merge lost or brought back.
+func (w Why) IsAboutLine() bool { return w == LostEntry || w == UnionRestored || w == UnionDropped }
 
 // A Repair is one thing that apply will do.
 type Repair struct {
@@ -188,6 +198,9 @@ const (
 	Renumber  RepairKind = "renumber"  // an entry, a citation of it or a counter takes another number
 	Combine   RepairKind = "combine"   // a textual conflict is settled by rows
 	Unrelease RepairKind = "unrelease" // a bullet goes back under Unreleased
+	Regroup   RepairKind = "regroup"   // a changelog's group that both sides opened becomes one
+	Recount   RepairKind = "recount"   // an index's count of its rows is corrected
+	Restore   RepairKind = "restore"   // a file that `merge=union` got wrong is merged by rows
 	Record    RepairKind = "record"    // an approval joins the result
 )
 

@@ -38,6 +38,7 @@ type reviews struct {
 	needed   []Review
 	renames  []Rename
 	waived   []string
+	lost     []loss // not yet among the overlaps
 }
 
 // review finds the overlaps, and the digests of those that need a person. With
@@ -67,6 +68,9 @@ func review(r *result, settings Settings, findLost bool) (out reviews) {
 			out.waived = []string{"review"}
 		}
 		out.overlaps = append(out.overlaps, described)
+	}
+	if findLost {
+		out.lost = r.lostEntries(out.overlaps)
 	}
 	for _, subject := range r.subjects(open, all, settings) {
 		record := r.draftRecord(subject.overlaps, subject.reasons, out.renames)

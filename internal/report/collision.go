@@ -36,7 +36,7 @@ func (p mergePage) collisions() {
 		p.definition(overlap.Ours, c.Ours)
 		p.definition(overlap.Theirs, c.Theirs)
 		if rows := within[c.ID]; len(rows) > 0 {
-			p.Prosef("  renaming it also fixes %s inside it: %s", phrase.Count(len(rows), "collision"), p.list(rows))
+			p.Prosef("  that also covers %s inside it: %s", phrase.Count(len(rows), "collision"), p.list(rows))
 		}
 	}
 }

@@ -88,7 +88,7 @@ func unreviewed(res *check.Result) []tracked {
 			if o.Digest != review.Digest {
 				continue
 			}
-			if o.Why == merge.Lost {
+			if o.Why == merge.Lost || o.Why.IsAboutLine() {
 				losses = append(losses, phrase.Why(res.Names, o))
 			}
 			if ids = append(ids, o.ID); len(ids) == 1 {

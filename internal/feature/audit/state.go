@@ -142,6 +142,8 @@ func (s *state) lacksRepair(r merge.Repair, then git.OID) (bool, error) {
 	case r.Kind == merge.Unrelease:
 		was, _, err := s.headingAbove(then, r.Location)
 		return linePresent && heading == was, err
+	case r.Kind == merge.Regroup || r.Kind == merge.Recount || r.Kind == merge.Restore:
+		return linePresent, nil
 	case r.Citation:
 		undone := defined(r.From) && !defined(r.To)
 		return l.marked("ref_resolves", r.From, "") || linePresent && !undone, nil

@@ -22,6 +22,8 @@ type Clone struct {
 	Queued bool
 	// Worktrees maps a checked-out branch to the current folder's counterpart there.
 	Worktrees map[string]string
+	// SameDefinition holds the colliding ids whose two definitions are versions of one.
+	SameDefinition map[string]bool
 
 	prefix string
 }
@@ -34,6 +36,9 @@ func (r *Result) InspectClone() {
 		return
 	}
 	clone.LastRepair, clone.Worktrees = m.ResultCommit, map[string]string{}
+	if len(r.Collisions) > 0 {
+		clone.SameDefinition = r.findSameDefinitions()
+	}
 	if m.Stage == selection.Committed {
 		if !m.Rewritten && m.ResultCommit == m.Commit && m.Head.Commit != "" && m.Head.Commit != m.Commit {
 			since, _ := c.Repo.Log(c.ctx, git.LogRequest{Include: []git.OID{m.Head.Commit}, Exclude: []git.OID{m.Commit}})

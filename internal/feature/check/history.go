@@ -4,7 +4,6 @@ import (
 	"iter"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"ah/internal/feature/check/selection"
@@ -214,18 +213,11 @@ func twinCommits(own [2]func() ([]git.Commit, error)) ([][2]git.Commit, error) {
 const SeparatesTrailer = "Ah-Separates: "
 
 // separated returns the ids whose collision was fixed between a merge commit and the result.
-func (r *run) separated() (ids []string, err error) {
+func (r *run) separated() ([]string, error) {
 	m := r.merge
 	if m.Stage != selection.Committed || m.ResultCommit == "" || m.ResultCommit == m.Commit {
 		return nil, nil
 	}
 	since, err := r.Repo.Log(r.ctx, git.LogRequest{Include: []git.OID{m.ResultCommit}, Exclude: []git.OID{m.Commit}, Grep: SeparatesTrailer})
-	for _, commit := range since {
-		for line := range strings.Lines(commit.Message) {
-			if id, ok := strings.CutPrefix(strings.TrimSpace(line), SeparatesTrailer); ok {
-				ids = append(ids, id)
-			}
-		}
-	}
-	return ids, err
+	return trailerValues(since, SeparatesTrailer), err
 }

@@ -115,9 +115,7 @@ func (r *run) trees(m *selection.Merge) ([]git.OID, error) {
 func (r *run) setOf(m *selection.Merge, prior []*merge.Report) (*load.Set, error) {
 	var also []string // a prior merge's repairs may be in files that no longer differ
 	for _, report := range prior {
-		for _, repair := range report.Repairs {
-			also = append(also, repair.Path)
-		}
+		also = append(also, report.Unsettled()...)
 	}
 	trees, err := r.trees(m)
 	if err != nil {
@@ -145,7 +143,7 @@ func (r *run) inputOf(m *selection.Merge, set *load.Set, own [2]func() ([]git.Co
 		Keeper: m.Target, KeeperIsDefault: m.TargetIsDefault, Settings: settings(r.config),
 		Forkless: m.Base == m.Tips[overlap.Ours].Commit || m.Base == m.Tips[overlap.Theirs].Commit,
 		Squashed: isSquash || isRebased,
-		Past:     r.past(set, m.Base), Carried: r.cherryPicked(set, own),
+		Past:     r.past(set, m.Base), IsUnion: r.isUnion,
 	}
 	if r.keep.Any() {
 		in.Declined = r.keep.Declined
@@ -165,11 +163,21 @@ func (r *run) inputOf(m *selection.Merge, set *load.Set, own [2]func() ([]git.Co
 			return in, err
 		}
 	}
+	declared, picked := r.declaredSame(in.Tips[overlap.Theirs].Graph, own), r.cherryPicked(set, own)
+	in.Carried = func(id string) bool { return declared(id) || picked(id) }
 	for _, open := range m.Result.Conflicts {
 		textual := open.Kind == git.ConflictContent || open.Kind == git.ConflictAddAdd || open.Kind == git.ConflictModifyDelete
 		in.Conflicts = append(in.Conflicts, merge.TextConflict{Path: open.Path, Kind: string(open.Kind), Textual: textual})
 	}
 	return in, nil
+}
+
+func (r *run) isUnion(path string) bool {
+	drivers, err := r.Repo.Attribute(r.ctx, "merge", []string{path})
+	if err != nil {
+		r.Store.Fail(err)
+	}
+	return drivers[path] == "union"
 }
 
 func settings(c config.Config) merge.Settings {

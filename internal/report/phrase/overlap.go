@@ -54,6 +54,12 @@ func Why(names Names, o merge.Overlap) string {
 		return fmt.Sprintf("the merged result lacks one side's change to %s", o.ID)
 	case o.Why == merge.Lost:
 		return fmt.Sprintf("the merged result lacks %s's change to %s", one, o.ID)
+	case o.Why == merge.LostEntry:
+		return fmt.Sprintf("the merged result lacks %s; restore it, unless it was dropped on purpose", o.ID)
+	case o.Why == merge.UnionRestored:
+		return fmt.Sprintf("merge=union brought back %s; delete it again, unless it should stay", o.ID)
+	case o.Why == merge.UnionDropped:
+		return fmt.Sprintf("merge=union kept one %s where each side added its own; restore the other, unless one will do", o.ID)
 	case o.Why == merge.NeedsReplay:
 		return fmt.Sprintf("%s links to %s by a name that %s has replaced", other, o.ID, one)
 	case o.Why == merge.CitesRetired:

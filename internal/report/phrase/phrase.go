@@ -70,6 +70,12 @@ func Repair(r merge.Repair) string {
 		return "resolve git's conflict by keeping both sides' edits"
 	case r.Kind == merge.Unrelease:
 		return fmt.Sprintf("move the new entries from %s, which is already released, back under %s", r.From, r.To)
+	case r.Kind == merge.Regroup:
+		return fmt.Sprintf("join the two %s groups that both sides opened", r.To)
+	case r.Kind == merge.Recount:
+		return fmt.Sprintf("change the count from %s to %s, since both sides added rows", r.From, r.To)
+	case r.Kind == merge.Restore:
+		return "merge the file by rows, since merge=union brought back or dropped a line"
 	case r.Kind == merge.Record:
 		return "include the approval"
 	}

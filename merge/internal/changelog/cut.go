@@ -36,6 +36,11 @@ func (c *file) cut(bullets []bullet, keep func(*group) bool) string {
 			drop(own.start, own.body)
 		}
 	}
+	return c.withoutLines(gone)
+}
+
+// withoutLines returns the text without some lines, and the blank lines that set them off.
+func (c *file) withoutLines(gone []bool) string {
 	c.closeGaps(gone)
 	var out strings.Builder
 	for i, line := range c.Lines {

@@ -18,7 +18,8 @@ type file struct {
 
 // A section is a release, or what is unreleased.
 type section struct {
-	title string
+	title        string
+	isUnreleased bool
 	// groups tile the section. The first has the section's own heading, no key,
 	// and the bullets that come before any other heading.
 	groups []*group
@@ -26,8 +27,11 @@ type section struct {
 
 // A group is a heading such as `### Added`, and what follows it.
 type group struct {
-	key              string
+	key string
+	// path is the key, after those of the groups that it lies below.
+	path             string
 	start, body, end int
+	whole            int // the end of the last group below it
 	bullets          []bullet
 }
 
@@ -38,10 +42,11 @@ type bullet struct {
 	group      *group
 }
 
-// parse reads a changelog whose releases have headings of the given level.
-func parse(md *markdown.Doc, level int) *file {
+// parse reads a changelog of the given style.
+func parse(md *markdown.Doc, s style) *file {
 	c := &file{Doc: md}
 	var open *section
+	var above [7]*group // by level
 	for i, h := range md.Headings {
 		title := h.Title.In(md.Text)
 		g := &group{key: strings.ToLower(title), start: h.Line, body: h.Line + 1, end: len(md.Lines)}
@@ -52,13 +57,20 @@ func parse(md *markdown.Doc, level int) *file {
 			g.body++
 		}
 		switch {
-		case h.Level == level:
-			g.key, open = "", &section{title: title}
+		case h.Level == s.level:
+			g.key, open = "", &section{title: title, isUnreleased: s.isUnreleased(title)}
 			c.sections = append(c.sections, open)
-		case h.Level < level:
+		case h.Level < s.level:
 			open = nil
 		}
+		above[h.Level] = g
+		clear(above[h.Level+1:])
 		if open != nil {
+			for _, outer := range above[s.level:] {
+				if outer != nil {
+					g.path, outer.whole = g.path+"\n"+outer.key, g.end
+				}
+			}
 			c.findBullets(g)
 			open.groups = append(open.groups, g)
 		}
@@ -99,16 +111,14 @@ func (c *file) span(start, end int) specgraph.Span {
 
 // unreleased returns the section of what is not yet released, or nil.
 func (c *file) unreleased() *section {
-	if i := slices.IndexFunc(c.sections, func(s *section) bool { return isUnreleased(s.title) }); i >= 0 {
+	if i := slices.IndexFunc(c.sections, func(s *section) bool { return s.isUnreleased }); i >= 0 {
 		return c.sections[i]
 	}
 	return nil
 }
 
-// isUnreleased takes "[Unreleased]" and "1.3.0 (unreleased)", but not the
-// numbered entry "#114 (unreleased)".
-func isUnreleased(title string) bool {
-	return !strings.HasPrefix(title, "#") && slices.Contains(wordsOf(title), "unreleased")
+func (c *file) isConflicted() bool {
+	return slices.ContainsFunc(c.Problems, func(p specgraph.Problem) bool { return p.Rule == specgraph.ConflictMarkers })
 }
 
 // releasesSince returns the releases that base lacks.
@@ -125,7 +135,7 @@ func (s *section) end() int { return s.groups[len(s.groups)-1].end }
 // version identifies a release, whatever its date or link. It is "" for a
 // section that is no release.
 func (s *section) version() string {
-	if isUnreleased(s.title) {
+	if s.isUnreleased {
 		return ""
 	}
 	for word := range strings.FieldsFuncSeq(s.title, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("[]()", r) }) {

@@ -30,7 +30,7 @@ func (b *Bullets) put(text string) string {
 // heading returns the heading to make: the writer's, unless that names a version.
 func (b *Bullets) heading() string {
 	own := b.source.unreleased()
-	if words := wordsOf(own.title); len(words) > 1 && words[0] != "unreleased" {
+	if words := wordsOf(own.title); strings.ContainsAny(own.title, "0123456789") && words[0] != "unreleased" {
 		return strings.Repeat("#", b.level) + " Unreleased"
 	}
 	return strings.TrimPrefix(b.source.span(own.groups[0].start, own.groups[0].body).In(b.source.Text), "\ufeff")

@@ -1,6 +1,6 @@
-// Package changelog repairs two faults of a text merge that leave no duplicate to
-// see: a revision counter that both sides raised, and changelog bullets that slid
-// into a release that shipped without them.
+// Package changelog finds the faults of a text merge of a changelog or an index that
+// leave no duplicate id to see: a counter that both sides raised, bullets that slid
+// into a release that shipped without them, a group opened twice and a lost entry.
 //
 // A rebase or a squash causes the same faults. The repairs hold there too, given
 // the fork point and the tip from before it. Without those, nothing tells the

@@ -11,7 +11,7 @@ import (
 	"ah/specgraph/markdown"
 )
 
-// Revision raises the frontmatter's `revision:` to what [MergedRevision] gives,
+// Revision raises the frontmatter's `revision:` by both sides' increments,
 // where the result has just one side's value. Any other value is a person's
 // choice, and stays.
 func Revision(t Texts) (Repair, bool) {
@@ -35,19 +35,10 @@ func Revision(t Texts) (Repair, bool) {
 	return Repair{Edits: []specgraph.Edit{{Span: result.at, Text: to}}, From: result.at.In(t.Result), To: to, At: result.at}, true
 }
 
-// MergedRevision returns the value of a `revision:` that both sides raised: the
-// base's plus both raises. An edit that both made counts once. So the higher
-// value stays if the target has all of the incoming side's edits, and if the
-// incoming side has all of the target's and more, it need only pass the target's.
-func MergedRevision(base, target, incoming string) (string, bool) {
-	b, k, i, ok := raised(base, target, incoming)
-	if !ok {
-		return "", false
-	}
-	targetAdds, incomingAdds := additions(b, k, i)
-	return k.spell(merged(b, k, i, targetAdds, incomingAdds)), true
-}
-
+// merged returns the value of a `revision:` that both sides raised: the base's plus
+// both raises. An edit that both made counts once. So the higher value stays if the
+// target has all of the incoming side's edits, and if the incoming side has all of
+// the target's and more, it need only pass the target's.
 func merged(base, target, incoming counter, targetAdds, incomingAdds bool) int64 {
 	switch {
 	case !incomingAdds:

@@ -62,17 +62,3 @@ func TestRevisionAfterAConflict(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 }
-
-func TestMergedRevision(t *testing.T) {
-	for _, c := range []struct{ target, incoming, want string }{
-		{spec("5", "x"), spec("6", "y"), "7"},
-		{spec("6", "y"), spec("5", "x"), "7"},
-		{spec("5", "x"), spec("6", "xy"), "6"},
-		{spec("6", "xy"), spec("5", "x"), "6"},
-		{spec("4", "x"), spec("6", "y"), ""},
-	} {
-		if got, ok := changelog.MergedRevision(spec("4", ""), c.target, c.incoming); got != c.want || ok != (c.want != "") {
-			t.Errorf("got %q, %v; want %q for\n%s\n%s", got, ok, c.want, c.target, c.incoming)
-		}
-	}
-}

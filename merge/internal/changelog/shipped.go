@@ -13,11 +13,8 @@ import (
 // bullet either slid there in a rebase or is a deliberate correction.
 func Shipped(before, after string) (at specgraph.Span, release string, ok bool) {
 	md := markdown.Parse(before)
-	level := 2
-	if i := slices.IndexFunc(md.Headings, func(h markdown.Heading) bool { return isUnreleased(h.Title.In(before)) }); i >= 0 {
-		level = md.Headings[i].Level
-	}
-	was, now := parse(md, level), parse(markdown.Parse(after), level)
+	s := styleOf(md)
+	was, now := parse(md, s), parse(markdown.Parse(after), s)
 	i := slices.IndexFunc(was.sections, func(s *section) bool {
 		return !strings.HasPrefix(s.title, "#") && strings.ContainsAny(s.version(), "0123456789")
 	})

@@ -3,7 +3,6 @@ package changelog
 import (
 	"slices"
 
-	"ah/specgraph"
 	"ah/specgraph/markdown"
 )
 
@@ -20,8 +19,7 @@ func Unreleased(t Texts) (Repair, bool) {
 	result := b.parse(t.Result)
 	releases := result.releasesSince(b.base)
 	_, slid := partition(without(bulletsOf(releases...), bulletsOf(b.shipped...)), b.late)
-	conflicted := slices.ContainsFunc(result.Problems, func(p specgraph.Problem) bool { return p.Rule == specgraph.ConflictMarkers })
-	if len(slid) == 0 || conflicted {
+	if len(slid) == 0 || result.isConflicted() {
 		return Repair{}, false
 	}
 	_, b.late = partition(b.late, slid)
@@ -32,13 +30,13 @@ func Unreleased(t Texts) (Repair, bool) {
 	from := releases[slices.IndexFunc(releases, func(s *section) bool { return slices.Contains(s.groups, first.group) })]
 	return Repair{
 		Edits: editsBetween(t.Result, b.put(mended)),
-		From:  from.title, To: "Unreleased", At: result.Lines[first.start].Content,
+		From:  from.title, To: b.title(), At: result.Lines[first.start].Content,
 	}, true
 }
 
 // Bullets are what one side added under `## Unreleased` while the other released it.
 type Bullets struct {
-	level   int // of the headings of releases
+	style
 	base    *file
 	source  *file      // the side that wrote them
 	shipped []*section // the other side's new releases
@@ -66,20 +64,28 @@ func (b *Bullets) Put(text string) (Repair, bool) {
 	if len(edits) == 0 {
 		return Repair{}, false
 	}
-	return Repair{Edits: edits, From: b.shipped[0].title, To: "Unreleased", At: edits[0].Span}, true
+	return Repair{Edits: edits, From: b.shipped[0].title, To: b.title(), At: edits[0].Span}, true
 }
 
-func (b *Bullets) parse(text string) *file { return parse(markdown.Parse(text), b.level) }
+func (b *Bullets) parse(text string) *file { return parse(markdown.Parse(text), b.style) }
+
+// title returns what to call the section that the bullets go back to.
+func (b *Bullets) title() string {
+	if b.unreleased == "" || versionPattern().MatchString(b.unreleased) {
+		return "Unreleased"
+	}
+	return b.unreleased
+}
 
 func findLate(base, releaser, other string) (*Bullets, bool) {
 	md := markdown.Parse(other)
-	i := slices.IndexFunc(md.Headings, func(h markdown.Heading) bool { return isUnreleased(h.Title.In(other)) })
-	if i < 0 {
-		return nil, false
+	old, released := markdown.Parse(base), markdown.Parse(releaser)
+	b := &Bullets{style: styleOf(md, released)}
+	if parse(md, b.style).unreleased() == nil {
+		b.unreleased = releasedTitle(parse(old, b.style), parse(released, b.style))
 	}
-	b := &Bullets{level: md.Headings[i].Level}
-	b.base, b.source = b.parse(base), parse(md, b.level)
-	b.shipped = b.parse(releaser).releasesSince(b.base)
+	b.base, b.source = parse(old, b.style), parse(md, b.style)
+	b.shipped = parse(released, b.style).releasesSince(b.base)
 	if len(b.shipped) == 0 || len(b.source.releasesSince(b.base)) > 0 {
 		return nil, false
 	}

@@ -16,11 +16,19 @@ func definition(c merge.Collision, side overlap.Side) merge.Definition {
 	return merge.BySide[merge.Definition]{Ours: c.Ours, Theirs: c.Theirs}.Of(side)
 }
 
+func (s *script) isSame(c merge.Collision) bool { return c.Equal || s.Clone.SameDefinition[c.ID] }
+
 func (s *script) fixCollisions() {
 	m := s.Merge
 	side := m.Target.Other()
 	collisions := slices.DeleteFunc(slices.Clone(s.Collisions), func(c merge.Collision) bool { return c.Within != "" })
-	collisions = collisions[:min(len(collisions), maxSteps)]
+	steps := 0
+	collisions = slices.DeleteFunc(collisions, func(c merge.Collision) bool {
+		if !s.isSame(c) { // one step covers all the others
+			steps++
+		}
+		return steps > maxSteps && !s.isSame(c)
+	})
 	switch m.Stage {
 	case selection.Committed, selection.Squashing:
 		s.fixCommittedCollisions(collisions)
@@ -32,17 +40,28 @@ func (s *script) fixCollisions() {
 	}
 	away := s.here != side && s.tips[side].Branch() != ""
 	if away {
-		s.switchTo(s.tips[side], "switch to the branch whose id must change")
+		why := "switch to the branch whose id must change"
+		if !slices.ContainsFunc(collisions, func(c merge.Collision) bool { return !s.isSame(c) }) {
+			why = "switch to the branch"
+		}
+		s.switchTo(s.tips[side], why)
 	} else {
 		side = s.here // with no branch to commit to, this side's id changes
 	}
+	var same []string
 	for _, c := range collisions {
 		id := definition(c, side).ID
-		if c.Cause == overlap.RenamedTwice {
+		if s.isSame(c) { // a rename would land it twice
+			same = append(same, "--trailer", check.SameTrailer+c.Theirs.ID)
+		} else if c.Cause == overlap.RenamedTwice {
 			s.add("use the same id as the other branch", "ah", "rename", id, definition(c, side.Other()).ID, "--commit")
 		} else {
 			s.add("rename "+id+" on "+s.tips[side].Name+"; a descriptive id is better than this one", "ah", "rename", id, s.freeID(id), "--commit")
 		}
+	}
+	if len(same) > 0 {
+		s.add("record that both sides have the same definition, as they do after a squash, so that it lands once",
+			slices.Concat([]string{"git", "commit", "--allow-empty", "--only", "-m", "Keep one definition"}, same)...)
 	}
 	if away {
 		s.comeBack()
@@ -57,15 +76,24 @@ func (s *script) fixCollisions() {
 }
 
 func (s *script) fixCommittedCollisions(collisions []merge.Collision) {
-	var paths []string
+	var differing, repeated []string
 	for _, c := range collisions {
 		for _, side := range overlap.Sides {
-			if path := definition(c, side).Path; s.Graphs.Result.File(path) != nil {
-				paths = append(paths, path)
+			switch d := definition(c, side); {
+			case s.Graphs.Result.File(d.Path) == nil:
+			case !s.isSame(c):
+				differing = append(differing, d.Path)
+			case len(s.Graphs.Result.Lookup(d.ID)) > 1:
+				repeated = append(repeated, d.Path)
 			}
 		}
 	}
-	s.edit(paths, "the merge is already committed, so rename one of the two by hand and update the links to it")
+	if len(differing) > 0 {
+		s.edit(differing, "the merge is already committed, so rename one of the two by hand and update the links to it")
+	}
+	if len(repeated) > 0 {
+		s.edit(repeated, "both sides have the same definition, so delete one of the two")
+	}
 	commit := []string{"git", "commit", "--allow-empty", "-m", "Give each id one definition"}
 	m := s.Merge
 	if m.Stage == selection.Squashing || m.Rewritten { // no later check will see the two tips

@@ -42,7 +42,11 @@ func nextSteps(r *check.Result) []aherr.Step {
 		s.fixErrors()
 	case aherr.ReviewRequired:
 		s.showLost()
-		s.approve("if the changes work together")
+		if slices.ContainsFunc(r.Unapproved(), func(o merge.Overlap) bool { return !o.Why.IsAboutLine() }) {
+			s.approve("if the changes work together")
+		} else {
+			s.approve("if the text is right as it is")
+		}
 		s.apply(describeApply(r))
 	default:
 		s.apply(describeApply(r))
@@ -147,7 +151,7 @@ func (s *script) showLost() {
 	for _, side := range overlap.Sides {
 		var paths []string
 		for _, o := range s.Unapproved() {
-			if cause := o.Causes.Of(side); o.Why == merge.Lost && !o.Earlier && cause != nil {
+			if cause := o.Causes.Of(side); (o.Why == merge.Lost || o.Why.IsAboutLine()) && !o.Earlier && cause != nil {
 				if at := cmp.Or(cause.After, cause.Before); at != nil {
 					paths = append(paths, s.FromHere(at.Path))
 				}

@@ -46,6 +46,13 @@ func Summary(r *check.Result) string {
 		for _, o := range r.Unapproved() {
 			ids = append(ids, o.ID)
 		}
+		switch open := r.Unapproved(); {
+		case slices.ContainsFunc(open, func(o merge.Overlap) bool { return !o.Why.IsAboutLine() }):
+		case slices.ContainsFunc(open, func(o merge.Overlap) bool { return o.Why != merge.LostEntry }):
+			return "merge=union may have gone wrong at " + some(ids)
+		default:
+			return "the merge lost " + some(ids)
+		}
 		return "both branches' changes affect " + some(ids)
 	case aherr.ApplyRequired:
 		return repairSummary(r)
