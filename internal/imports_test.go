@@ -22,6 +22,7 @@ var importOrder = strings.Fields(`
 	specgraph
 	specgraph/markdown
 	specgraph/internal/prose
+	specgraph/internal/citation
 	internal/series
 	internal/format
 	specgraph/page

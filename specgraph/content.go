@@ -23,9 +23,11 @@ func (r Ref) Content(name func(LinkRef) string) []Value {
 		done := field.Span.Start
 		first, end := doc.LinksIn(field.Span)
 		for i := first; i < end; i++ {
-			extent := doc.Links[i].Extent()
-			if doc.Links[i].Type.Role != Doubtful && extent.Start >= done && extent.End <= field.Span.End {
-				extent = padded(doc.Text, extent, Span{done, field.Span.End})
+			extent, t := doc.Links[i].Extent(), doc.Links[i].Type
+			if named := t.Role != Doubtful || t.Digested != nil; named && extent.Start >= done && extent.End <= field.Span.End {
+				if !t.Policy().SeparateReview {
+					extent = padded(doc.Text, extent, Span{done, field.Span.End})
+				}
 				b.WriteString(doc.Text[done:extent.Start])
 				b.WriteString(name(LinkRef{r.File, int32(i)}))
 				done = extent.End

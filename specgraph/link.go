@@ -70,6 +70,11 @@ type LinkType struct {
 	// Supersedes a cycle of those, a link to its own node included.
 	NoSelf, Acyclic, Supersedes bool
 
+	// Digested is set where the first format of approval digest takes the text for
+	// a sure link that is now judged more strictly. It resolves the link as that
+	// format does, so that stored approvals stay valid.
+	Digested Syntax
+
 	policy *Policy
 }
 

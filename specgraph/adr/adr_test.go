@@ -52,7 +52,7 @@ func TestRecords(t *testing.T) {
 
 var citations = map[string]string{
 	"ADR-0003, ADR 0003, ADR 3, adr/0003, ADR #3, ADR0003":     "ADR-0007, ADR 0007, ADR 7, adr/0007, ADR #7, ADR0007",
-	"ADR-0001/0003 and ADRs 0002, 0003":                        "ADR-0001/0007 and ADRs 0002, 0007",
+	"ADR-0001/0003 and ADRs 0002, 0003":                        "",
 	"doc/adr/0003-ferry.md, nav: 0003-ferry":                   "doc/adr/0007-ferry.md, nav: 0007-ferry",
 	"ADR-0003-style, ADR-0003's, ADR-0003.":                    "ADR-0007-style, ADR-0007's, ADR-0007.",
 	"https://example.com/blob/main/doc/adr/0003-ferry.md":      "https://example.com/blob/main/doc/adr/0007-ferry.md",
@@ -86,7 +86,7 @@ func TestLinks(t *testing.T) {
 	for _, c := range []struct{ file, text, want string }{
 		{"a.go", "Gates = 3; 0003; decision 3; 003; 1.0003; FR-0003", "0003 -> 0003-ferry [doubtful]; 3 -> 0003-ferry [doubtful]"},
 		{"a.go", "ADR-0001–0003, ADR-0002-ADR-0003", "0001 -> 0001-harbour [doubtful]; 0003 -> 0003-ferry [doubtful]; 0002 -> 0002-tickets [doubtful]; 0003 -> 0003-ferry [doubtful]"},
-		{"a.go", "ADRs 1 and 3; ADR-0099", "1 -> 0001-harbour; 3 -> 0003-ferry [doubtful]"},
+		{"a.go", "ADRs 1 and 3; ADR-0099", "1 -> 0001-harbour [doubtful]; 3 -> 0003-ferry [doubtful]"},
 		{record, "# ADR-0009: A\nSupersedes [1. H](0001-harbour.md), ADR 2 (see ADR 3)", "0001-harbour.md -> 0001-harbour [supersedes]; 2 -> 0002-tickets [supersedes]; 3 -> 0003-ferry"},
 		{record, "---\nsupersedes:\n  - ADR-0001\n---\nThis record amends ADR 2.", "0001 -> 0001-harbour [supersedes]; 2 -> 0002-tickets [amends]"},
 		{record, "ADR 1 supersedes ADR 2.\nThe next one supersedes ADR 3.\nSupersedes ADR 9", "1 -> 0001-harbour; 2 -> 0002-tickets; 3 -> 0003-ferry; 9 -> 0009-a"},

@@ -14,7 +14,8 @@ var Link = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Ci
 // A number that no record has is a placeholder: it may be another project's, or
 // a record that is still to come.
 var (
-	citation = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{}, Missing: specgraph.Error})
+	byNumber = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{}, Missing: specgraph.Error})
+	withSlug = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{checked: true}, Digested: syntax{}, Missing: specgraph.Error})
 	byName   = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{named: true}, Missing: specgraph.Error})
 	byURL    = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{linked: true}, Missing: specgraph.Error})
 	doubtful = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: syntax{bare: true}})
@@ -29,7 +30,7 @@ var (
 
 func variants(change func(*specgraph.LinkType)) map[*specgraph.LinkType]*specgraph.LinkType {
 	of := map[*specgraph.LinkType]*specgraph.LinkType{}
-	for _, t := range []*specgraph.LinkType{Link, citation, byName, byURL} {
+	for _, t := range []*specgraph.LinkType{Link, byNumber, withSlug, byName, byURL} {
 		variant := *t
 		change(&variant)
 		of[t] = &variant

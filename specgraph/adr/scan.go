@@ -32,6 +32,8 @@ func Cite(doc *specgraph.Document, md *markdown.Doc) (finish func()) {
 // maxDigits is the length of the longest number of a record.
 const maxDigits = 6
 
+// A scanner finds the candidates, which [citation.Classify] then judges. Approval
+// digests depend on which of them it takes for sure, so that must not change.
 type scanner struct {
 	text       string
 	md         *markdown.Doc
@@ -52,7 +54,7 @@ func (s *scanner) number(start, end int) {
 	if prose.IsAlnum(prose.At(text, end)) || !wide && !prose.EndsNumber(text, end) {
 		return
 	}
-	word, gap := prose.WordBefore(text, start)
+	word, gap := wordBefore(text, start, s.md == nil)
 	slug := nameEnd(text, end)
 	before := prose.At(text, start-1)
 	alone := !prose.IsAlnum(before) && before != '.' && prose.EndsNumber(text, end)
@@ -77,7 +79,7 @@ func (s *scanner) number(start, end int) {
 			s.add(&s.weak, byName, start, end, slug)
 		}
 	case wide && s.isIndex && s.opensRow(start):
-		s.add(&s.weak, citation, start, end, end)
+		s.add(&s.weak, byNumber, start, end, end)
 	case padded && (word == "" || gap != "-") && before != ':' && before != ',',
 		prose.IsOneOf(word, "decision", "decisions", "record"), prose.IsOneOf(word, "dr", "ad") && gap == "-":
 		s.add(&s.weak, doubtful, start, end, end)
@@ -132,7 +134,11 @@ func nameEnd(text string, i int) int {
 
 func (s *scanner) cite(start, end, slug int) {
 	s.last = specgraph.At(start, end)
-	s.add(&s.sure, citation, start, end, slug)
+	if slug > end {
+		s.add(&s.sure, withSlug, start, end, slug)
+	} else {
+		s.add(&s.sure, byNumber, start, end, end)
+	}
 }
 
 func (s *scanner) add(to *[]prose.Found, t *specgraph.LinkType, start, digitsEnd, end int) {
@@ -165,4 +171,14 @@ func (s *scanner) opensRow(i int) bool {
 // fence only shows.
 func (s *scanner) isExample(i int) bool {
 	return s.md.InCode(int32(i)) && strings.Contains(s.text[tokenStart(s.text, i):i], "](")
+}
+
+// wordBefore is [prose.WordBefore] for text in which a string may have an escape
+// such as \n right before the word.
+func wordBefore(text string, at int, isCode bool) (word, gap string) {
+	word, gap = prose.WordBefore(text, at)
+	if isCode && len(word) > 1 && prose.At(text, at-len(gap)-len(word)-1) == '\\' {
+		word = word[1:]
+	}
+	return word, gap
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
+	"ah/specgraph/internal/citation"
 	"ah/specgraph/internal/prose"
 )
 
@@ -13,6 +14,8 @@ type syntax struct {
 	named  bool // the slug must be the record's, as in a file name
 	linked bool // the URL that it is the text of must have the record's name
 	bare   bool // a padded number must be as wide as the record's
+	// checked leaves out a record if the slug after the number is another's.
+	checked bool
 }
 
 func parts(doc *specgraph.Document, l *specgraph.Link) (digits, slug string) {
@@ -33,6 +36,9 @@ func (s syntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.L
 	for _, f := range g.Providers(key(prose.Number(digits))) {
 		n, _ := parseName(f.Path)
 		same := slug != "" && n.Rest == slug && n.Digits == digits
+		if s.checked && !citation.SlugFits(slug, n.Rest) {
+			continue
+		}
 		if s.named && !same || exact && !same || s.bare && digits[0] == '0' && digits != n.Digits || s.linked && inURL != n.Digits+n.Rest {
 			continue
 		}
@@ -88,8 +94,26 @@ func (syntax) Spell(_ *specgraph.Graph, from *specgraph.File, l *specgraph.Link,
 	}
 	n, _ := parseName(to.File.Path)
 	digits, slug := parts(from.Doc(), l)
-	if slug != "" && to.Rest == 0 {
+	if slug != "" && (to.Rest == 0 || !citation.SlugFits(slug, n.Rest)) {
 		return []specgraph.Edit{{Span: l.Span, Text: n.Digits + n.Rest}}
 	}
 	return []specgraph.Edit{{Span: l.Span, Text: prose.Pad(digits, n.Number()) + slug}}
+}
+
+func (s syntax) Candidate(doc *specgraph.Document, l *specgraph.Link) citation.Candidate {
+	digits, _ := parts(doc, l)
+	start := int(l.Span.Start)
+	c := citation.Candidate{Form: citation.Bare, Start: start, Digits: specgraph.At(start, start+len(digits))}
+	word, gap := wordBefore(doc.Text, start, !specgraph.IsPage(doc.Path))
+	switch {
+	case s.named && gap == "/":
+	case prose.IsOneOf(word, "madr") && len(digits) < 3: // a version of that template
+		c.Form, c.Start = citation.Prefixed, start-len(gap)-len("adr")
+	case prose.IsOneOf(word, "adr", "adrs", "madr") || gap == "/" && prose.IsOneOf(word, "decisions"):
+		c.Form, c.Start = citation.Prefixed, start-len(gap)-len(word)
+	}
+	if s.named {
+		c.Form = citation.Named
+	}
+	return c
 }

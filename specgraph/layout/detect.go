@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ah/internal/format"
+	"ah/specgraph/internal/citation"
 	"ah/specgraph/internal/prose"
 )
 
@@ -30,6 +31,7 @@ func Detect(opts Options, trees []fs.FS, near []string) (*Layout, error) {
 		if err := d.search(); err != nil {
 			return nil, fmt.Errorf("look for specs: %w", err)
 		}
+		d.keepAttributes()
 	}
 	if err := d.each(func(f format.Format) error { return f.Finish(trees) }); err != nil {
 		return nil, fmt.Errorf("look for specs: %w", err)
@@ -57,6 +59,7 @@ type detector struct {
 	*Layout
 	tree         fs.FS
 	near         []string
+	inTree       citation.Attributes
 	wanted       map[string]bool // the folders to visit; nil for all
 	searchHidden bool            // the config names files, which may be in hidden folders
 }
@@ -121,6 +124,9 @@ func (d *detector) isForeign(name string) bool {
 
 func (d *detector) visit(dir string, foreign bool) error {
 	entries, err := fs.ReadDir(d.tree, dir)
+	if err == nil {
+		err = d.readAttributes(dir, entries)
+	}
 	if err == nil && !foreign {
 		err = d.each(func(f format.Format) error { return f.Probe(&d.formats, d.tree, dir, entries) })
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"ah/internal/format"
+	"ah/specgraph/internal/citation"
 )
 
 // A Class says how a file is treated.
@@ -33,6 +34,8 @@ type Layout struct {
 	extras  []string
 	prose   bool
 	links   bool // approval digests take Markdown links for links
+	// attributes are those of each tree that has any.
+	attributes []citation.Attributes
 }
 
 // formats answers for all the formats together. It is the [format.Layout].
@@ -116,7 +119,7 @@ func (l *Layout) Loose() bool { return l.prose }
 // Fingerprint identifies all that [Layout.Read] depends on besides its arguments
 // and the version of this program.
 func (l *Layout) Fingerprint() string {
-	all := fmt.Appendf(nil, "%#v", l.formats.exclude)
+	all := fmt.Appendf(nil, "%#v %#v", l.formats.exclude, l.attributes)
 	for _, f := range l.formats.on {
 		all = fmt.Appendf(all, " %q %#v", f.Name, f.State())
 	}

@@ -36,6 +36,7 @@ func (l *Layout) Read(file, text string) *specgraph.Document {
 	for _, f := range l.formats.on {
 		f.Overlay(doc, md)
 	}
+	l.classify(doc, md)
 	return doc.Seal()
 }
 

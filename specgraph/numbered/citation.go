@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"ah/specgraph"
+	"ah/specgraph/internal/citation"
 )
 
-// A citation is a way of citing an entry: all that the words around the number
+// A spelling is a way of citing an entry: all that the words around the number
 // say. It is the Syntax of such links.
-type citation struct {
+type spelling struct {
 	series   *series
 	where    where
 	name     string // for inFile and inSpec
@@ -30,7 +31,7 @@ const (
 )
 
 // linkType returns the same value for equal citations, so types can be compared.
-func (c citation) linkType() *specgraph.LinkType {
+func (c spelling) linkType() *specgraph.LinkType {
 	t, ok := c.series.linkTypes.Load(c)
 	if !ok {
 		role := specgraph.Mentions
@@ -44,7 +45,7 @@ func (c citation) linkType() *specgraph.LinkType {
 }
 
 // keys returns all that files looks up for a citation in the file from.
-func (c citation) keys(from string, number int) []string {
+func (c spelling) keys(from string, number int) []string {
 	switch c.where {
 	case anywhere:
 		return []string{c.series.numberKey(number)}
@@ -59,20 +60,20 @@ func (c citation) keys(from string, number int) []string {
 	}
 }
 
-func (c citation) nameKey() string {
+func (c spelling) nameKey() string {
 	if c.series == changelog {
 		return c.series.key("")
 	}
 	return c.series.key("/" + tail(c.suffix()[1:]))
 }
 
-func (c citation) beside(from string) string { return path.Join(path.Dir(from), c.name) }
+func (c spelling) beside(from string) string { return path.Join(path.Dir(from), c.name) }
 
 // suffix returns the name with one leading slash, and no leading dots.
-func (c citation) suffix() string { return path.Join("/", c.name) }
+func (c spelling) suffix() string { return path.Join("/", c.name) }
 
 // files returns the files among which the citation looks for its number.
-func (c citation) files(g *specgraph.Graph, from *specgraph.File, number int) []*specgraph.File {
+func (c spelling) files(g *specgraph.Graph, from *specgraph.File, number int) []*specgraph.File {
 	switch c.where {
 	case anywhere:
 		return g.Providers(c.series.numberKey(number))
@@ -116,7 +117,7 @@ func named(files []*specgraph.File, suffix string) []*specgraph.File {
 }
 
 // Resolve implements [specgraph.Syntax].
-func (c citation) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
+func (c spelling) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
 	number := numberIn(from.Doc().Text, l.Span)
 	name := c.series.stem + strconv.Itoa(number)
 	var target specgraph.Target
@@ -136,7 +137,7 @@ func (c citation) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph
 }
 
 // Wants implements [specgraph.Syntax].
-func (c citation) Wants(from *specgraph.Document, l *specgraph.Link) string {
+func (c spelling) Wants(from *specgraph.Document, l *specgraph.Link) string {
 	scope := c.name
 	switch c.where {
 	case here:
@@ -148,7 +149,7 @@ func (c citation) Wants(from *specgraph.Document, l *specgraph.Link) string {
 }
 
 // Spell implements [specgraph.Syntax]. It changes only the number.
-func (c citation) Spell(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link, to specgraph.Target) []specgraph.Edit {
+func (c spelling) Spell(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link, to specgraph.Target) []specgraph.Edit {
 	if !to.Valid() || to.Node().Type != c.series.nodeType {
 		return nil
 	}
@@ -157,4 +158,9 @@ func (c citation) Spell(g *specgraph.Graph, from *specgraph.File, l *specgraph.L
 		return nil
 	}
 	return respell(from.Doc().Text, l.Span, number)
+}
+
+// Candidate implements [citation.Syntax].
+func (spelling) Candidate(_ *specgraph.Document, l *specgraph.Link) citation.Candidate {
+	return citation.Candidate{Start: int(l.Span.Start), Digits: l.Span, InFile: true, Consecutive: true}
 }

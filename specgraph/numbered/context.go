@@ -31,9 +31,9 @@ func wordSet(words string) map[string]bool {
 
 // hashCitation says what the #N between before and rest cites, if it may be an
 // entry of a changelog. inside is set within such a changelog.
-func hashCitation(before, rest string, inside bool) (citation, bool) {
+func hashCitation(before, rest string, inside bool) (spelling, bool) {
 	if strings.HasSuffix(before, "&") || strings.HasSuffix(before, "](") || strings.HasPrefix(rest, "](http") {
-		return citation{}, false // a character reference, an anchor or a link elsewhere
+		return spelling{}, false // a character reference, an anchor or a link elsewhere
 	}
 	word, lead := lastWord(before)
 	attached := word != "" && strings.HasSuffix(before, word)
@@ -43,7 +43,7 @@ func hashCitation(before, rest string, inside bool) (citation, bool) {
 		}
 	}
 	lower := strings.ToLower(word)
-	c := citation{series: changelog, where: nearest}
+	c := spelling{series: changelog, where: nearest}
 	switch {
 	case attached && (strings.HasSuffix(lead, "](") || strings.HasPrefix(rest, "-") || strings.HasSuffix(lead, ":")):
 		return c, false // the fragment of a link or an address
@@ -67,8 +67,8 @@ func namesChangelog(word string) bool {
 }
 
 // revisionCitation says what the Revision N between before and rest cites.
-func (s *scanner) revisionCitation(before, rest string, capital bool) citation {
-	c := citation{series: revisions}
+func (s *scanner) revisionCitation(before, rest string, capital bool) spelling {
+	c := spelling{series: revisions}
 	word, _ := lastWord(before)
 	of := fileAfterOf(rest)
 	switch id := linkedID(before); {

@@ -17,7 +17,7 @@ type scanner struct {
 }
 
 type found struct {
-	citation
+	spelling
 	digits specgraph.Span
 }
 
@@ -25,7 +25,7 @@ func (s *scanner) holds(series *series) bool {
 	return slices.ContainsFunc(s.entries, func(e entry) bool { return e.series == series })
 }
 
-func (s *scanner) add(c citation, numbers ...specgraph.Span) {
+func (s *scanner) add(c spelling, numbers ...specgraph.Span) {
 	for _, digits := range numbers {
 		s.found = append(s.found, found{c, digits})
 	}
@@ -41,9 +41,9 @@ func after(text string, at int, word string) int {
 }
 
 func (s *scanner) configured(series *series) {
-	c := citation{series: series, where: anywhere, doubtful: series.perFile}
+	c := spelling{series: series, where: anywhere, doubtful: series.perFile}
 	if series.perFile && s.holds(series) {
-		c = citation{series: series, where: here}
+		c = spelling{series: series, where: here}
 	}
 	text := s.doc.Text
 	for _, p := range series.cites {

@@ -24,7 +24,7 @@ type series struct {
 	fixedOrder bool // else order is only for a file whose entries show none
 
 	nodeType  *specgraph.NodeType
-	linkTypes sync.Map // citation -> *specgraph.LinkType
+	linkTypes sync.Map // spelling -> *specgraph.LinkType
 }
 
 var policy = specgraph.ProsePolicy()

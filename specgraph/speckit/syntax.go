@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"ah/specgraph"
+	"ah/specgraph/internal/citation"
 	"ah/specgraph/internal/prose"
 	"ah/specgraph/page"
 )
@@ -130,4 +131,30 @@ func (s idSyntax) Spell(_ *specgraph.Graph, from *specgraph.File, l *specgraph.L
 		return nil
 	}
 	return []specgraph.Edit{{Span: l.Span, Text: to.Node().Name}}
+}
+
+func (nameSyntax) Candidate(doc *specgraph.Document, l *specgraph.Link) citation.Candidate {
+	name, start := written(doc, l), int(l.Span.Start)
+	c := citation.Candidate{
+		Form: citation.Folder, Start: start, Digits: specgraph.At(start, prose.Skip(doc.Text, start, prose.IsDigit)),
+		Own: path.Base(featureOf(doc.Path)) == name,
+	}
+	if l.Type.Role == specgraph.Doubtful {
+		c.Form = citation.Bare
+	} else if qualifiesAnID(doc, l) {
+		c.Form = citation.Fixed
+	}
+	return c
+}
+
+// qualifiesAnID reports whether the link after a feature's name is an id of that feature.
+func qualifiesAnID(doc *specgraph.Document, name *specgraph.Link) bool {
+	next, _ := doc.LinksIn(specgraph.Span{Start: name.Span.End, End: name.Span.End})
+	return next < len(doc.Links) && doc.Links[next].Type == qualified
+}
+
+func (s idSyntax) Candidate(doc *specgraph.Document, l *specgraph.Link) citation.Candidate {
+	i, _ := parseID(written(doc, l))
+	digits := int(l.Span.Start) + len(i.series)
+	return citation.Candidate{Start: int(l.Span.Start), Digits: specgraph.At(digits, digits+len(i.digits)), InFile: true}
 }

@@ -1,0 +1,128 @@
+// Package citation decides, for every format, whether text that looks like a
+// citation is one, and which files are never rewritten.
+//
+// A format finds candidates and adds them to a document as links. [Classify] then
+// demotes those that the text around them puts in doubt.
+package citation
+
+import (
+	"sync"
+
+	"ah/specgraph"
+	"ah/specgraph/markdown"
+)
+
+// A class says how sure it is that some text is a citation.
+type class uint8
+
+const (
+	sure      class = iota // rewritten
+	doubtful               // listed, and not changed
+	unrelated              // ignored
+)
+
+// A Form is how a candidate is written.
+type Form uint8
+
+// The forms.
+const (
+	// Prefixed has its series' own spelling, as "ADR-0003" and "FR-012" have.
+	Prefixed Form = iota
+	// Named is the name of an entry's file, such as "0003-ferry".
+	Named
+	// Folder is the name of an entry's folder, which a branch may have too.
+	Folder
+	// Bare is a number alone.
+	Bare
+	// Fixed is sure wherever it stands, because what follows it depends on it.
+	Fixed
+)
+
+// A Candidate is what a format says about one of its links.
+type Candidate struct {
+	Form Form
+	// Start is where the citation starts, with its prefix, as a byte offset.
+	Start int
+	// Digits are its number.
+	Digits specgraph.Span
+	// InFile says that the entry is a part of a file, and not a file or a folder.
+	InFile bool
+	// Consecutive says that the series moves in order, so a range or list can follow it.
+	Consecutive bool
+	// Own says that the citing file is one of the entry's own.
+	Own bool
+}
+
+// A Syntax is that of a citation in running text, as opposed to a Markdown link.
+type Syntax interface {
+	specgraph.Syntax
+	Candidate(doc *specgraph.Document, l *specgraph.Link) Candidate
+}
+
+// Classify demotes the links of doc that are not sure citations. md is nil unless
+// doc is Markdown. isSpecFolder tells the names of the folders that hold entries.
+func Classify(doc *specgraph.Document, md *markdown.Doc, owner Owner, isSpecFolder func(name string) bool) {
+	s := surroundings{text: doc.Text, md: md, isProse: IsProse(doc.Path), isSpecFolder: isSpecFolder}
+	for i := range doc.Links {
+		l := &doc.Links[i]
+		syntax, inText := l.Type.Syntax.(Syntax)
+		var c class
+		switch {
+		case owner == Others && inText:
+			c = unrelated
+		case inText:
+			candidate := syntax.Candidate(doc, l)
+			var dest string
+			if c, dest = s.classify(candidate, l); dest != "" && c == sure {
+				l.Type = retyped(l.Type, l.Type.Role, label{syntax, dest})
+			}
+		}
+		if owner != Team && l.Type.Policy().Prose {
+			c = max(c, doubtful)
+		}
+		l.Type = demoted(l.Type, c)
+	}
+}
+
+type demotion struct {
+	from *specgraph.LinkType
+	to   class
+}
+
+var demotions sync.Map // demotion -> *specgraph.LinkType
+
+// demoted returns the type of a link that is no surer than a class.
+func demoted(t *specgraph.LinkType, c class) *specgraph.LinkType {
+	if c == sure || c == doubtful && t.Role == specgraph.Doubtful {
+		return t
+	}
+	known, ok := demotions.Load(demotion{t, c})
+	if !ok {
+		syntax := t.Syntax
+		if c == unrelated {
+			syntax = inert{syntax}
+		}
+		known, _ = demotions.LoadOrStore(demotion{t, c}, retyped(t, specgraph.Doubtful, syntax))
+	}
+	return known.(*specgraph.LinkType)
+}
+
+// retyped returns t with another role and syntax, and the same part in digests.
+func retyped(t *specgraph.LinkType, role specgraph.Role, syntax specgraph.Syntax) *specgraph.LinkType {
+	next := *t
+	if next.Digested == nil && t.Role != specgraph.Doubtful && !t.Policy().SeparateReview {
+		next.Digested = t.Syntax
+	}
+	if next.Role, next.Syntax = role, syntax; role == specgraph.Doubtful {
+		next.Missing, next.Index, next.Supersedes = specgraph.Silent, false, false
+	}
+	return &next
+}
+
+// inert is the syntax of text that is not a citation. It stays among a document's
+// links, which must be the same before and after a rewrite, but names nothing.
+type inert struct{ specgraph.Syntax }
+
+func (inert) Resolve(*specgraph.Graph, *specgraph.File, *specgraph.Link) specgraph.Target {
+	return specgraph.Target{Status: specgraph.Placeholder}
+}
