@@ -76,7 +76,11 @@ func (c *comparison) written(s overlap.Side, nonSpecs bool) iter.Seq[specgraph.L
 // replayedAs returns the id that a side's link must name after the other side's
 // renames, or "" if it can stay as it is.
 func (c *comparison) replayedAs(s overlap.Side, l specgraph.LinkRef) string {
-	target := c.meaning(s, l)
+	return c.replayOf(s, l, l.Link().Type, c.meaning(s, l))
+}
+
+// replayOf is replayedAs for a link that is taken to have a type and a target.
+func (c *comparison) replayOf(s overlap.Side, l specgraph.LinkRef, t *specgraph.LinkType, target specgraph.Target) string {
 	other := c.tips[s.Other()]
 	base := c.tips[s].Back(target.Ref)
 	now := other.Forward(base)
@@ -96,8 +100,8 @@ func (c *comparison) replayedAs(s overlap.Side, l specgraph.LinkRef) string {
 	if placer, ok := l.Link().Type.Syntax.(specgraph.Placer); ok && placer.Place(l.File, target) != l.File.Path {
 		return now.ID()
 	}
-	if link := l.Link(); target.Status != specgraph.Ambiguous && link.Type.Role != specgraph.Doubtful {
-		for _, e := range link.Type.Syntax.Spell(other.To, l.File, link, target) {
+	if link := l.Link(); target.Status != specgraph.Ambiguous && t.Role != specgraph.Doubtful {
+		for _, e := range t.Syntax.Spell(other.To, l.File, link, target) {
 			if e.Text != e.In(l.File.Doc().Text) {
 				return now.ID()
 			}

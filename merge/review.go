@@ -18,6 +18,8 @@ type forced struct {
 	change *overlap.Change
 	// was is the node under its old id, if it was renamed before the fork point.
 	was specgraph.Ref
+	// demoted marks a link that only approval digests still take for a citation.
+	demoted bool
 }
 
 func (f forced) identity() overlap.Identity {
@@ -27,9 +29,10 @@ func (f forced) identity() overlap.Identity {
 	return overlap.Of(cmp.Or(f.base.Major(), f.base))
 }
 
-// betweenPages reports whether f is only a link from one non-spec file to another.
-func (f forced) betweenPages() bool {
-	return f.link.File != nil && f.link.Link().Type.Navigation && !f.link.File.IsSpec() && !f.base.File.IsSpec()
+// needsNoReview reports whether f is only a demoted link, or a link from one non-spec
+// file to another.
+func (f forced) needsNoReview() bool {
+	return f.demoted || f.link.File != nil && f.link.Link().Type.Navigation && !f.link.File.IsSpec() && !f.base.File.IsSpec()
 }
 
 // reviews are the overlaps, and the decisions that they need from a person.
@@ -55,7 +58,7 @@ func review(r *result, settings Settings, findLost bool) (out reviews) {
 	var ids []overlap.Identity
 	reasons := map[overlap.Identity][]forced{}
 	for _, f := range all {
-		if !f.betweenPages() {
+		if !f.needsNoReview() {
 			ids, reasons[f.identity()] = append(ids, f.identity()), append(reasons[f.identity()], f)
 		}
 	}
@@ -110,13 +113,17 @@ func (c *comparison) affectedCitations(s overlap.Side) (found []forced) {
 		return nil
 	}
 	for l := range c.written(s, true) {
-		base := c.tips[s].Back(c.meaning(s, l).Ref)
-		switch role := l.Link().Type.Role; {
-		case !base.Valid() || role == specgraph.Doubtful:
-		case c.replayedAs(s, l) != "":
-			found = append(found, forced{why: NeedsReplay, base: base, side: s, link: l})
+		t, target := l.Link().Type, c.meaning(s, l)
+		demoted := t.Digested != nil && (t.Role == specgraph.Doubtful || !target.Valid())
+		if demoted {
+			t, target = &specgraph.LinkType{Role: specgraph.Cites, Syntax: t.Digested}, t.Digested.Resolve(c.tips[s].To, l.File, l.Link())
+		}
+		switch base := c.tips[s].Back(target.Ref); {
+		case !base.Valid() || t.Role == specgraph.Doubtful:
+		case c.replayOf(s, l, t, target) != "":
+			found = append(found, forced{why: NeedsReplay, base: base, side: s, link: l, demoted: demoted})
 		case retired[base.Major()] && !ownRetired[base.Major()] && !l.Link().Type.Index && c.origin(s, l).Link.File == nil:
-			found = append(found, forced{why: CitesRetired, base: base, side: s, link: l})
+			found = append(found, forced{why: CitesRetired, base: base, side: s, link: l, demoted: demoted})
 		}
 	}
 	return found

@@ -27,11 +27,11 @@ func (r *result) subjects(open []overlap.Overlap, all []forced, settings Setting
 		switch {
 		case !r.isSeparate(f):
 			first.reasons, ids = append(first.reasons, f), append(ids, f.identity())
-		case !f.betweenPages():
+		case !f.needsNoReview():
 			second.reasons = append(second.reasons, f)
 		}
 	}
-	// A link between pages needs no review, but is part of one that is needed anyway.
+	// A link that needs no review is still part of one that is needed anyway.
 	first.overlaps = slices.DeleteFunc(r.fork.Overlaps(ids), func(o overlap.Overlap) bool {
 		return o.Kind.Compare(settings.Weakest) > 0 || isSeparateOverlap(o)
 	})

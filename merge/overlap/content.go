@@ -43,7 +43,7 @@ func (f *Fork) Content(g *specgraph.Graph, n specgraph.Ref, identity func(specgr
 func (f *Fork) MergedContent(g *specgraph.Graph, n specgraph.Ref, identity func(specgraph.Ref) Identity, origin func(specgraph.LinkRef) (Side, specgraph.LinkRef)) []specgraph.Value {
 	merged := view{g, g.Target, identity}
 	return content(n, func(l specgraph.LinkRef) string {
-		if asText := countsAsText(n, l); asText || l.Link().Type.Digested != nil {
+		if asText := countsAsText(n, l); asText || l.Link().Type.Digested != nil || citesNewer(l, g.Target(l)) {
 			s, written := origin(l)
 			if written.File != nil && (asText || f.tipView(s).target(written).Valid() || !merged.target(l).Valid()) {
 				return f.linkName(f.tipView(s), n, written)
@@ -69,6 +69,13 @@ func countsAsText(holder specgraph.Ref, l specgraph.LinkRef) bool {
 	return l.Policy().SeparateReview && !holder.Policy().SeparateReview
 }
 
+// citesNewer reports whether a link that digests know names, by its number, an
+// entry that they do not.
+func citesNewer(l specgraph.LinkRef, target specgraph.Target) bool {
+	isNewer := target.Valid() && target.Policy().SeparateReview && !l.Policy().SeparateReview
+	return isNewer && !strings.HasPrefix(l.Wants(), target.ID())
+}
+
 // target returns what a link means to a digest. See [specgraph.LinkType.Digested].
 func (v view) target(l specgraph.LinkRef) specgraph.Target {
 	target, digested := v.meaning(l), l.Link().Type.Digested
@@ -83,7 +90,7 @@ func (f *Fork) linkName(v view, holder specgraph.Ref, l specgraph.LinkRef) strin
 	switch target := v.target(l); {
 	case countsAsText(holder, l):
 		return l.Link().Extent().In(l.File.Doc().Text)
-	case !target.Valid():
+	case !target.Valid() || citesNewer(l, target):
 		return l.Wants()
 	case target.Status == specgraph.Ambiguous:
 		return l.Text()

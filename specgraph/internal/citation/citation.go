@@ -114,7 +114,7 @@ func retyped(t *specgraph.LinkType, role specgraph.Role, syntax specgraph.Syntax
 		next.Digested = t.Syntax
 	}
 	if next.Role, next.Syntax = role, syntax; role == specgraph.Doubtful {
-		next.Missing, next.Index, next.Supersedes = specgraph.Silent, false, false
+		next.Missing, next.Supersedes = specgraph.Silent, false
 	}
 	return &next
 }
