@@ -57,6 +57,7 @@ var importOrder = strings.Fields(`
 	internal/infra/config
 	internal/infra/load
 	internal/infra/trace
+	internal/infra/numbers
 
 	fixtures
 	internal/report/phrase

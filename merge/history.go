@@ -21,9 +21,9 @@ type History interface {
 	Renumberings() []Renumbering
 	// OnDefault reports whether the default branch has an entry under its number.
 	OnDefault(entry specgraph.Ref) bool
-	// Number returns the number for an entry that must move, given the lowest that
-	// the merged tree allows.
-	Number(entry specgraph.Ref, lowest int) int
+	// Numbers returns the new number of each entry of g that must move and is not
+	// consecutive. With nil, each takes the lowest above those in g.
+	Numbers(g *specgraph.Graph, entries []specgraph.Ref) []int
 }
 
 // A CitationQuery asks [History] about links whose numbers are contested.
@@ -50,4 +50,4 @@ func (noHistory) Citations(CitationQuery) map[specgraph.LinkRef]rename.Citation 
 func (noHistory) Versions(overlap.Side, func(string, bool) bool) []*specgraph.File { return nil }
 func (noHistory) Renumberings() []Renumbering                                      { return nil }
 func (noHistory) OnDefault(specgraph.Ref) bool                                     { return false }
-func (noHistory) Number(_ specgraph.Ref, lowest int) int                           { return lowest }
+func (noHistory) Numbers(*specgraph.Graph, []specgraph.Ref) []int                  { return nil }

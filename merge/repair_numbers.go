@@ -25,11 +25,16 @@ func (r *result) settleNumbers() []sequence.Shift {
 		files = append(files, slices.DeleteFunc(slices.Clone(r.from[r.incoming()].New), target.Differs)...)
 	}
 	shifts := sequence.Settle(r.graph, slices.DeleteFunc(files, func(f *specgraph.File) bool { return f.Guest || r.conflicts.has(f.Path) }), stays)
-	next := map[string]int{}
+	var alone []specgraph.Ref
+	var places []int
 	for i, shift := range shifts {
-		if e := shift.Node.Entry(); !e.Together {
-			shifts[i].To = r.history.Number(shift.Node, max(shift.To, next[e.Sequence]))
-			next[e.Sequence] = shifts[i].To + 1
+		if !shift.Node.Entry().Together {
+			alone, places = append(alone, shift.Node), append(places, i)
+		}
+	}
+	if len(alone) > 0 {
+		for i, number := range r.history.Numbers(r.graph, alone) {
+			shifts[places[i]].To = number
 		}
 	}
 	return shifts

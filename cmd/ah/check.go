@@ -12,6 +12,7 @@ import (
 	"ah/internal/feature/conflicts"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
+	"ah/internal/infra/numbers"
 	"ah/internal/report"
 	"ah/internal/report/format"
 	"ah/rename"
@@ -21,6 +22,7 @@ import (
 type mergeFlags struct {
 	req      check.Request
 	renames  []string
+	numbers  []string
 	packages conflicts.Options
 	noCache  bool
 }
@@ -34,6 +36,7 @@ func (f *mergeFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&f.req.Base, "base", "", "use this `revision` as the ancestor")
 	flags.StringArrayVar(&f.renames, "rename", nil, "declare that a side renamed `OLD=NEW`; may be repeated")
 	keepFlag(cmd, &f.req.Keep)
+	numberFlag(cmd, &f.numbers)
 	flags.StringVar(&f.req.ConfigFile, "config", "", "use this `file` in place of .ah/config.yaml")
 	flags.StringVar(&f.packages.Resolution, "resolution", "", "resolve the conflicts with the package in this `folder`")
 	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache")
@@ -44,6 +47,10 @@ func (f *mergeFlags) add(cmd *cobra.Command) {
 
 func keepFlag(cmd *cobra.Command, keep *[]string) {
 	cmd.Flags().StringArrayVar(keep, "keep", nil, "leave the citations at `PATH[:LINE]` as they are; may be repeated")
+}
+
+func numberFlag(cmd *cobra.Command, values *[]string) {
+	cmd.Flags().StringArrayVar(values, "number", nil, "choose the number of an entry that must move, as `ID=N`; may be repeated")
 }
 
 // addConflictsDir adds --conflicts-dir to a command that can write a conflict package.
@@ -80,6 +87,10 @@ func (a *app) onMerge(f *mergeFlags, act func(context.Context, *check.Checker, c
 					Hint("ah merge check --help", "see how the command is called")
 			}
 			req.Renames = append(req.Renames, rename.Hint{From: from, To: to, Evidence: rename.ByFlag})
+		}
+		var err error
+		if req.Numbers, err = numbers.ParseOverrides(f.numbers); err != nil {
+			return report.Outcome{}, err
 		}
 		return act(ctx, checker, req)
 	})

@@ -147,7 +147,7 @@ func (a *auditor) visit(commit git.Commit) (m Merge, listed bool, err error) {
 	}
 	// Checking a commit into itself selects the merge that the commit completes.
 	res, err := a.checker.Check(check.Request{
-		Theirs: m.Result, Into: m.Result, ConfigFile: a.req.ConfigFile, Committed: true, NoAdvice: true, SpecsOnly: true, WarnInherited: true,
+		Theirs: m.Result, Into: m.Result, ConfigFile: a.req.ConfigFile, Committed: true, NoAdvice: true, AnyNumbers: true, SpecsOnly: true, WarnInherited: true,
 	})
 	failedWithFullHistory := err != nil && !aherr.Has(err, aherr.ShallowClone)
 	if errors.Is(err, check.ErrNoSpecChanged) || failedWithFullHistory && !a.touches(append([]git.OID{m.Result}, commit.Parents...)...) {

@@ -14,6 +14,7 @@ import (
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
+	"ah/internal/infra/numbers"
 	"ah/merge"
 	"ah/merge/overlap"
 	"ah/rename"
@@ -29,6 +30,10 @@ type Request struct {
 	Renames []rename.Hint
 	// Keep declines rewrites, each given as PATH or PATH:LINE from the current folder.
 	Keep []string
+	// Numbers are the numbers that a person chose for entries that must move.
+	Numbers []numbers.Override
+	// Claims are numbers to avoid besides those of live branches, such as another result's.
+	Claims []numbers.Claim
 	// ConfigFile replaces the repository's settings.
 	ConfigFile string
 
@@ -49,6 +54,9 @@ type Request struct {
 	WarnInherited bool
 	// NoAdvice skips [Result.InspectClone], for a caller that shows no next steps.
 	NoAdvice bool
+	// AnyNumbers skips the search for numbers that are free on other branches too,
+	// for a caller that neither makes nor shows the repairs.
+	AnyNumbers bool
 }
 
 func (r Request) names() selection.Request {
@@ -107,6 +115,8 @@ type Result struct {
 	Clone  Clone            `json:"-"`
 	// KeepTrailers record the request's Keep, for a commit.
 	KeepTrailers []string `json:"-"`
+	// Claims are the numbers that the repairs take.
+	Claims []numbers.Claim `json:"-"`
 
 	run *run
 }
@@ -162,13 +172,17 @@ func (c *Checker) Judge(req Request, m *selection.Merge) (*Result, error) {
 	if err := r.warnOfNoSpecs(in); err != nil {
 		return nil, err
 	}
+	claims, err := r.finishNumbers(in, report)
+	if err != nil {
+		return nil, err
+	}
 	notes, err := r.notes()
 	if err != nil {
 		return nil, err
 	}
 	res := &Result{
 		Report: report, ConfigFile: req.ConfigFile, Notes: notes, Request: req, Merge: r.merge, Config: r.config,
-		Warnings: append(r.warnings, r.set.Warnings()...), Reader: r.set.Layout, run: r,
+		Warnings: append(r.warnings, r.set.Warnings()...), Reader: r.set.Layout, Claims: claims, run: r,
 		Graphs: Graphs{in.Base, in.Tips[overlap.Ours].Graph, in.Tips[overlap.Theirs].Graph, in.Result},
 		Clone:  Clone{prefix: c.Repo.Prefix()},
 	}

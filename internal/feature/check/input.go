@@ -9,6 +9,7 @@ import (
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
+	"ah/internal/infra/numbers"
 	"ah/internal/infra/trace"
 	"ah/linter"
 	"ah/merge"
@@ -33,6 +34,9 @@ type run struct {
 	set         *load.Set
 	usedRenames map[rename.Hint]bool
 	keep        *trace.Keep
+
+	allocator     *numbers.Allocator // nil unless an entry must move
+	allocationErr error
 }
 
 func (r *run) input() (merge.Input, error) {

@@ -112,19 +112,6 @@ func (h *history) OnDefault(entry specgraph.Ref) bool {
 	})
 }
 
-// Number keeps the repair of a merge that is long committed from taking a number
-// that the current branch has given out since.
-func (h *history) Number(entry specgraph.Ref, lowest int) int {
-	m := h.merge
-	if m.Stage != selection.Committed || m.Head.Commit == "" || m.Head.Commit == m.ResultCommit || h.req.NoAdvice {
-		return lowest
-	}
-	if !must[bool](h.Store)(h.Repo.IsAncestor(h.ctx, m.Commit, m.Head.Commit)) {
-		return lowest
-	}
-	return max(lowest, h.graphAt(m.Head.Commit).Highest(entry.Entry().Sequence)+1)
-}
-
 func (h *history) graphAt(commit git.OID) *specgraph.Graph {
 	if g := must[*specgraph.Graph](h.Store)(h.set.Graph(commit)); g != nil {
 		return g

@@ -123,7 +123,7 @@ func (p *prober) fill(ctx context.Context, pair *Pair, checker *check.Checker, a
 			pair.ConflictedPaths = append(pair.ConflictedPaths, c.Path)
 		}
 	}
-	res, err := checker.Judge(check.Request{Into: a.Name, Theirs: b.Name, ConfigFile: p.req.ConfigFile, Committed: true, NoAdvice: true}, m)
+	res, err := checker.Judge(check.Request{Into: a.Name, Theirs: b.Name, ConfigFile: p.req.ConfigFile, Committed: true, NoAdvice: true, AnyNumbers: true}, m)
 	if err == nil {
 		pair.Verdict, pair.Reason, pair.warnings = res.Verdict, advice.Summary(res), res.Warnings
 	}

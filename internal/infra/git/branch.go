@@ -57,7 +57,16 @@ func (r *Repo) Branches(ctx context.Context, remote string) ([]Branch, error) {
 	if remote != "" {
 		prefix = "refs/remotes/" + remote + "/"
 	}
-	refs, err := r.refs(ctx, prefix)
+	return r.branches(ctx, prefix)
+}
+
+// AllBranches is [Repo.Branches] for the local branches and those of every remote.
+func (r *Repo) AllBranches(ctx context.Context) ([]Branch, error) {
+	return r.branches(ctx, "refs/heads/", "refs/remotes/")
+}
+
+func (r *Repo) branches(ctx context.Context, prefixes ...string) ([]Branch, error) {
+	refs, err := r.refs(ctx, prefixes...)
 	var branches []Branch
 	for _, ref := range refs {
 		if ref.target == "" {

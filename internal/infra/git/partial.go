@@ -47,6 +47,15 @@ func (r *Repo) Prefetch(ctx context.Context, ids []OID) error {
 	return failure
 }
 
+// Unfetched returns the blobs that a partial clone would have to fetch.
+func (r *Repo) Unfetched(ctx context.Context, ids []OID) (map[OID]bool, error) {
+	if len(ids) == 0 || len(r.promisors()) == 0 {
+		return nil, nil
+	}
+	absent, err := r.absent(ctx, ids)
+	return setOf(absent), err
+}
+
 // absent returns the blobs that are in no store, without fetching any.
 func (r *Repo) absent(ctx context.Context, ids []OID) ([]OID, error) {
 	out, err := r.git("rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing", "--stdin").

@@ -154,6 +154,9 @@ func (s *script) call(verb string, more ...string) []string {
 	for _, place := range s.Request.Keep {
 		words = append(words, "--keep="+place)
 	}
+	for _, number := range s.Request.Numbers {
+		words = append(words, "--number="+number.String())
+	}
 	if s.Request.Base != "" {
 		words = append(words, "--base", git.Short(s.Merge.Base))
 	}

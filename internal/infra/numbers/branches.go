@@ -1,0 +1,229 @@
+package numbers
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"ah/internal/infra/git"
+	"ah/specgraph"
+	"ah/specgraph/layout"
+	"ah/specgraph/markdown"
+)
+
+// maxIdle is how much older than the target's tip a live branch's last commit may be.
+const maxIdle = 90 * 24 * time.Hour
+
+var repairTrailer = regexp.MustCompile(`(?m)^Ah-(Repairs|Renumbered|Replayed): `)
+
+// readBranches finds the claims of the receiver and of every live branch.
+func (a *Allocator) readBranches() error {
+	claims := []Claim{}
+	if a.repo == nil || a.req.Target == "" {
+		a.branchClaims = claims
+		return nil
+	}
+	branches, err := a.liveBranches()
+	if err != nil {
+		return err
+	}
+	tips := make([]git.OID, len(branches))
+	for i, b := range branches {
+		tips[i] = b.Commit
+	}
+	commits, err := a.repo.Log(a.ctx, git.LogRequest{Include: tips, Exclude: []git.OID{a.req.Target}})
+	if err != nil {
+		return err
+	}
+	own := make(map[git.OID]git.Commit, len(commits))
+	for _, c := range commits {
+		own[c.ID] = c
+	}
+	changes := make([][]change, len(branches))
+	var files []git.File
+	for i, b := range branches {
+		if changes[i], err = a.changes(b.Commit, own); err != nil {
+			a.warnUnread(b, err)
+		}
+		for _, c := range changes[i] {
+			files = append(append(files, c.now), c.before...)
+		}
+	}
+	if err := a.parse(files); err != nil {
+		return err
+	}
+	for i, b := range branches {
+		for _, c := range changes[i] {
+			for _, entry := range a.added(c) {
+				landed := b != a.req.Receiver && a.hasLanded(entry)
+				claims = append(claims, Claim{entry.Entry().Number, b.Name, entry.File.Path, entry, landed})
+			}
+		}
+	}
+	a.branchClaims = claims
+	return a.ctx.Err()
+}
+
+func (a *Allocator) warnUnread(b git.Branch, err error) {
+	a.warnings = append(a.warnings, fmt.Sprintf("the numbers on %s were not counted: %v", b.Name, err))
+}
+
+// liveBranches returns the receiver, and then the live branches with the newest first.
+func (a *Allocator) liveBranches() ([]git.Branch, error) {
+	target, err := a.repo.Commit(a.ctx, a.req.Target)
+	if err != nil {
+		return nil, err
+	}
+	all, err := a.repo.AllBranches(a.ctx)
+	if err != nil {
+		return nil, err
+	}
+	var live []git.Branch
+	for _, b := range all {
+		if ok, err := IsLive(a.ctx, a.repo, b.Commit, target); err != nil {
+			a.warnUnread(b, err)
+		} else if ok && b.Name != a.req.Receiver.Name {
+			live = append(live, b)
+		}
+	}
+	slices.SortStableFunc(live, func(x, y git.Branch) int { return a.newestFirst(x.Commit, y.Commit) })
+	if a.req.Receiver.Commit != "" {
+		live = slices.Insert(live, 0, a.req.Receiver)
+	}
+	return live, nil
+}
+
+// newestFirst orders two commits that have been read before.
+func (a *Allocator) newestFirst(x, y git.OID) int {
+	first, _ := a.repo.Commit(a.ctx, x)
+	second, _ := a.repo.Commit(a.ctx, y)
+	return second.Committer.When.Compare(first.Committer.When)
+}
+
+// IsLive reports whether a branch's last commit is at most 90 days older than the
+// target's tip. Repairs, and the merges that they complete, do not count, or they
+// would keep an abandoned branch alive.
+func IsLive(ctx context.Context, repo *git.Repo, tip git.OID, target git.Commit) (bool, error) {
+	for id := tip; ; {
+		c, err := repo.Commit(ctx, id)
+		if err != nil && id != tip && repo.IsShallow() {
+			return true, nil
+		}
+		if err != nil || target.Committer.When.Sub(c.Committer.When) > maxIdle {
+			return false, err
+		}
+		isRepair := repairTrailer.MatchString(c.Message) || id != tip && len(c.Parents) > 1
+		if !isRepair || len(c.Parents) == 0 {
+			return true, nil
+		}
+		id = c.Parents[0]
+	}
+}
+
+// A change is a spec as a branch has it, and as its fork points do.
+type change struct {
+	now    git.File
+	before []git.File
+}
+
+// changes returns the specs that a branch has changed since it left the target.
+func (a *Allocator) changes(tip git.OID, own map[git.OID]git.Commit) (changes []change, err error) {
+	if _, ahead := own[tip]; !ahead {
+		return nil, nil
+	}
+	forks := a.forkPoints(tip, own)
+	diff, err := a.repo.Diff(a.ctx, forks[0], tip)
+	for _, d := range diff {
+		if !d.New.Mode.IsRegular() || a.req.Layout.Class(d.Path) != layout.Spec {
+			continue
+		}
+		c := change{now: git.File{Path: d.Path, Entry: d.New}}
+		for _, fork := range forks {
+			old, err := a.repo.Entry(a.ctx, fork, d.Path)
+			if err != nil {
+				return nil, err
+			}
+			if old.Mode.IsRegular() {
+				c.before = append(c.before, git.File{Path: d.Path, Entry: old})
+			}
+		}
+		changes = append(changes, c)
+	}
+	return changes, err
+}
+
+// forkPoints returns the target's commits that a branch builds on, newest first.
+// For a branch with none, as in a shallow clone, the target's tip stands in.
+func (a *Allocator) forkPoints(tip git.OID, own map[git.OID]git.Commit) (forks []git.OID) {
+	seen := map[git.OID]bool{}
+	for todo := []git.OID{tip}; len(todo) > 0; todo = todo[1:] {
+		id := todo[0]
+		if seen[id] {
+			continue
+		}
+		seen[id] = true
+		if c, ok := own[id]; ok {
+			todo = append(todo, c.Parents...)
+		} else if _, err := a.repo.Commit(a.ctx, id); err == nil {
+			forks = append(forks, id)
+		}
+	}
+	if len(forks) == 0 {
+		return []git.OID{a.req.Target}
+	}
+	slices.SortStableFunc(forks, a.newestFirst)
+	return forks
+}
+
+// added returns the entries of a changed spec whose numbers it did not have before.
+func (a *Allocator) added(c change) []specgraph.Ref {
+	had := map[string]bool{}
+	for _, before := range c.before {
+		for _, e := range a.files[before].Doc().Entries {
+			had[specgraph.NumberKey(e.Sequence, e.Number)] = true
+		}
+	}
+	return slices.DeleteFunc(Entries(a.files[c.now]), func(n specgraph.Ref) bool {
+		return had[specgraph.NumberKey(n.Entry().Sequence, n.Entry().Number)]
+	})
+}
+
+// hasLanded reports whether the target has an entry under any number.
+func (a *Allocator) hasLanded(entry specgraph.Ref) bool {
+	g, e := a.req.TargetGraph, entry.Entry()
+	candidates := slices.Concat(g.Holders(e.Sequence, e.Number), g.Twins(entry), Entries(g.File(entry.File.Path)))
+	return slices.ContainsFunc(candidates, func(other specgraph.Ref) bool { return Same(entry, other) })
+}
+
+// parse reads specs into a.files. One that the clone lacks is read by its name alone.
+func (a *Allocator) parse(files []git.File) error {
+	slices.SortFunc(files, func(x, y git.File) int { return cmp.Or(cmp.Compare(x.Path, y.Path), cmp.Compare(x.ID, y.ID)) })
+	return a.read(slices.Compact(files), markdown.MaxBytes, func(f git.File, text string) {
+		a.files[f] = specgraph.NewFile(a.req.Layout.Read(f.Path, text), f.ID)
+	})
+}
+
+// read yields the text of each file, or "" if it is too large or would have to be fetched.
+func (a *Allocator) read(files []git.File, maxBytes int64, yield func(git.File, string)) error {
+	ids := make([]git.OID, len(files))
+	for i, f := range files {
+		ids[i] = f.ID
+	}
+	unfetched, err := a.repo.Unfetched(a.ctx, ids)
+	if err != nil {
+		return err
+	}
+	var present []git.File
+	ids = ids[:0]
+	for _, f := range files {
+		if unfetched[f.ID] {
+			yield(f, "")
+		} else {
+			present, ids = append(present, f), append(ids, f.ID)
+		}
+	}
+	return a.repo.ReadBlobs(a.ctx, ids, maxBytes, func(i int, text string, _ error) { yield(present[i], text) })
+}
