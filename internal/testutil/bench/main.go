@@ -26,6 +26,7 @@ func main() {
 	flag.IntVar(&b.runs, "runs", 5, "the minimum number of runs of each command; the median is reported")
 	flag.BoolVar(&b.scale, "scale", false, "also measure ten times as many specs")
 	flag.StringVar(&b.given, "repo", "", "measure a cold check of the branch feature in this `repository`, and nothing else")
+	flag.BoolVar(&b.branchOnly, "branch", false, "measure a long-lived branch, and nothing else")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := b.main(ctx)
@@ -40,9 +41,9 @@ func main() {
 }
 
 type bench struct {
-	specs, runs int
-	scale       bool
-	given       string
+	specs, runs       int
+	scale, branchOnly bool
+	given             string
 
 	dir, binary string
 	missed      bool
@@ -59,6 +60,9 @@ func (b *bench) main(ctx context.Context) (err error) {
 	}
 	if b.given != "" {
 		_, err := b.cold(ctx, b.given)
+		return err
+	}
+	if err := b.longBranch(ctx); err != nil || b.branchOnly {
 		return err
 	}
 	for _, records := range []bool{false, true} {
@@ -160,6 +164,28 @@ func (b *bench) dialect(ctx context.Context, records bool) error {
 		b.ratio(fmt.Sprintf("%d specs, cold", 10*b.specs), large.took, cold.took, 12, "cold")
 	}
 	return err
+}
+
+// longBranch compares a branch that has merged main 200 times with one that has 20 times.
+func (b *bench) longBranch(ctx context.Context) error {
+	fmt.Println("a branch with 1,000 files that cite a record which must move")
+	var checks []sample
+	for _, merges := range []int{20, 200} {
+		repo, err := synth.LongBranch(ctx, filepath.Join(b.dir, fmt.Sprint("merges", merges)), 1000, merges)
+		if err != nil {
+			return err
+		}
+		_, check, err := b.pair(ctx, repo.Dir, func() error { return removeCache(repo.Dir) })
+		if err != nil {
+			return err
+		}
+		checks = append(checks, check)
+	}
+	b.ratio("200 merges of main, cold", checks[1].took, checks[0].took, 12, "20 merges")
+	if peak := checks[1].peak; peak > 0 {
+		b.row("peak memory", "", float64(peak)/1e6, 400, "MB")
+	}
+	return nil
 }
 
 // measure times a cold check of a new repository.
