@@ -35,8 +35,25 @@ func Check(in Input) *Report {
 
 // Recall works out what an earlier merge left pending, for [Input.Earlier]. Its
 // report has no verdict: that merge's result is not what will land.
+//
+// Given a history, it leaves renumbered citations in non-spec files to the check of
+// the whole branch, which must then have a history too.
 func Recall(in Input) *Report {
+	if in.History == nil {
+		return recall(in, false)
+	}
+	// Here the history matters only to a digest, and most merges need none.
+	without := in
+	without.History = nil
+	if r := recall(without, true); len(r.Reviews) == 0 {
+		return r
+	}
+	return recall(in, true)
+}
+
+func recall(in Input, tracedLater bool) *Report {
 	sides := compare(in)
+	sides.tracedLater = tracedLater
 	var collided collisions
 	if in.Trial {
 		collided = findCollisions(sides, in)

@@ -24,6 +24,8 @@ type comparison struct {
 	// target is the side whose numbers stay.
 	target                    overlap.Side
 	targetIsDefault, forkless bool
+	// tracedLater says that a later check traces the citations in non-spec files.
+	tracedLater bool
 
 	tips [2]*rename.Match // from the ancestor to each tip
 	fork *overlap.Fork    // each side's changes and their radius

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"ah/merge/sequence"
 	"ah/rename"
 	"ah/specgraph"
 )
@@ -76,7 +77,12 @@ func repairLinks(r *result) repaired {
 		out.obstacle = err
 		return out
 	}
-	links := r.traceLinks(len(shifts) > 0)
+	links := r.traceLinks(len(shifts) > 0 && !r.tracedLater)
+	if r.tracedLater {
+		maps.DeleteFunc(links.sure, func(l specgraph.LinkRef, meant specgraph.Target) bool {
+			return l.File.Guest && slices.ContainsFunc(shifts, func(shift sequence.Shift) bool { return shift.Node == meant.Major() })
+		})
+	}
 	out.findings, out.orphans = links.findings, links.orphans
 	maps.Copy(links.doubtful, r.traceCitations(shifts))
 	res, err := rename.Rewrite(r.graph, r.reader, rename.Request{Moves: moves, Meanings: links.sure, Citations: links.doubtful, Declined: r.declined})
@@ -100,6 +106,9 @@ func repairLinks(r *result) repaired {
 			}
 			out.addLinkRepair(e, res.After(e.Node))
 		}
+	}
+	if len(out.unfinished.stale) == 0 {
+		out.unfinished = unfinished{} // so that a report need not keep the graph
 	}
 	for _, f := range res.Findings {
 		out.findings = append(out.findings, Finding{Finding: f})

@@ -27,7 +27,7 @@ func (r *result) traceCitations(shifts []sequence.Shift) citations {
 	}
 	var files []*specgraph.File
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
-		if f := r.graph.File(path); f != nil && !r.conflicts.has(path) {
+		if f := r.graph.File(path); f != nil && !r.conflicts.has(path) && (!f.Guest || !r.tracedLater) {
 			files = append(files, f)
 		}
 	}

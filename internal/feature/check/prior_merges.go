@@ -22,13 +22,24 @@ func (r *run) priorMerges(incoming func() ([]git.Commit, error)) ([]*merge.Repor
 	}
 	forks := forksOf(commits)
 	var prior []*merge.Report
+	// A report takes over what those before it left undone, so each needs only the nearest.
+	nearest := map[git.OID][]*merge.Report{}
 	for _, commit := range slices.Backward(commits) {
+		var before []*merge.Report
+		for _, parent := range commit.Parents {
+			for _, report := range nearest[parent] {
+				if !slices.Contains(before, report) {
+					before = append(before, report)
+				}
+			}
+		}
+		nearest[commit.ID] = before
 		if len(commit.Parents) < 2 || !slices.ContainsFunc(commit.Parents, func(parent git.OID) bool { return own[parent] }) {
 			continue
 		}
 		target := slices.IndexFunc(commit.Parents, func(parent git.OID) bool { return !own[parent] })
 		if target < 0 {
-			if target, err = r.targetParent(commit, forks, prior); err != nil {
+			if target, err = r.targetParent(commit, forks, before); err != nil {
 				return nil, fmt.Errorf("check the earlier merge %s: %w", git.Short(commit.ID), err)
 			} else if target < 0 {
 				continue
@@ -38,11 +49,11 @@ func (r *run) priorMerges(incoming func() ([]git.Commit, error)) ([]*merge.Repor
 			return nil, selection.Octopus(git.Short(commit.ID), len(commit.Parents)).
 				Hint(aherr.Command("git", "rebase", r.merge.TargetTip().Rev()), "on that branch, rebase to remove the octopus merge")
 		}
-		report, err := r.checkPrior(commit, target, commits, prior)
+		report, err := r.checkPrior(commit, target, commits, before)
 		if err != nil {
 			return nil, fmt.Errorf("check the earlier merge %s: %w", git.Short(commit.ID), err)
 		}
-		prior = append(prior, report)
+		prior, nearest[commit.ID] = append(prior, report), []*merge.Report{report}
 	}
 	return prior, nil
 }
@@ -125,12 +136,6 @@ func (r *run) checkPrior(commit git.Commit, target int, commits []git.Commit, pr
 		return nil, err
 	}
 	in.Trial = target == 0 && commit.ID == r.merge.IncomingTip().Commit && m.Update == nil
-	// The branch's own check traces every citation. Here that matters only to a digest,
-	// which must be the one that the merge had when it was made.
-	report := merge.Recall(in)
-	if len(report.Reviews) > 0 {
-		in.History = r.historyOf(m, set, own, in)
-		report = merge.Recall(in)
-	}
-	return report, nil
+	in.History = r.historyOf(m, set, own, in)
+	return merge.Recall(in), nil
 }
