@@ -119,7 +119,7 @@ func (c *comparison) renamedAndRemoved(base *specgraph.File) bool {
 
 // combineRows merges one file. Bullets that came too late for the other side's
 // release are held out of that, and put under Unreleased afterwards. A count of
-// rows that both sides raised is no conflict, since a repair corrects it.
+// rows that both sides raised is not a conflict, since a repair corrects it.
 func (c *comparison) combineRows(v versions, markerSize int) (combine.Result, error) {
 	docs := [2]*specgraph.Document{v.tips[0].Doc(), v.tips[1].Doc()}
 	req := combine.Request{Ours: docs[0], Theirs: docs[1], OursLabel: c.names[0], TheirsLabel: c.names[1], MarkerSize: markerSize}

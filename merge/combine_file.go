@@ -29,7 +29,7 @@ type FileRequest struct {
 
 // CombineFile merges one file as a check would, following the renames that the
 // file itself shows. Where hunks are left open, the text has markers around them.
-// It fails for a file that does not parse, or is no spec, changelog or index.
+// It fails for a file that does not parse, or is not a spec, changelog or index.
 func CombineFile(req FileRequest) (text string, open []Hunk, err error) {
 	graph := func(text *string) *specgraph.Graph {
 		if text == nil {

@@ -43,7 +43,7 @@ func (c *comparison) origin(s overlap.Side, l specgraph.LinkRef) align.Origin {
 }
 
 // wrote reports whether a link stands in a line, or a cell, that the side added
-// or changed. Respelling its links after the side's own rename is no change.
+// or changed. Respelling its links after the side's own rename is not a change.
 func (c *comparison) wrote(s overlap.Side, l specgraph.LinkRef) bool {
 	if _, ok := c.known[s][l]; ok {
 		return true

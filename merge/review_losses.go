@@ -9,7 +9,7 @@ import (
 	"ah/specgraph"
 )
 
-// A loss is a side's line that the result has wrongly lost or got back. It is no node,
+// A loss is a side's line that the result has wrongly lost or got back. It is not a node,
 // and gets a review apart from the overlaps, whose stored approvals so stay valid.
 type loss struct {
 	why    Why

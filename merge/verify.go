@@ -62,7 +62,7 @@ func verify(fixed repaired, in Input) (out verified) {
 }
 
 // everDefined reports whether the ancestor or a tip defines an id, so that a link
-// to it is no placeholder.
+// to it is not a placeholder.
 func (r *result) everDefined(id string) bool {
 	return slices.ContainsFunc([]*specgraph.Graph{r.base, r.tips[0].To, r.tips[1].To}, func(g *specgraph.Graph) bool {
 		return slices.ContainsFunc(g.Lookup(id), func(n specgraph.Ref) bool { return !n.Node().Type.Minor })

@@ -65,7 +65,7 @@ func (r *result) addedNonSpecs() *nonSpecs {
 	return added
 }
 
-// remainsOf returns the file of the result that is no spec, but was this one.
+// remainsOf returns the file of the result that was this spec, and is not read as one.
 func (r *result) remainsOf(spec *specgraph.File, nonSpecs func() *nonSpecs) *specgraph.File {
 	if f := r.graph.File(spec.Path); f != nil {
 		if f.Doc().Dialect == "" {

@@ -36,7 +36,7 @@ func Infer(from, to *specgraph.Graph, opts Options) *Match {
 		Options: opts, settled: map[specgraph.Ref]bool{},
 	}
 	in.collect()
-	in.believeHints()
+	in.applyHints()
 	in.pairByName()
 	// Files come first: their rows then follow by name, and are not mistaken for
 	// rows that moved to another file.
@@ -122,7 +122,7 @@ func (in *inference) take(files []*specgraph.File, nodes []specgraph.Ref, f *spe
 	return append(files, f), nodes
 }
 
-func (in *inference) believeHints() {
+func (in *inference) applyHints() {
 	for _, hint := range in.Hints {
 		for _, old := range in.From.Lookup(hint.From) {
 			holders := in.To.Lookup(hint.To)

@@ -1,5 +1,5 @@
 // Package approval is a person's recorded decision that two sides' changes may
-// meet: what it covers, how it is stored, and whose counts.
+// overlap: what it covers, how it is stored, and whose counts.
 package approval
 
 import (

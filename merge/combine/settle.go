@@ -31,7 +31,7 @@ func hunksOf(partners []int, now []*block) []hunk {
 	return hunks
 }
 
-// settle merges a stretch in which the sides' changes meet but do not disagree.
+// settle merges a stretch in which the sides' changes touch but do not disagree.
 func (p *pairer) settle(st stretch) ([]piece, bool) {
 	old := st.of[base]
 	var hunks [3][]hunk

@@ -1,4 +1,4 @@
-// Package overlap finds where two sides' changes meet: the ids that each
+// Package overlap finds what both sides' changes affect: the ids that each
 // touched, their radii, and the collisions and overlaps between them. It works
 // on graphs alone.
 package overlap

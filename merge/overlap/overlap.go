@@ -8,7 +8,7 @@ import (
 	"ah/specgraph"
 )
 
-// A Kind says how closely two sides' changes meet.
+// A Kind says how directly both sides' changes affect an id.
 type Kind string
 
 // The kinds, strongest first.

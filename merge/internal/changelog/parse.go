@@ -133,7 +133,7 @@ func (c *file) releasesSince(base *file) []*section {
 func (s *section) end() int { return s.groups[len(s.groups)-1].end }
 
 // version identifies a release, whatever its date or link. It is "" for a
-// section that is no release.
+// section that is not a release.
 func (s *section) version() string {
 	if s.isUnreleased {
 		return ""

@@ -66,7 +66,7 @@ type counter struct {
 	value int64
 }
 
-// maxDigits is below the length of a date such as 20260131, which is no count.
+// maxDigits is below the length of a date such as 20260131, which is not a count.
 const maxDigits = 7
 
 func counterIn(text string) (counter, bool) {

@@ -23,13 +23,13 @@ func Unreleased(t Texts) (Repair, bool) {
 		return Repair{}, false
 	}
 	_, b.late = partition(b.late, slid)
-	mended := result.cut(slid, func(g *group) bool {
+	rest := result.cut(slid, func(g *group) bool {
 		return g.key == "" || slices.ContainsFunc(groupsOf(b.shipped...), func(h *group) bool { return h.key == g.key && len(h.bullets) == 0 })
 	})
 	first := slid[0]
 	from := releases[slices.IndexFunc(releases, func(s *section) bool { return slices.Contains(s.groups, first.group) })]
 	return Repair{
-		Edits: editsBetween(t.Result, b.put(mended)),
+		Edits: editsBetween(t.Result, b.put(rest)),
 		From:  from.title, To: b.title(), At: result.Lines[first.start].Content,
 	}, true
 }
