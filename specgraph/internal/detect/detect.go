@@ -30,7 +30,7 @@ func Series(search series.Search) ([]series.Series, error) {
 	}
 	d := &detector{
 		Search: search, forest: newForest(search),
-		groups: map[string][]*group{}, marks: map[version][]mark{},
+		groups: map[string][]*group{}, pages: map[version]*page{},
 	}
 	dirs, pages := d.startingPoints()
 	d.prefetch(pages)
@@ -58,7 +58,7 @@ type detector struct {
 	series.Search
 	*forest
 	groups map[string][]*group // by folder
-	marks  map[version][]mark
+	pages  map[version]*page
 }
 
 // startingPoints returns the folders whose names, and the Markdown files whose

@@ -112,7 +112,7 @@ func (d *detector) weighProse(g *group) evidence {
 	case padded && most(heads, func(h head) bool { return h.isRecord }):
 		e.family = "in " + path.Dir(g.dir)
 	case most(g.entries, func(n name) bool { return len(n.Digits) > 3 }) && len(g.entries) > 2:
-		return evidence{strength: fixed}
+		return evidence{strength: fixed, family: "in " + path.Dir(g.dir)}
 	default:
 		return evidence{}
 	}
@@ -184,7 +184,7 @@ func spellings(own, prefix string) []string {
 type head struct {
 	spelling  string // what it writes before the number, if that makes it an id
 	isChapter bool   // it calls itself a chapter, a lesson or the like
-	isRecord  bool   // it has a status, or its title starts with a long number
+	isRecord  bool   // it has a status or the sections of a proposal, or its title starts with a long number
 	isTracked bool   // the number is that of its pull request or issue
 }
 
@@ -198,10 +198,11 @@ func readHead(n name, text string) (h head) {
 	const maxLines = 30
 	count := 0
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		if count++; count > maxLines {
-			break
-		}
 		line = strings.TrimSpace(line)
+		h.isRecord = h.isRecord || prose.IsOneOf(strings.Trim(line, "#=* "), "motivation", "decision", "abstract", "alternatives considered")
+		if count++; count > maxLines {
+			continue
+		}
 		h.isRecord = h.isRecord || statusLine.MatchString(line)
 		for start, end := range prose.Digits(line) {
 			if prose.Number(line[start:end]) == n.Number() && prose.EndsNumber(line, end) {

@@ -25,19 +25,19 @@ type source struct {
 func (d *detector) idSeries(pages, cites []string) (found []series.Series) {
 	type place struct{ dir, prefix string }
 	done := map[place]bool{}
-	for _, page := range pages {
-		for _, prefix := range d.prefixesIn(page) {
+	for _, start := range pages {
+		for _, prefix := range d.prefixesIn(start) {
 			isTaken := slices.ContainsFunc(cites, func(cite string) bool { return strings.EqualFold(nameOf(cite), nameOf(prefix)) })
-			if isTaken || done[place{path.Dir(page), prefix}] && !d.isSelfContained(page) {
+			if isTaken || done[place{path.Dir(start), prefix}] && !d.isSelfContained(start) {
 				continue
 			}
-			files := d.filesWith(prefix, page)
+			files := d.filesWith(prefix, start)
 			if done[place{files[0], prefix}] {
 				continue
 			}
 			done[place{files[0], prefix}] = true
 			for _, file := range files {
-				done[place{path.Dir(file), prefix}] = !d.isSelfContained(page)
+				done[place{path.Dir(file), prefix}] = !d.isSelfContained(start)
 			}
 			found = append(found, d.seriesOfSources(prefix, d.sources(prefix, files))...)
 		}
@@ -63,11 +63,7 @@ func (d *detector) isSelfContained(file string) bool {
 // prefixesIn returns the prefixes of the ids that a file has in any tree.
 func (d *detector) prefixesIn(file string) (prefixes []string) {
 	for tree := range d.trees {
-		for _, m := range d.marksOf(tree, file) {
-			if m.isID() && (len(prefixes) == 0 || prefixes[len(prefixes)-1] != m.prefix) {
-				prefixes = append(prefixes, m.prefix)
-			}
-		}
+		prefixes = append(prefixes, d.page(tree, file).prefixes...)
 	}
 	return slices.DeleteFunc(sorted(prefixes), func(prefix string) bool {
 		w := words(prefix)
@@ -75,20 +71,24 @@ func (d *detector) prefixesIn(file string) (prefixes []string) {
 	})
 }
 
-// filesWith returns the files, near page and page itself, that have ids with a prefix.
-func (d *detector) filesWith(prefix, page string) (files []string) {
+func (d *detector) hasPrefix(file, prefix string) bool {
+	return slices.ContainsFunc(d.order, func(tree int) bool { return slices.Contains(d.page(tree, file).prefixes, prefix) })
+}
+
+// filesWith returns the files, near start and start itself, that have ids with a prefix.
+func (d *detector) filesWith(prefix, start string) (files []string) {
 	in := func(dir string) []string {
 		pages := d.pagesIn(dir)
 		d.prefetch(pages)
 		return slices.DeleteFunc(pages, func(file string) bool {
-			return d.isSelfContained(file) != d.isSelfContained(page) || !slices.Contains(d.prefixesIn(file), prefix)
+			return !d.hasPrefix(file, prefix) || d.isSelfContained(file) != d.isSelfContained(start) || d.isRead(file, prefix)
 		})
 	}
-	dir := path.Dir(page)
+	dir := path.Dir(start)
 	switch {
-	case d.isSelfContained(page) && d.Dialect(page) == "adr":
-		return []string{page}
-	case d.isSelfContained(page) || copyFolder.MatchString(path.Base(dir)):
+	case d.isSelfContained(start) && d.Dialect(start) == "adr":
+		return []string{start}
+	case d.isSelfContained(start) || copyFolder.MatchString(path.Base(dir)):
 		return in(dir)
 	}
 	for _, dir := range d.spread(dir, func(dir string) bool { return !copyFolder.MatchString(path.Base(dir)) && len(in(dir)) > 0 }) {

@@ -1,12 +1,10 @@
 package detect
 
 import (
-	"path"
 	"regexp"
 	"strings"
 
 	"ah/specgraph/internal/prose"
-	"ah/specgraph/markdown"
 )
 
 // A form is a way to start a line with an id. Where ids appear in several, the
@@ -59,13 +57,13 @@ const (
 	emphasis = "(?:\\*\\*|__|`)?"
 )
 
-// Each of these captures what leads up to the id, its prefix, its digits and the rest.
+// Each of these captures what leads up to the id, its prefix and its digits.
 var (
-	idHeading    = regexp.MustCompile(`^(#{1,6} +(?:\pL+: +)?` + "(?:\\*\\*|`|\\[)?" + `)(` + idPrefix + `)(\d+)(.*)`)
-	labelHeading = regexp.MustCompile(`^(#{1,6} +)((?:\p{Lu}\pL* ){1,2}|(?:\d{1,2}\.)*)(\d{1,4})(.*)`)
-	idRow        = regexp.MustCompile(`^(\| *` + emphasis + `)(` + idPrefix + `)(\d+)(.*)`)
-	idItem       = regexp.MustCompile(`^([-*+] +(?:\[.\] +)?` + emphasis + `|\*\*)(` + idPrefix + `)(\d+)(.*)`)
-	idAnchor     = regexp.MustCompile(`(<a (?:name|id)=")((?:\d+-)?` + idPrefix + `)(\d+)(")`)
+	idHeading    = regexp.MustCompile(`^(#{1,6} +(?:\pL+: +)?` + "(?:\\*\\*|`|\\[)?" + `)(` + idPrefix + `)(\d+)`)
+	labelHeading = regexp.MustCompile(`^(#{1,6} +)((?:\p{Lu}\pL* ){1,2}|(?:\d{1,2}\.)*)(\d+)`)
+	idRow        = regexp.MustCompile(`^(\| *` + emphasis + `)(` + idPrefix + `)(\d+)`)
+	idItem       = regexp.MustCompile(`^([-*+] +(?:\[.\] +)?` + emphasis + `|\*\*)(` + idPrefix + `)(\d+)`)
+	idAnchor     = regexp.MustCompile(`(<a (?:name|id)=")((?:\d+-)?` + idPrefix + `)(\d+)`)
 
 	// What must follow the id, so that a sentence that starts with one is no definition.
 	rowEnd  = regexp.MustCompile("^" + emphasis + ` *\|`)
@@ -101,7 +99,8 @@ func match(f form, shape *regexp.Regexp, line string) (mark, bool) {
 	if parts == nil {
 		return mark{}, false
 	}
-	lead, rest, end := parts[1], parts[4], ""
+	_, rest, _ := strings.Cut(line, parts[0])
+	lead, end := parts[1], ""
 	m := mark{form: f, prefix: parts[2], digits: parts[3], title: strings.Join(strings.FieldsFunc(strings.ToLower(rest), isPunctuation), " ")}
 	isPartOfMore := !prose.EndsNumber(rest, 0) || prose.At(rest, 0) == '-' && prose.IsAlnum(prose.At(rest, 1))
 	if isPartOfMore || m.number() < 0 {
@@ -118,7 +117,10 @@ func match(f form, shape *regexp.Regexp, line string) (mark, bool) {
 			}
 		}
 	case anchor:
-		lead, end, m.title = "{*}"+lead, rest, line
+		if !strings.HasPrefix(rest, `"`) {
+			return mark{}, false
+		}
+		lead, end, m.title = "{*}"+lead, `"`, line
 	case row:
 		if end = strings.ReplaceAll(rowEnd.FindString(rest), " ", ""); end == "" {
 			return mark{}, false
@@ -147,88 +149,4 @@ func match(f form, shape *regexp.Regexp, line string) (mark, bool) {
 
 func isPunctuation(r rune) bool {
 	return r < 0x80 && !prose.IsAlnum(byte(r)) || r == '–' || r == '—'
-}
-
-// A version is the content of a file, by its blob's id or else by its tree.
-type version struct {
-	file, id string
-	tree     int
-}
-
-// marksOf returns the marks of a file in a tree. A file that trees share is read once.
-func (d *detector) marksOf(tree int, file string) []mark {
-	key := version{file: file, id: d.contentID(tree, file)}
-	if key.id == "" {
-		key.tree = tree
-	}
-	marks, known := d.marks[key]
-	if !known {
-		marks = d.scan(file, d.read(tree, file))
-		d.marks[key] = marks
-	}
-	return marks
-}
-
-// scan returns the marks of a text that are outside its fences and comments.
-func (d *detector) scan(file, text string) (marks []mark) {
-	readsLabels := len(d.trees) > 1 || isLog(file)
-	own, isNumbered := parseName(path.Base(file), false)
-	if isIndex(path.Base(file)) {
-		own, isNumbered = parseName(path.Base(path.Dir(file)), true)
-	}
-	parse := func(line string) (mark, bool) {
-		m, ok := parseMark(strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")))
-		isOwnTitle := ok && isNumbered && strings.HasPrefix(m.pattern, "# ") && m.number() == own.Number()
-		return m, ok && !isOwnTitle && (readsLabels || m.isID())
-	}
-	hasMark := false
-	for line := range strings.Lines(text) {
-		if _, hasMark = parse(line); hasMark {
-			break
-		}
-	}
-	if !hasMark { // as in most files, which spares parsing them
-		return nil
-	}
-
-	md := markdown.Parse(text)
-	block, columns, previous := 0, "", ""
-	mentionLevel, nextHeading := 0, 0 // the level of the open heading that announces citations
-	for i, l := range md.Lines {
-		line := l.Span.In(md.Text)
-		m, ok := parse(line)
-		if nextHeading < len(md.Headings) && md.Headings[nextHeading].Line == i {
-			h := md.Headings[nextHeading]
-			nextHeading, block = nextHeading+1, block+1
-			if h.Level <= mentionLevel {
-				mentionLevel = 0
-			}
-			if mentionLevel == 0 && !ok && announcesMentions(h.Title.In(md.Text)) {
-				mentionLevel = h.Level
-			}
-		}
-		if l.Kind == markdown.Prose && strings.Contains(line, "|") && markdown.IsDelimiter(strings.TrimSpace(line)) {
-			block, columns = block+1, strings.Join(words(previous), " ")
-		}
-		previous = line
-		if !ok || l.Kind != markdown.Prose && l.Kind != markdown.Item && l.Kind != markdown.HeadingLine {
-			continue
-		}
-		m.isMention = mentionLevel > 0
-		if m.form != heading {
-			m.block = block
-		}
-		if m.form == row {
-			m.columns = columns
-		}
-		marks = append(marks, m)
-	}
-	return marks
-}
-
-// announcesMentions reports whether a title or a file's name is that of a list of
-// citations, such as "Requirements coverage". In "Report export", the word is a topic.
-func announcesMentions(title string) bool {
-	w := words(title)
-	return len(w) > 0 && (mentionWords.has(w[len(w)-1]) || prose.IsOneOf(w[0], "coverage", "traceability"))
 }

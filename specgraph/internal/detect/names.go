@@ -37,6 +37,7 @@ func parseName(base string, isDir bool) (name, bool) {
 	case start == end || start > maxPrefix || !prose.EndsNumber(base, end):
 	case n.Rest != "" && strings.IndexByte("-_ .", n.Rest[0]) < 0:
 	case n.Number() <= 0 || n.IsDate():
+	case n.isProse() && n.Prefix == n.word() && n.Prefix != "" && len(n.Digits) == 1: // one word, as "mp3" is
 	case len(n.Digits) < 3 && secondNumber.MatchString(n.Rest):
 	case n.isProse():
 		return n, true

@@ -204,7 +204,8 @@ func seriesOfGroups(groups []*group) (series.Series, bool) {
 	if 2*doubted >= entries || !all.isDense() {
 		s.OnClash = series.Warn
 	}
-	return s, entries > 1 && areFew(repeats, entries)
+	isCounted := len(all) > 1 || groups[0].entries[0].isPadded()
+	return s, entries > 1 && isCounted && areFew(repeats, entries)
 }
 
 // commonFolder returns the folder above all the groups or, if that is the root, the first group's own.

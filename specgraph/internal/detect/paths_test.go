@@ -16,6 +16,10 @@ func TestFilesAndFoldersThatAreIDs(t *testing.T) {
 		{name: "task", target: numbered("todo/task-<n> - @.md", plain, 1, 2), want: want("renumber todo/task-{n} *.md; cite task-{n}")},
 		{name: "record folder", target: numbered("decisions/<nn>_@.adoc", "= @\n", 1, 2), want: want("renumber decisions/{n}_*.adoc; cite ADR-{n}, ADR {n}")},
 		{name: "design folder", target: numbered("design/<nnn>-@.md", plain, 1, 2), want: want("renumber design/{n}-*.md")},
+		{
+			name: "folders by status", target: numbered("accepted/<nnnn>-@.md", "# @\n\n## Motivation\n", 1, 9).and(numbered("done/<nnnn>-@.md", "Motivation\n", 3, 5, 7)),
+			want: want("renumber accepted/{n}-*.md, done/{n}-*.md"),
+		},
 		{name: "status", target: numbered("log/<nnn>-@.md", "# @\n\n**Status:** open\n", 1, 2), want: want("renumber log/{n}-*.md")},
 		{
 			name: "cited by the index", target: numbered("log/<nnn>-@.md", plain, 1, 2).and(files{"log/README.md": "[HD-001](001-boatb.md)\n"}),
@@ -68,6 +72,8 @@ func TestNumbersThatAreNoSeries(t *testing.T) {
 		{name: "stories of epics", target: numbered("proposals/<n>-1-@.md", plain, 1, 2, 3)},
 		{name: "placeholders", target: files{"rfcs/0000-a.md": "", "rfcs/0000-b.md": "", "rfcs/NNNN-c.md": ""}},
 		{name: "too large to count", target: files{"rfcs/099999999999-a.md": "", "rfcs/099999999998-b.md": ""}},
+		{name: "a word with a digit", target: files{"docs/mp3-names.md": "# MP3 names\n", "docs/mp3-tags.md": "# MP3 tags\n", "docs/mp4.md": "# MP4\n"}},
+		{name: "one number for a topic", target: files{"docs/ISA-95-a.md": "", "docs/ISA-95-b.md": ""}},
 		{name: "images", target: numbered("rfcs/<nnnn>-@.png", "", 1, 2, 3)},
 		{name: "scripts in order", target: numbered("setup/<nn>-@.sh", "", 1, 2, 3)},
 		{name: "several files a number", target: numbered("tasks/<nnn>-@.md", "", 1, 2, 3).and(numbered("tasks/<nnn>-brief.md", "", 1, 2, 3))},

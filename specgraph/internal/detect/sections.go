@@ -20,10 +20,14 @@ func isLog(file string) bool {
 // that number the parts of one page. A writer may repeat such a label on purpose,
 // so outside a log they are a series only once a merge makes two of them meet.
 func (d *detector) sectionSeries(pages []string) (found []series.Series) {
-	for _, page := range pages {
+	for _, file := range pages {
+		differs := func(tree int) bool { return !slices.Equal(d.page(tree, file).labels, d.page(0, file).labels) }
+		if !isLog(file) && (len(d.trees) == 1 || !slices.ContainsFunc(d.order, differs)) {
+			continue
+		}
 		lists := map[string][][]mark{} // by pattern and tree
 		for tree := range d.trees {
-			for _, m := range d.marksOf(tree, page) {
+			for _, m := range d.marksOf(tree, file) {
 				if m.isID() || m.isMention {
 					continue
 				}
@@ -34,7 +38,7 @@ func (d *detector) sectionSeries(pages []string) (found []series.Series) {
 			}
 		}
 		for _, pattern := range slices.Sorted(maps.Keys(lists)) {
-			if s, ok := d.seriesOfLabels(page, lists[pattern]); ok {
+			if s, ok := d.seriesOfLabels(file, lists[pattern]); ok {
 				found = append(found, s)
 			}
 		}
@@ -42,16 +46,16 @@ func (d *detector) sectionSeries(pages []string) (found []series.Series) {
 	return found
 }
 
-func (d *detector) seriesOfLabels(page string, lists [][]mark) (series.Series, bool) {
+func (d *detector) seriesOfLabels(file string, lists [][]mark) (series.Series, bool) {
 	all := slices.Concat(lists...)
 	first, w := all[0], words(all[0].prefix)
 	isVersion := len(w) == 0 && slices.ContainsFunc(all, func(m mark) bool { return m.title == "" || m.title[0] <= '9' })
-	if isVersion || measureWords.hasAny(w) || standardWords.hasAny(w) || d.isRead(page, first.prefix) {
+	if isVersion || measureWords.hasAny(w) || standardWords.hasAny(w) || d.isRead(file, first.prefix) {
 		return series.Series{}, false
 	}
 	s := series.Series{
-		Name: page, Files: []string{quote(page)}, Line: []string{first.pattern}, Scope: series.File, OnClash: series.Renumber,
-		Consecutive: len(w) == 0 && !isLog(page),
+		Name: file, Files: []string{quote(file)}, Line: []string{first.pattern}, Scope: series.File, OnClash: series.Renumber,
+		Consecutive: len(w) == 0 && !isLog(file),
 	}
 	if len(w) > 0 {
 		s.Name, s.Cite = nameOf(first.prefix), []string{first.prefix + "{n}"}
@@ -59,13 +63,13 @@ func (d *detector) seriesOfLabels(page string, lists [][]mark) (series.Series, b
 		s.Cite = []string{"Section " + first.prefix + "{n}", "section " + first.prefix + "{n}", "§" + first.prefix + "{n}"}
 	}
 	target := lists[d.Target]
-	isLogOfRecords := isLog(page) && first.form == heading && (first.prefix == "" || recordWords.hasAny(w)) &&
+	isLogOfRecords := isLog(file) && first.form == heading && (first.prefix == "" || recordWords.hasAny(w)) &&
 		len(target) > 1 && numbersOf(target).isDense() && !strings.HasPrefix(first.pattern, "####")
 	isSubsection := len(w) == 0 && first.prefix != ""
 	switch {
-	case isSubsection && len(lists[0]) == 0 && !d.hasSection(page, first.prefix):
+	case isSubsection && len(lists[0]) == 0 && !d.hasSection(file, first.prefix):
 		// Both sides added the section itself, and that is what clashes.
-	case isLogOfRecords && d.matchesOnlyEntries(page, s.Line), bothSidesAdded(lists):
+	case isLogOfRecords && d.matchesOnlyEntries(file, s.Line), bothSidesAdded(lists):
 		return s, true
 	case repeatsLast(target, lists):
 		s.OnClash = series.Warn
@@ -75,8 +79,8 @@ func (d *detector) seriesOfLabels(page string, lists [][]mark) (series.Series, b
 }
 
 // hasSection reports whether the ancestor's page has the section with a number such as "5.2.".
-func (d *detector) hasSection(page, number string) bool {
-	return slices.ContainsFunc(d.marksOf(0, page), func(m mark) bool { return m.prefix+m.digits+"." == number })
+func (d *detector) hasSection(file, number string) bool {
+	return slices.ContainsFunc(d.marksOf(0, file), func(m mark) bool { return m.prefix+m.digits+"." == number })
 }
 
 // counts reports whether some marks are numbered from the start, with no repeat and few gaps.

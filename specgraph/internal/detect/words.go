@@ -44,10 +44,10 @@ var (
 	recordWords = newWordSet("adr rfc rfd dr decision record proposal enhancement requirement req spec feature task ticket story bug issue")
 	// orderWords give the number after them a place in a course or a book.
 	orderWords = newWordSet(`appendix book challenge chapter ch chap class demo episode ep example exercise ex fig figure
-		homework hw lab lecture lesson level listing module page part phase problem question round section session slide
+		homework hw lab lecture lesson listing module page part phase problem question round section session slide
 		stage step table tip topic tutorial unit volume vol`)
 	// measureWords make the number after them a date, a version or a rank, which cannot be changed.
-	measureWords = newWordSet(`day week month year sprint quarter fy version v release rc priority p tier top
+	measureWords = newWordSet(`day week month year sprint quarter fy version v release rc priority p level tier top
 		january february march april may june july august september october november december
 		jan feb mar apr jun jul aug sep oct nov dec`)
 	// trackerWords make the number after them one that a tracker gave out.

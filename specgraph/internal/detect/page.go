@@ -1,0 +1,115 @@
+package detect
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"ah/specgraph/internal/prose"
+	"ah/specgraph/markdown"
+)
+
+// A page is one version of a Markdown file.
+type page struct {
+	// prefixes and labels come from the lines alone, so some may be in fences. They
+	// spare parsing the many files that have nothing to do with a series.
+	prefixes []string // of its ids
+	labels   []string // the starts of its other marks
+
+	isParsed bool
+	marks    []mark
+}
+
+// A version is the content of a file, by its blob's id or else by its tree.
+type version struct {
+	file, id string
+	tree     int
+}
+
+// page returns a file as a tree has it. One that trees share is read once.
+func (d *detector) page(tree int, file string) *page {
+	key := version{file: file, id: d.contentID(tree, file)}
+	if key.id == "" {
+		key.tree = tree
+	}
+	if d.pages[key] == nil {
+		p, parse := &page{}, markParser(file)
+		for line := range strings.Lines(d.read(tree, file)) {
+			switch m, ok := parse(line); {
+			case !ok:
+			case !m.isID():
+				p.labels = append(p.labels, m.pattern+m.digits)
+			case !slices.Contains(p.prefixes, m.prefix):
+				p.prefixes = append(p.prefixes, strings.Clone(m.prefix))
+			}
+		}
+		d.pages[key] = p
+	}
+	return d.pages[key]
+}
+
+// marksOf returns the marks of a file in a tree.
+func (d *detector) marksOf(tree int, file string) []mark {
+	p := d.page(tree, file)
+	if !p.isParsed && len(p.prefixes)+len(p.labels) > 0 {
+		p.marks, p.isParsed = scan(file, d.read(tree, file)), true
+	}
+	return p.marks
+}
+
+// markParser returns a reader of a file's lines that passes over the title of a numbered file.
+func markParser(file string) func(line string) (mark, bool) {
+	own, isNumbered := parseName(path.Base(file), false)
+	if isIndex(path.Base(file)) {
+		own, isNumbered = parseName(path.Base(path.Dir(file)), true)
+	}
+	return func(line string) (mark, bool) {
+		m, ok := parseMark(strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")))
+		isOwnTitle := isNumbered && strings.HasPrefix(m.pattern, "# ") && m.number() == own.Number()
+		return m, ok && !isOwnTitle
+	}
+}
+
+// scan returns the marks of a text that are outside its fences and comments.
+func scan(file, text string) (marks []mark) {
+	md, parse := markdown.Parse(text), markParser(file)
+	block, columns, previous := 0, "", ""
+	mentionLevel, nextHeading := 0, 0 // the level of the open heading that announces citations
+	for i, l := range md.Lines {
+		line := l.Span.In(md.Text)
+		m, ok := parse(line)
+		if nextHeading < len(md.Headings) && md.Headings[nextHeading].Line == i {
+			h := md.Headings[nextHeading]
+			nextHeading, block = nextHeading+1, block+1
+			if h.Level <= mentionLevel {
+				mentionLevel = 0
+			}
+			if mentionLevel == 0 && !ok && announcesMentions(h.Title.In(md.Text)) {
+				mentionLevel = h.Level
+			}
+		}
+		if l.Kind == markdown.Prose && strings.Contains(line, "|") && markdown.IsDelimiter(strings.TrimSpace(line)) {
+			block, columns = block+1, strings.Join(words(previous), " ")
+		}
+		previous = line
+		if !ok || l.Kind != markdown.Prose && l.Kind != markdown.Item && l.Kind != markdown.HeadingLine {
+			continue
+		}
+		m.isMention = mentionLevel > 0
+		if m.form != heading {
+			m.block = block
+		}
+		if m.form == row {
+			m.columns = columns
+		}
+		marks = append(marks, m)
+	}
+	return marks
+}
+
+// announcesMentions reports whether a title or a file's name is that of a list of
+// citations, such as "Requirements coverage". In "Report export", the word is a topic.
+func announcesMentions(title string) bool {
+	w := words(title)
+	return len(w) > 0 && (mentionWords.has(w[len(w)-1]) || prose.IsOneOf(w[0], "coverage", "traceability"))
+}
