@@ -21,16 +21,21 @@ func (a *app) probeCommand() *cobra.Command {
 the default branch and the local branches whose merge would still change it.
 A single branch is paired with the default branch.
 
+A number that both branches of a pair took is listed beside the pair's verdict.
+A --budget is spent on the pairs that change specs first.
+
 It sees committed work only, and changes nothing. A pair that cannot be probed
 is reported as "unavailable", and the others are still checked.
 
 It exits 0 only if every pair is "merged".`,
 		Example: `  ah merge probe                       every unmerged local branch
   ah merge probe --remote origin       every unmerged branch on origin
+  ah merge probe --specs-only          only the branches that change specs
+  ah merge probe --against-default     each branch with the default branch alone
   ah merge probe --recheck probe.json  does a saved --json result still hold?`,
 		PreRunE: func(cmd *cobra.Command, args []string) error {
-			if req.Recheck != "" && (len(args) > 0 || req.Remote != "") {
-				return aherr.New(aherr.Usage, "--recheck takes the branches from its file, so it cannot be used with BRANCH or --remote")
+			if req.Recheck != "" && (len(args) > 0 || req.Remote != "" || req.SpecsOnly || req.AgainstDefault) {
+				return aherr.New(aherr.Usage, "--recheck takes the branches from its file, so it cannot be used with BRANCH, --remote, --specs-only or --against-default")
 			}
 			if req.Timeout < 0 {
 				return aherr.New(aherr.Usage, "--timeout is negative")
@@ -50,6 +55,8 @@ It exits 0 only if every pair is "merged".`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&req.Remote, "remote", "", "take the branches of the remote with this `name`, as last fetched")
+	flags.BoolVar(&req.SpecsOnly, "specs-only", false, "leave out the branches that change no spec")
+	flags.BoolVar(&req.AgainstDefault, "against-default", false, "pair each branch with the default branch alone")
 	flags.StringVar(&req.Recheck, "recheck", "", "repeat the probe that --json saved in this `file`")
 	flags.DurationVar(&req.Timeout, "timeout", 2*time.Minute, "give up on a pair after this `time`; 0 for never")
 	flags.Var(&req.Budget, "budget", "stop after this `limit`: a time such as 90s, or a number of pairs")

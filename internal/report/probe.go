@@ -48,26 +48,25 @@ func severity(v merge.Verdict) int {
 }
 
 // matrix prints the lower triangle: a row for each branch, and in it a sign for
-// each one before. A row ends with its name, so no name widens the others.
+// each one before that it was paired with. A row ends with its name, so no name
+// widens the others.
 func (p *Printer) matrix(res *probe.Result) {
 	if len(res.Pairs) == 0 {
 		return
 	}
-	verdicts := map[[2]string]merge.Verdict{}
+	pairs := map[[2]string]probe.Pair{}
 	for _, pair := range res.Pairs {
-		verdicts[[2]string{pair.A, pair.B}] = pair.Verdict
+		pairs[[2]string{pair.A, pair.B}] = pair
 	}
 	p.Linef("")
 	for row, b := range res.Branches {
 		var line []any
 		for _, a := range res.Branches[:row] {
-			sign := Faint(" ")
-			if v, ok := verdicts[[2]string{a, b}]; ok {
-				sign = inColourOf(v, cells[severity(v)].sign)
+			if pair, ok := pairs[[2]string{a, b}]; ok {
+				line = append(line, sign(pair))
 			}
-			line = append(line, sign)
 		}
-		p.Linef("  "+strings.Repeat("%s  ", row)+"%s", append(line, Strong(b))...)
+		p.Linef("  "+strings.Repeat("%s ", len(line))+"%s", append(line, Strong(b))...)
 	}
 	var legend []string
 	for _, c := range cells {
@@ -75,18 +74,42 @@ func (p *Printer) matrix(res *probe.Result) {
 			legend = append(legend, fmt.Sprint(c.sign, " ", c.verdict))
 		}
 	}
+	if slices.ContainsFunc(res.Pairs, hasClash) {
+		legend = append(legend, "! a number taken twice")
+	}
 	p.Linef("\n  %s", Faint(strings.Join(legend, "   ")))
 }
 
+func hasClash(pair probe.Pair) bool { return len(pair.Clashes) > 0 }
+
+// sign returns a pair's two characters in the matrix.
+func sign(pair probe.Pair) Styled {
+	mark := " "
+	if hasClash(pair) {
+		mark = "!"
+	}
+	return inColourOf(pair.Verdict, cells[severity(pair.Verdict)].sign+mark)
+}
+
+// reasons lists the pairs with a clash first, or conflicts in source code would bury them.
 func (p *Printer) reasons(pairs []probe.Pair) {
-	const maxPairs = 20
-	failed := slices.DeleteFunc(slices.Clone(pairs), func(pair probe.Pair) bool { return !didNotPass(pair) })
-	slices.SortStableFunc(failed, func(a, b probe.Pair) int { return cmp.Compare(severity(a.Verdict), severity(b.Verdict)) })
+	const maxPairs, maxClashes = 20, 3
+	failed := slices.DeleteFunc(slices.Clone(pairs), func(pair probe.Pair) bool { return !didNotPass(pair) && !hasClash(pair) })
+	slices.SortStableFunc(failed, func(a, b probe.Pair) int {
+		return cmp.Or(cmp.Compare(min(len(b.Clashes), 1), min(len(a.Clashes), 1)), cmp.Compare(severity(a.Verdict), severity(b.Verdict)))
+	})
 	if len(failed) > 0 {
 		p.Linef("")
 	}
 	for pair := range Cut(p, failed, maxPairs, "", "pairs") {
 		p.Prosef("%s + %s: %s: %s", Strong(pair.A), Strong(pair.B), inColourOf(pair.Verdict, string(pair.Verdict)), pair.Reason)
+		for clash := range Cut(p, pair.Clashes, maxClashes, "  ", "clashes") {
+			if clash.A == clash.B {
+				p.Prosef("  both added %s", clash.A)
+			} else {
+				p.Prosef("  %s and %s both have the number %d", clash.A, clash.B, clash.Number)
+			}
+		}
 	}
 }
 

@@ -35,6 +35,8 @@ func (b *Budget) String() string { return b.text }
 // Type names the flag's value in its help.
 func (*Budget) Type() string { return "limit" }
 
+func (b *Budget) isSet() bool { return b.text != "" }
+
 func (b *Budget) usedUp() error { return fmt.Errorf("the --budget of %s is used up", b.text) }
 
 // start returns a context that ends when the time is used up.

@@ -16,10 +16,15 @@ func (p *prober) chosenPairs() ([][2]selection.Tip, error) {
 		for _, b := range tips[i+1:] {
 			pairs = append(pairs, [2]selection.Tip{a, b})
 		}
+		if p.req.AgainstDefault {
+			break
+		}
 	}
 	return pairs, err
 }
 
+// chosen returns the branches to pair, led by the default branch unless the user
+// named a whole set.
 func (p *prober) chosen() ([]selection.Tip, error) {
 	branches, err := p.repo.Branches(p.ctx, p.req.Remote)
 	if err != nil {
@@ -31,14 +36,11 @@ func (p *prober) chosen() ([]selection.Tip, error) {
 			Hint(aherr.Command("git", "fetch", "--", p.req.Remote), "if it is one of them, fetch its branches")
 	}
 	tips, err := p.named(branches)
-	if err != nil || len(tips) > 1 {
+	isWholeSet := len(tips) > 1 && !p.req.AgainstDefault
+	if err != nil || isWholeSet && !p.req.SpecsOnly {
 		return tips, err
 	}
-	def, err := p.repo.DefaultBranch(p.ctx)
-	if err != nil {
-		return nil, err
-	}
-	target, err := p.target(def, branches)
+	target, err := p.target()
 	if err != nil {
 		return nil, err
 	}
@@ -48,10 +50,20 @@ func (p *prober) chosen() ([]selection.Tip, error) {
 	}
 	if len(tips) == 0 {
 		for _, b := range branches {
-			if b.Ref != target.Ref && p.wouldChange(target, b) {
-				tips = append(tips, selection.TipOf(b))
-			}
+			tips = append(tips, selection.TipOf(b))
 		}
+	}
+	tips = slices.DeleteFunc(tips, func(tip selection.Tip) bool {
+		switch {
+		case tip.Ref == target.Ref:
+			return !isWholeSet
+		case p.req.SpecsOnly && !p.changesSpecs(target.Commit, tip.Commit):
+			return true
+		}
+		return len(p.req.Branches) == 0 && !p.wouldChange(target.Commit, tip.Commit)
+	})
+	if isWholeSet {
+		return tips, nil
 	}
 	return append([]selection.Tip{selection.TipOf(target)}, tips...), nil
 }
@@ -84,8 +96,16 @@ func (p *prober) resolve(name string) (selection.Tip, error) {
 
 // target returns the default branch to merge the others into: the remote's if a
 // remote was requested, else the local one unless it lacks upstream commits.
-func (p *prober) target(def git.DefaultBranch, branches []git.Branch) (git.Branch, error) {
+func (p *prober) target() (git.Branch, error) {
+	def, err := p.namer.DefaultBranch()
+	if err != nil {
+		return git.Branch{}, err
+	}
 	if p.req.Remote != "" {
+		branches, err := p.repo.Branches(p.ctx, p.req.Remote)
+		if err != nil {
+			return git.Branch{}, err
+		}
 		if i := slices.IndexFunc(branches, func(b git.Branch) bool { return b.Name == p.req.Remote+"/"+def.Name }); i >= 0 {
 			return branches[i], nil
 		}
@@ -102,18 +122,18 @@ func (p *prober) target(def git.DefaultBranch, branches []git.Branch) (git.Branc
 // wouldChange reports whether merging a branch would change the target. A
 // squash-merged branch would not. If that cannot be determined it reports true, so
 // that the branch's pairs report the cause.
-func (p *prober) wouldChange(target, b git.Branch) bool {
+func (p *prober) wouldChange(target, tip git.OID) bool {
 	// No time limit applies here: a short one would make long-merged branches look unmerged.
-	bases, err := p.repo.MergeBases(p.ctx, target.Commit, b.Commit)
-	if err != nil || slices.Contains(bases, b.Commit) {
+	bases, err := p.repo.MergeBases(p.ctx, target, tip)
+	if err != nil || slices.Contains(bases, tip) {
 		return err != nil
 	}
 	ctx, stop := p.pairContext()
 	defer stop()
-	before, err := p.repo.Commit(ctx, target.Commit)
+	before, err := p.repo.Commit(ctx, target)
 	if err != nil {
 		return true
 	}
-	after, err := p.repo.Merge(ctx, git.MergeRequest{Ours: target.Commit, Theirs: b.Commit})
+	after, err := p.repo.Merge(ctx, git.MergeRequest{Ours: target, Theirs: tip})
 	return err != nil || after.Tree != before.Tree || len(after.Conflicts) > 0
 }

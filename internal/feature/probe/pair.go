@@ -17,6 +17,8 @@ import (
 	"ah/internal/infra/crash"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
+	"ah/internal/report/phrase"
+	"ah/merge"
 )
 
 // A prober checks pairs with one checker, so that each spec is parsed once.
@@ -27,6 +29,8 @@ type prober struct {
 	req         Request
 	// namer resolves names, and is not limited by the budget.
 	namer *check.Checker
+	// specChanges caches changesSpecs, by commit.
+	specChanges map[git.OID]bool
 
 	mu     sync.Mutex
 	shared *check.Checker
@@ -34,7 +38,7 @@ type prober struct {
 
 func newProber(ctx context.Context, repo *git.Repo, req Request) (*prober, context.CancelFunc) {
 	budget, stop := req.Budget.start(ctx)
-	return &prober{ctx: ctx, budget: budget, repo: repo, req: req, namer: check.New(ctx, repo, load.Options{})}, stop
+	return &prober{ctx: ctx, budget: budget, repo: repo, req: req, namer: check.New(ctx, repo, load.Options{NoCache: true}), specChanges: map[git.OID]bool{}}, stop
 }
 
 // checker returns the shared checker, replacing it if a failure has made its store unusable.
@@ -52,15 +56,15 @@ func (p *prober) probeAll(pairs [][2]selection.Tip) []Pair {
 	var group errgroup.Group
 	var done atomic.Int64
 	group.SetLimit(runtime.GOMAXPROCS(0) + 1) // one more keeps the cores busy while a pair waits for git to start
-	for i, tips := range pairs {
+	for n, i := range p.specsFirst(pairs) {
 		group.Go(func() error {
-			results[i] = p.probe(i, tips[0], tips[1])
+			results[i] = p.probe(n, pairs[i][0], pairs[i][1])
 			if p.req.Progress != nil {
 				p.req.Progress(int(done.Add(1)), len(pairs))
 			}
 			return nil
 		})
-		if i == 0 {
+		if n == 0 {
 			_ = group.Wait() // the first pair parses what all of them share
 		}
 	}
@@ -79,7 +83,7 @@ func (p *prober) pairContext() (context.Context, context.CancelFunc) {
 
 // probe returns the nth pair, from 0.
 func (p *prober) probe(n int, a, b selection.Tip) Pair {
-	pair := Pair{A: a.Name, B: b.Name, ACommit: a.Commit, BCommit: b.Commit, Textual: TextUnavailable, ConflictedPaths: []string{}}
+	pair := Pair{A: a.Name, B: b.Name, ACommit: a.Commit, BCommit: b.Commit, Textual: TextUnavailable, ConflictedPaths: []string{}, Clashes: []Clash{}}
 	ctx, stop := p.pairContext()
 	defer stop()
 	err := errors.Join(ctx.Err(), p.req.Budget.allows(n))
@@ -124,8 +128,13 @@ func (p *prober) fill(ctx context.Context, pair *Pair, checker *check.Checker, a
 		}
 	}
 	res, err := checker.Judge(check.Request{Into: a.Name, Theirs: b.Name, ConfigFile: p.req.ConfigFile, Committed: true, NoAdvice: true, AnyNumbers: true}, m)
-	if err == nil {
-		pair.Verdict, pair.Reason, pair.warnings = res.Verdict, advice.Summary(res), res.Warnings
+	if err != nil {
+		return err
 	}
-	return err
+	pair.Verdict, pair.Reason, pair.warnings, pair.Clashes = res.Verdict, advice.Summary(res), res.Warnings, clashes(res.Graphs)
+	if res.Verdict == merge.NeedsApply && len(pair.Clashes) > 0 {
+		// The summary would name a new number, which a probe does not choose with care.
+		pair.Reason = "both branches took the same number (" + phrase.Count(len(res.Repairs), "repair") + " in all)"
+	}
+	return checker.Store.Err()
 }

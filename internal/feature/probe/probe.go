@@ -22,6 +22,10 @@ type Request struct {
 	Branches []string
 	// Remote, if set, is where the branches are looked for.
 	Remote string
+	// SpecsOnly leaves out the branches that change no spec.
+	SpecsOnly bool
+	// AgainstDefault pairs each branch with the default branch, and with no other.
+	AgainstDefault bool
 	// Recheck is the file of a saved result, whose pairs are probed again.
 	Recheck string
 
@@ -50,6 +54,8 @@ type Result struct {
 	// Recheck compares the pairs with the saved ones, if there were any.
 	Recheck  *Recheck `json:"recheck,omitempty"`
 	Warnings []string `json:"-"`
+
+	specsOnly bool
 }
 
 // A Pair is the merge of B into A.
@@ -67,6 +73,7 @@ type Pair struct {
 
 	Verdict merge.Verdict `json:"verdict"`
 	Reason  string        `json:"reason"`
+	Clashes []Clash       `json:"clashes"`
 
 	warnings []string
 }
@@ -86,7 +93,7 @@ const (
 func Run(ctx context.Context, repo *git.Repo, req Request) (*Result, error) {
 	p, stop := newProber(ctx, repo, req)
 	defer stop()
-	res := &Result{Version: formatVersion, GitVersion: repo.Version(), Branches: []string{}, ConfigFile: req.ConfigFile}
+	res := &Result{Version: formatVersion, GitVersion: repo.Version(), Branches: []string{}, ConfigFile: req.ConfigFile, specsOnly: req.SpecsOnly}
 	if req.ConfigFile != "" {
 		if _, err := config.Load(req.ConfigFile); err != nil {
 			return nil, err
@@ -112,16 +119,16 @@ func Run(ctx context.Context, repo *git.Repo, req Request) (*Result, error) {
 	if res.MergeConfigDigest, err = configDigest(ctx, repo, commits); err != nil {
 		return nil, err
 	}
-	var beside sync.WaitGroup
+	var background sync.WaitGroup
 	var dirty []string
-	beside.Go(func() { dirty = warnOfDirt(ctx, repo) })
+	background.Go(func() { dirty = dirtyWorktreeWarnings(ctx, repo) })
 	if len(pairs) > 2 { // it takes two processes
 		limited, stop := p.pairContext()
 		repo.Survey(limited, commits)
 		stop()
 	}
 	res.Pairs = p.probeAll(pairs)
-	if beside.Wait(); ctx.Err() != nil {
+	if background.Wait(); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if saved != nil {
@@ -145,7 +152,7 @@ func tipsOf(pairs [][2]selection.Tip) []selection.Tip {
 	return tips
 }
 
-func warnOfDirt(ctx context.Context, repo *git.Repo) (warnings []string) {
+func dirtyWorktreeWarnings(ctx context.Context, repo *git.Repo) (warnings []string) {
 	dirty, err := repo.DirtyWorktrees(ctx)
 	for _, dir := range dirty {
 		warnings = append(warnings, fmt.Sprintf("the worktree %s is dirty: a probe sees committed work only, and not what is uncommitted there", dir))

@@ -46,10 +46,10 @@ const (
 	Reproduced     Status = "reproduced"
 )
 
-var byGravity = []Status{TreeDiffers, ConfigChanged, VerdictDiffers, NotCompared, Reproduced}
+var bySeriousness = []Status{TreeDiffers, ConfigChanged, VerdictDiffers, NotCompared, Reproduced}
 
-func graver(a, b Status) Status {
-	return byGravity[min(slices.Index(byGravity, a), slices.Index(byGravity, b))]
+func moreSerious(a, b Status) Status {
+	return bySeriousness[min(slices.Index(bySeriousness, a), slices.Index(bySeriousness, b))]
 }
 
 func compare(saved, now *Result) *Recheck {
@@ -74,7 +74,7 @@ func compare(saved, now *Result) *Recheck {
 		case was.Verdict != is.Verdict:
 			status = VerdictDiffers
 		}
-		r.Status = graver(r.Status, status)
+		r.Status = moreSerious(r.Status, status)
 		r.Pairs = append(r.Pairs, Rechecked{was.A, was.B, status, was.Tree, was.Verdict})
 	}
 	return r

@@ -14,14 +14,22 @@ import (
 
 // Summary describes the probe's result in one clause.
 func (r *Result) Summary() string {
+	if len(r.Pairs) == 0 && r.specsOnly {
+		return "too few unmerged branches change specs, so there is no pair to check"
+	}
 	if len(r.Pairs) == 0 {
 		return "no branch would change the default branch, so there is no pair to check"
 	}
 	count := map[merge.Verdict]int{}
+	clashing := 0
 	for _, pair := range r.Pairs {
 		count[pair.Verdict]++
+		clashing += min(len(pair.Clashes), 1)
 	}
 	text := fmt.Sprintf("%d of %s passed", count[merge.Merged], phrase.Count(len(r.Pairs), "pair"))
+	if clashing > 0 {
+		text += fmt.Sprintf("; in %d both branches took the same number", clashing)
+	}
 	if n := count[check.Unavailable]; n > 0 {
 		text += fmt.Sprintf("; %d could not be probed", n)
 	}
@@ -62,6 +70,9 @@ func (r *Result) Failure() *aherr.Error {
 		return r.recheckFailure()
 	}
 	checked := slices.IndexFunc(r.Pairs, func(p Pair) bool { return p.Verdict != merge.Merged && p.Verdict != check.Unavailable })
+	if clashing := slices.IndexFunc(r.Pairs, func(p Pair) bool { return p.Verdict != merge.Merged && len(p.Clashes) > 0 }); clashing >= 0 {
+		checked = clashing
+	}
 	unchecked := slices.IndexFunc(r.Pairs, func(p Pair) bool { return p.Verdict == check.Unavailable })
 	if checked < 0 && unchecked < 0 {
 		return nil
