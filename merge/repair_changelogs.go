@@ -87,11 +87,11 @@ func (v versions) baseText() string {
 }
 
 func (c *comparison) possibleRepairs(v versions) (kinds []RepairKind) {
+	if changelog.IsChangelog(v.tips[c.target].Doc()) {
+		return []RepairKind{Renumber, Unrelease, Regroup}
+	}
 	if v.base != nil && !v.base.Guest {
 		kinds = []RepairKind{Renumber, Unrelease}
-	}
-	if v.tips[c.target].Doc().Changelog {
-		return append(kinds, Regroup)
 	}
 	if !v.holdsReviewedNodes() {
 		kinds = append(kinds, Recount)
@@ -103,7 +103,9 @@ func (c *comparison) possibleRepairs(v versions) (kinds []RepairKind) {
 // digest. Version 1 of that is computed without a recount or a union's repair.
 func (v versions) holdsReviewedNodes() bool {
 	return slices.ContainsFunc(v.tips[:], func(f *specgraph.File) bool {
-		return slices.ContainsFunc(f.Doc().Nodes, func(n specgraph.Node) bool { return !n.Type.Minor && !n.Type.Unreviewed })
+		return slices.ContainsFunc(f.Doc().Nodes, func(n specgraph.Node) bool {
+			return !n.Type.Minor && !n.Type.Unreviewed && !n.Type.Policy().SeparateReview
+		})
 	})
 }
 

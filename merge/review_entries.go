@@ -22,26 +22,35 @@ func (r *result) lostEntries(reported []Overlap) (lost []loss) {
 			if !ok || v.tips[s] != f || v.base != nil && !r.tips[s].Differs(v.base) && v.tips[s.Other()].Doc().Text == now.Doc().Text {
 				continue // the file is just as the one side that changed it left it
 			}
-			if f.Doc().Changelog {
+			if changelog.IsChangelog(f.Doc()) {
 				lost = append(lost, r.lostChangelogEntries(s, v, now, reported)...)
 			} else {
 				lost = append(lost, r.lostIndexRows(s, v, now)...)
 			}
 		}
 	}
-	// What both sides have is found twice.
-	var once []loss
-	for _, l := range lost {
-		if !slices.ContainsFunc(once, func(known loss) bool { return known.path == l.path && known.key == l.key }) {
-			once = append(once, l)
-		}
-	}
-	return once
+	seen := map[[2]string]bool{} // what both sides have is found twice
+	return slices.DeleteFunc(lost, func(l loss) bool {
+		key := [2]string{l.path, l.key}
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
 }
 
 func (r *result) lostChangelogEntries(s overlap.Side, v versions, now *specgraph.File, reported []Overlap) (lost []loss) {
 	own, base, merged := v.tips[s].Doc(), withoutCitedNumbers(v.base), withoutCitedNumbers(now)
-	for _, e := range changelog.Lost(base, withoutCitedNumbers(v.tips[s]), withoutCitedNumbers(v.tips[s.Other()]), merged) {
+	entries := changelog.Lost(base, withoutCitedNumbers(v.tips[s]), withoutCitedNumbers(v.tips[s.Other()]), merged)
+	var readFrom *specgraph.File
+	var left []changelog.Entry
+	stillLost := func(later *result, f *specgraph.File) []changelog.Entry {
+		if f != readFrom {
+			target := later.tips[later.target].To.File(f.Path)
+			readFrom, left = f, changelog.StillLost(entries, merged, withoutCitedNumbers(target), withoutCitedNumbers(f))
+		}
+		return left
+	}
+	for _, e := range entries {
 		if isReportedLost(s, own, e.At, reported) || r.movedToAnotherPage(s, now, e.At.In(own.Text)) {
 			continue
 		}
@@ -49,9 +58,7 @@ func (r *result) lostChangelogEntries(s overlap.Side, v versions, now *specgraph
 		if strings.Contains(v.baseText(), l.at.Source) {
 			l.action = Kept
 		}
-		l.remains = func(later *result, f *specgraph.File) bool {
-			return changelog.StillLost(e, merged, withoutCitedNumbers(later.tips[later.target].To.File(f.Path)), withoutCitedNumbers(f))
-		}
+		l.remains = func(later *result, f *specgraph.File) bool { return slices.Contains(stillLost(later, f), e) }
 		lost = append(lost, l)
 	}
 	return lost

@@ -136,6 +136,8 @@ var examples = []example{
 	{name: "one task number", path: "specs/001-loans/tasks.md", head: "# Tasks\n\n", base: "- [ ] T001 Plan\n", ours: "- [x] T001 Plan\n- [ ] T002 Build\n", theirs: "- [ ] T001 Plan\n- [ ] T002 Test\n", want: "- [x] T001 Plan\n- [ ] T002 Build\n- [ ] T002 Test\n"},
 	{name: "scenarios and requirements", path: "openspec/specs/loans/spec.md", head: needs, base: requirement("A", "a", "S"), ours: requirement("A", "a", "S", "O") + requirement("B", "b", "S"), theirs: requirement("C", "c", "S") + requirement("A", "new", "S", "T"), want: requirement("C", "c", "S") + requirement("A", "new", "S", "O", "T") + requirement("B", "b", "S")},
 	{name: "one scenario added two ways", path: "openspec/specs/loans/spec.md", head: needs + requirement("A", "a") + "\n", ours: "#### Scenario: S\n- o\n", theirs: "#### Scenario: S\n- t\n", want: "#### Scenario: S\n" + marked("- o\n", "- t\n")},
+	{name: "one id on two requirements", path: "openspec/specs/loans/spec.md", head: needs, ours: requirement("R-7 Lend", "o"), theirs: requirement("R-7 Renew", "t"), want: "\n" + marked(requirement("R-7 Lend", "o")[1:], requirement("R-7 Renew", "t")[1:])},
+	{name: "a number within a name", head: "- step_1_do\n", ours: "- step_2_do\n", theirs: "- step_2_undo\n", want: "- step_2_do\n- step_2_undo\n"},
 	{name: "Latin-1", head: "- caf\xe9\n", ours: "- o\n", theirs: "- t\n", want: "- o\n- t\n"},
 	{name: "one requirement added two ways", path: "openspec/specs/loans/spec.md", head: needs, ours: requirement("A", "a", "O"), theirs: requirement("A", "a", "T"), want: "\n" + marked(requirement("A", "a", "O")[1:], requirement("A", "a", "T")[1:])},
 }
@@ -244,5 +246,19 @@ func BenchmarkTable(b *testing.B) {
 				b.ReportMetric(perOp[n]/perOp[500], "x-500-rows")
 			}
 		})
+	}
+}
+
+func TestEntriesThatCannotBeRenumberedConflict(t *testing.T) {
+	const first, o, x = "## #1 — A\n", "## #2 — O\n", "## #2 — T\n"
+	req := request(t, "CHANGELOG.md", first, first+o, first+x)
+	for _, doc := range []*specgraph.Document{req.Base, req.Ours, req.Theirs} {
+		for _, e := range doc.Entries {
+			fixed := *doc.Nodes[e.Node].Type
+			fixed.Namer, doc.Nodes[e.Node].Type = nil, &fixed
+		}
+	}
+	if got, want := merge(t, req).Text, first+marked(o, x); got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

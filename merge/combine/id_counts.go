@@ -39,7 +39,7 @@ func (c *idCounts) admit(b *block) string {
 	if c.written[name]++; c.written[name] > max(c.in[ours][name], c.in[theirs][name]) {
 		return b.id + " would be defined twice"
 	}
-	return ""
+	return c.tags.admit(b)
 }
 
 // admitWhole is like admit, for b and all that it holds.

@@ -45,6 +45,9 @@ func tagOf(b *block, text string) tag {
 	}
 	prefix, number, rest := found[2], found[3], strings.TrimLeft(found[4], "*_`] ")
 	isDelimited := rest == "" || strings.IndexAny(rest, ":.)(|-–—") == 0
+	if strings.HasSuffix(prefix, "_") && strings.HasPrefix(found[4], "_") {
+		return tag{} // the middle of a name such as step_1_undo
+	}
 	words := strings.Count(prefix, " ")
 	if b.kind == item && words > 0 && (!isDelimited || words > 1 && !strings.HasPrefix(rest, ":")) {
 		return tag{} // a sentence with a number in it
@@ -69,16 +72,19 @@ func isRenumbered(n *specgraph.Node) bool {
 
 // tagBlock gives b its tag, unless something else keeps its number from repeating.
 func tagBlock(b *block) {
-	switch {
-	case b.node != nil && (!b.shares || isRenumbered(b.node)):
+	switch isEntry := b.node != nil && b.shares; {
+	case isEntry && !isRenumbered(b.node):
+		b.tag = tag{series: b.keys[2], number: ".", text: b.id, wide: true}
+	case isEntry:
+	case b.kind == section: // its name may start with an id, and go on differently
+		b.tag = tagOf(b, b.node.Name)
+	case b.node != nil:
 	case b.kind == heading, b.kind == item:
 		b.tag = tagOf(b, b.label)
 	case b.kind == row:
 		b.tag = tagOf(b, b.cells[0])
 	}
-	if b.node != nil && b.shares && !isRenumbered(b.node) {
-		b.tag = tag{series: b.keys[2], number: ".", text: b.id}
-	} else if n, ok := numberIn(numberPattern(), b.tag.number); ok && b.shares && n == b.number {
+	if n, ok := numberIn(numberPattern(), b.tag.number); ok && b.shares && n == b.number {
 		b.tag = tag{} // a row of an index follows its record
 	}
 }
@@ -111,7 +117,7 @@ func keepNewTags(lists [3][]*block) {
 	}
 	for _, b := range tagged {
 		u := uses[b.tag.series]
-		if b.tag.wide = u.inBase && !u.restarts; old[place(b)] || b.tag.weak && !u.numbers {
+		if b.tag.wide = b.tag.wide || u.inBase && !u.restarts; old[place(b)] || b.tag.weak && !u.numbers {
 			b.tag = tag{}
 		}
 	}

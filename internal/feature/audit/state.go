@@ -142,8 +142,12 @@ func (s *state) lacksRepair(r merge.Repair, then git.OID) (bool, error) {
 	case r.Kind == merge.Unrelease:
 		was, _, err := s.headingAbove(then, r.Location)
 		return linePresent && heading == was, err
-	case r.Kind == merge.Regroup || r.Kind == merge.Recount || r.Kind == merge.Restore:
+	case r.Kind == merge.Recount:
 		return linePresent, nil
+	case r.Kind == merge.Regroup:
+		return s.keepsNeighbour(then, r.Location, +1)
+	case r.Kind == merge.Restore:
+		return s.keepsNeighbour(then, r.Location, -1)
 	case r.Citation:
 		undone := defined(r.From) && !defined(r.To)
 		return l.marked("ref_resolves", r.From, "") || linePresent && !undone, nil
@@ -156,14 +160,10 @@ func (s *state) lacksRepair(r merge.Repair, then git.OID) (bool, error) {
 // headingAbove finds a location's line in a tree's version of the file, even if
 // the line has moved, and returns the nearest second-level heading above it.
 func (s *state) headingAbove(tree git.OID, at specgraph.Location) (heading string, found bool, err error) {
-	file, err := s.repo.Entry(s.ctx, tree, at.Path)
-	if err != nil || !file.Mode.IsRegular() || at.Source == "" {
-		return "", false, err
-	}
-	text, err := s.repo.ReadBlob(s.ctx, file.ID, markdown.MaxBytes)
-	if aherr.Has(err, aherr.LimitExceeded) {
+	if at.Source == "" {
 		return "", false, nil
 	}
+	text, err := s.textOf(tree, at.Path)
 	for line := range strings.Lines(text) {
 		if line = strings.TrimRight(line, "\r\n"); line == at.Source {
 			return heading, true, nil
@@ -172,4 +172,37 @@ func (s *state) headingAbove(tree git.OID, at specgraph.Location) (heading strin
 		}
 	}
 	return "", false, err
+}
+
+// keepsNeighbour reports whether a line that may occur elsewhere too, such as a heading,
+// still has the line that was above it (step -1) or below it (+1) in an earlier tree.
+func (s *state) keepsNeighbour(then git.OID, at specgraph.Location, step int) (bool, error) {
+	was, err := s.textOf(then, at.Path)
+	if err != nil {
+		return false, err
+	}
+	now, err := s.textOf(s.commit, at.Path)
+	lines := slices.Collect(strings.Lines(was))
+	i := at.Line - 1
+	if i < 0 || i >= len(lines) {
+		return false, err
+	}
+	j := i
+	for j+step >= 0 && j+step < len(lines) && (j == i || strings.TrimSpace(lines[j]) == "") {
+		j += step
+	}
+	return strings.Contains(now, strings.Join(lines[min(i, j):max(i, j)+1], "")), err
+}
+
+// textOf returns a tree's version of a file, or "" if it has none that can be read as Markdown.
+func (s *state) textOf(tree git.OID, path string) (string, error) {
+	file, err := s.repo.Entry(s.ctx, tree, path)
+	if err != nil || !file.Mode.IsRegular() {
+		return "", err
+	}
+	text, err := s.repo.ReadBlob(s.ctx, file.ID, markdown.MaxBytes)
+	if aherr.Has(err, aherr.LimitExceeded) {
+		return "", nil
+	}
+	return text, err
 }

@@ -46,14 +46,18 @@ func Lost(base, own, other, result string) []Entry {
 	})
 }
 
-// StillLost reports whether a later text lacks an entry that a result lost. Entries
-// that the result or the target has are no rewordings of it.
-func StillLost(e Entry, result, target, later string) bool {
-	known := wordSet(slices.Concat(Entries(result), Entries(target)))
-	return !slices.ContainsFunc(Entries(later), func(now Entry) bool {
+// StillLost returns those of the entries that a result lost that a later text lacks too.
+// Entries that the result or the target has are no rewordings of them.
+func StillLost(lost []Entry, result, target, later string) []Entry {
+	known, now := wordSet(slices.Concat(Entries(result), Entries(target))), Entries(later)
+	has := wordSet(now)
+	now = slices.DeleteFunc(now, func(e Entry) bool { return known[e.Words] })
+	return slices.DeleteFunc(slices.Clone(lost), func(e Entry) bool {
 		// A later entry may be about anything, so it must have nearly all of the words.
-		shared, own, _ := compareWords(e.Words, now.Words)
-		return shared == own || !known[now.Words] && 5*shared >= 4*own
+		return has[e.Words] || slices.ContainsFunc(now, func(added Entry) bool {
+			shared, own, _ := compareWords(e.Words, added.Words)
+			return 5*shared >= 4*own
+		})
 	})
 }
 

@@ -1,11 +1,13 @@
 package changelog
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"ah/specgraph"
 	"ah/specgraph/markdown"
 )
 
@@ -28,6 +30,15 @@ var (
 	prereleasePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d[-.]\pL+\.?\d|\d{4}[-/]\d\d[-/]\d\d`) })
 	linkTargetPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\]\([^)]*\)`) })
 )
+
+var otherNames = []string{"changes", "history", "news", "releases", "release notes", "releasenotes", "change log"}
+
+// IsChangelog reports whether a document is a CHANGELOG.md, or a page that has another
+// of the usual names and lists releases.
+func IsChangelog(doc *specgraph.Document) bool {
+	name := strings.Join(wordsOf(strings.TrimSuffix(path.Base(doc.Path), path.Ext(doc.Path))), " ")
+	return doc.Changelog || specgraph.IsPage(doc.Path) && slices.Contains(otherNames, name) && findHeading(markdown.Parse(doc.Text), isRelease) != nil
+}
 
 // saysUnreleased takes "[Unreleased]" and "1.3.0 (unreleased)", but not the
 // numbered entry "#114 (unreleased)".
