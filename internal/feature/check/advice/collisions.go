@@ -50,12 +50,12 @@ func (s *script) fixCollisions() {
 	}
 	var same []string
 	for _, c := range collisions {
-		id := definition(c, side).ID
-		if s.isSame(c) { // a rename would land it twice
+		switch id := definition(c, side).ID; {
+		case s.isSame(c): // a rename would land it twice
 			same = append(same, "--trailer", check.SameTrailer+c.Theirs.ID)
-		} else if c.Cause == overlap.RenamedTwice {
+		case c.Cause == overlap.RenamedTwice:
 			s.add("use the same id as the other branch", "ah", "rename", id, definition(c, side.Other()).ID, "--commit")
-		} else {
+		default:
 			s.add("rename "+id+" on "+s.tips[side].Name+"; a descriptive id is better than this one", "ah", "rename", id, s.freeID(id), "--commit")
 		}
 	}
