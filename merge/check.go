@@ -77,7 +77,7 @@ func assemble(in Input, collided collisions, text combined, fixed repaired, revi
 		Names: bySide(func(s overlap.Side) string { return in.Tips[s].Name }),
 		Radii: sides.radii(), Changes: []Change{}, Doubts: []Doubt{},
 		Waived: list(collided.waived, reviewed.waived), Collisions: list(collided.found), Conflicts: list(text.conflicts),
-		Repairs: list(fixed.repairs), Findings: list(fixed.findings), Kept: list(fixed.kept),
+		Repairs: list(fixed.repairs), Findings: list(fixed.findings), Kept: list(fixed.kept), Clashes: list(fixed.clashes),
 		Renames: list(reviewed.renames), Overlaps: list(reviewed.overlaps), Reviews: list(reviewed.needed),
 		plan: planOf(in, text, fixed),
 	}

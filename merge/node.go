@@ -11,6 +11,8 @@ import (
 type Node struct {
 	ID   string
 	Kind string
+	// Number and Title are set for a numbered record.
+	Number, Title string
 	// Base, Ours and Theirs are the block that defines it, or "" where none does.
 	Base, Ours, Theirs string
 	// DependsOn lists the ids that it cites in any of the three.
@@ -64,7 +66,10 @@ func (c *comparison) node(id string) Node {
 		if !n.Valid() {
 			return ""
 		}
-		node.Kind = n.Node().Type.Kind
+		if node.Kind = n.Node().Type.Kind; node.Number == "" && n.Index == 0 && n.Entry() != nil {
+			record := entryOf(n)
+			node.Number, node.Title = record.Number, record.Title
+		}
 		for _, e := range g.Out(n) {
 			node.DependsOn = append(node.DependsOn, name(e.To))
 		}

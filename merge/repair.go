@@ -16,6 +16,7 @@ type repaired struct {
 	*result
 	moved   map[string]string // the new path of each file that a repair moves
 	repairs []Repair
+	clashes []Clash
 	// replayed and renumbered are the ids that change, for the commit's trailers.
 	replayed, renumbered []rename.Hint
 	findings             []Finding // about what was left as it is
@@ -113,7 +114,7 @@ func repairLinks(r *result) repaired {
 	for _, f := range res.Findings {
 		out.findings = append(out.findings, Finding{Finding: f})
 	}
-	out.kept = res.Declined
+	out.kept, out.clashes = res.Declined, r.clashes(shifts, res)
 	sorted, err := r.sorted(res.Graph, renumbered)
 	out.result, out.moved, out.obstacle = r.with(sorted, res.Paths), res.Paths, err
 	return out

@@ -41,6 +41,8 @@ type Report struct {
 	Reviews    []Review       `json:"reviews"`
 	// Kept are the links that would be rewritten, had a person not declined that.
 	Kept []specgraph.Location `json:"kept"`
+	// Clashes say why each entry is renumbered, in the order of their numbers.
+	Clashes []Clash `json:"clashes"`
 
 	sides      *comparison // only after Check
 	priorNodes []overlapNodes

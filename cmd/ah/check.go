@@ -142,6 +142,6 @@ func (a *app) check(ctx context.Context, checker *check.Checker, req check.Reque
 	if err != nil {
 		return report.Outcome{}, err
 	}
-	err = a.formatted(func() *format.Report { return format.Merge(s.Result) })
+	err = a.formatted(func() *format.Report { return format.Merge(s.Result, a.all) })
 	return report.Settled(s), cmp.Or(err, checker.Store.Err())
 }

@@ -61,7 +61,7 @@ func (a *app) formatFlags(cmd *cobra.Command, choices ...string) {
 // the files that the report quotes can still be read.
 func (a *app) formatted(describe func() *format.Report) (err error) {
 	if render := renderers[a.export.format]; render != nil {
-		a.export.document, err = render(describe(), format.Options{Version: version(), All: a.all})
+		a.export.document, err = render(describe(), format.Options{Version: version(), All: a.all, Home: os.Getenv("AH_REPOSITORY_URL")})
 	}
 	return err
 }

@@ -13,11 +13,12 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	aherr "ah/errors"
+	"ah/internal/feature/check/advice"
 )
 
 // follow FILE [EDIT] runs, each through sh, the commands of the report in FILE,
 // which is text or JSON. $EDITOR runs the shell code EDIT, with the files as its
-// arguments. No command may fail, except that git may stop at a conflict, and
+// arguments. An approval gets a reason. No command may fail, except that git may stop at a conflict, and
 // that the last may be a check whose own commands are then followed.
 func scriptFollow(ts *testscript.TestScript, _ bool, args []string) {
 	editor := filepath.Join(ts.Getenv("WORK"), "editor")
@@ -35,6 +36,7 @@ func scriptFollow(ts *testscript.TestScript, _ bool, args []string) {
 // followOnce returns the report of the last command, if that is a check that fails.
 func followOnce(ts *testscript.TestScript, commands []string) string {
 	for i, command := range commands {
+		command = strings.ReplaceAll(command, advice.ReasonPlaceholder, "Read both changes")
 		ts.Logf("$ %s", command)
 		err := ts.Exec("sh", "-c", command)
 		exit, _ := errors.AsType[*exec.ExitError](err)

@@ -9,6 +9,7 @@ import (
 	"ah/internal/infra/git"
 	"ah/internal/report/phrase"
 	"ah/merge"
+	"ah/specgraph"
 )
 
 // Applied is the outcome of `ah merge apply`.
@@ -32,7 +33,8 @@ func Applied(l *apply.Landing) Outcome {
 func (p mergePage) landing(l *apply.Landing) {
 	switch l.Action {
 	case apply.Refused:
-		p.check()
+		p.verdict()
+		p.reasons()
 		p.Linef("\n%s", Strong("Nothing was applied."))
 		return
 	case apply.Unchanged:
@@ -40,6 +42,7 @@ func (p mergePage) landing(l *apply.Landing) {
 	case apply.Previewed:
 		p.Prosef("%s nothing was changed; the merge of %s can be applied", Strong("dry run:"), p.sides())
 		p.repairs("Repairs that would be made:", false)
+		p.keepHint()
 	case apply.Staged:
 		p.Prosef("%s the merge of %s is staged but not yet committed", Good("merged:"), p.sides())
 		p.repairs("Repairs made:", false)
@@ -50,7 +53,7 @@ func (p mergePage) landing(l *apply.Landing) {
 	if !l.Compared {
 		p.Prosef("The branches had not diverged, so there was nothing to compare.")
 	}
-	p.mergeFindings()
+	p.mergeFindings(specgraph.Warning)
 	p.notes(len(l.Repairs) > 0 || l.Verdict != merge.Merged)
 	if l.Diff != "" {
 		p.Linef("")

@@ -2,7 +2,6 @@ package report
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"ah/internal/feature/check"
@@ -18,7 +17,10 @@ import (
 // Check is the outcome of `ah merge check`.
 func Check(res *check.Result) Outcome {
 	return Outcome{Data: res, Failure: advice.Failure(res), Warnings: res.Warnings, Text: func(p *Printer) {
-		newMergePage(p, res).check()
+		page := newMergePage(p, res)
+		page.verdict()
+		page.toDo()
+		page.reasons()
 	}}
 }
 
@@ -32,14 +34,16 @@ func newMergePage(p *Printer, res *check.Result) mergePage {
 	return mergePage{page{p, res.FromHere}, res}
 }
 
-// check prints the verdict, and then the reasons for it, most serious first.
-func (p mergePage) check() {
-	p.verdict()
+// reasons prints what stands in the way of the merge, most serious first, and then the rest.
+func (p mergePage) reasons() {
 	p.collisions()
 	p.conflicts()
-	p.mergeFindings()
+	p.mergeFindings(specgraph.Error)
 	p.overlaps()
-	p.pendingRepairs()
+	// Where they are all that stands in the way, the repairs come with their source lines.
+	p.repairs(program.Prose("Repairs that ah merge apply will make:"), p.res.Verdict == merge.NeedsApply)
+	p.keepHint()
+	p.mergeFindings(specgraph.Warning)
 	p.vendorNotes()
 	p.notes(p.res.Verdict != merge.Merged)
 }
@@ -51,10 +55,13 @@ func (p mergePage) verdict() {
 		return
 	}
 	p.Prosef("%s %s", inColourOf(res.Verdict, string(res.Verdict)+":"), Strong(advice.Summary(res)))
+	for clash := range Cut(p.Printer, advice.MoreClashes(res), maxItems, "", "renumberings") {
+		p.Prosef("%s %s", Warn("also:"), clash)
+	}
 	isPlainMerge := len(res.Request.Resolutions) == 0 && res.Request.Result == ""
 	switch m := res.Merge; {
 	case !res.Compared:
-		p.Prosef("Checked the merge of %s. The branches have not diverged, so there is nothing to compare.", p.sides())
+		p.Prosef("Checked the merge of %s. %s", p.sides(), phrase.NotCompared)
 	case m.Rewritten:
 		p.Prosef("Checked commit %s, the result of rebasing or squashing %s onto %s.", git.Short(m.Commit), res.Names.Theirs, res.Names.Ours)
 	case m.Stage == selection.Committed:
@@ -65,6 +72,18 @@ func (p mergePage) verdict() {
 		p.Prosef("Git would merge %s without a conflict.", p.sides())
 	default:
 		p.Prosef("Checked the merge of %s.", p.sides())
+	}
+}
+
+// toDo prints the gist of the steps that end the report.
+func (p mergePage) toDo() {
+	if p.res.Verdict == merge.Merged {
+		return
+	}
+	if next := advice.ToDo(p.res); next.Command == "" {
+		p.Prosef("%s", next.Text)
+	} else { // a wrapped command could not be pasted
+		p.Linef("%s %s", next.Text, Strong(next.Command))
 	}
 }
 
@@ -102,25 +121,19 @@ func (p mergePage) notes(apart bool) {
 		}
 		note(Warn("waived:"), text)
 	}
-	if old := len(slices.DeleteFunc(slices.Clone(res.Findings), func(f merge.Finding) bool { return !isOldWarning(f) })); old > 0 && !p.All {
-		note(Strong("note:"), phrase.Count(old, "warning")+" from before this merge, hidden without --all")
+	if _, old := advice.SplitFindings(res); len(old) > 0 && !p.All {
+		note(Strong("note:"), phrase.OldFaults(old))
 	}
 	for _, hint := range advice.Settings(res) {
 		note(Strong("note:"), strings.ToLower(hint[:1])+strings.TrimSuffix(hint[1:], "."))
 	}
 }
 
-func isOldWarning(f merge.Finding) bool { return f.Inherited && f.Severity != specgraph.Error }
-
-// pendingRepairs prints what apply would do. Where that is all that stands in
-// the way, the repairs are the report, and come with their source lines.
-func (p mergePage) pendingRepairs() {
-	res := p.res
-	if slices.ContainsFunc(res.Repairs, func(r merge.Repair) bool { return r.Kind == merge.Renumber && !r.Citation }) {
-		target := res.Merge.Target
-		p.Prosef("\n%s %s", Warn("clash:"), phrase.SameNumber(res.Names.Of(target), res.Names.Of(target.Other())))
+// keepHint says how to decline a rewrite, unless the user has just done that.
+func (p mergePage) keepHint() {
+	if phrase.RewritesCitations(p.res.Repairs) && len(p.res.Kept) == 0 {
+		p.Prosef("  hint: %s", phrase.KeepHint)
 	}
-	p.repairs(program.Prose("Repairs that ah merge apply will make:"), res.Verdict == merge.NeedsApply)
 }
 
 // kept lists the rewrites that a person has declined.
@@ -139,8 +152,7 @@ func (p mergePage) repairs(heading string, withSource bool) {
 		return
 	}
 	p.Linef("\n%s", heading)
-	recordsLast := func(a, b merge.Repair) int { return trueFirst(a.Kind != merge.Record, b.Kind != merge.Record) }
-	for r := range Cut(p.Printer, slices.SortedStableFunc(slices.Values(p.res.Repairs), recordsLast), maxLines, "  ", "repairs") {
+	for r := range Cut(p.Printer, phrase.ByImportance(p.res.Repairs), maxLines, "  ", "repairs") {
 		if r.Kind == merge.Record && !p.All { // its name is a line's worth of hex
 			r.Path = path.Dir(r.Path)
 		}

@@ -58,7 +58,9 @@ func (p mergePage) conflicts() {
 				what = h.ID + ": " + what
 			}
 			p.Prosef("  %s: %s", p.place(specgraph.Location{Path: c.Path, Line: h.Line}), what)
-			p.hunk(h)
+			if c.Kind != merge.ConflictCopy { // which has no lines to compare
+				p.hunk(h)
+			}
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	aherr "ah/errors"
+	"ah/internal/feature/check/advice"
 	"ah/internal/feature/demo"
 	"ah/internal/infra/program"
 )
@@ -15,7 +16,10 @@ func Demo(t *demo.Tour) Outcome {
 	checkCommand := aherr.Command("ah", "merge", "check", demo.Feature)
 	hints := slices.Concat(t.Setup, []aherr.Step{{Command: checkCommand, Description: "check the merge"}})
 	if checked.Failure != nil {
-		hints = append(hints, checked.Failure.Remediation...)
+		for _, step := range checked.Failure.Remediation { // with a reason, so that they can be pasted
+			step.Command = strings.Replace(step.Command, advice.ReasonPlaceholder, demo.Reason, 1)
+			hints = append(hints, step)
+		}
 	}
 	return Outcome{Data: t, Hints: hints, Text: func(printer *Printer) {
 		p := newMergePage(printer, t.Check)

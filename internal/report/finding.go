@@ -1,9 +1,10 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 
+	"ah/internal/feature/check/advice"
+	"ah/internal/infra/program"
 	"ah/internal/report/phrase"
 	"ah/linter"
 	"ah/merge"
@@ -25,7 +26,7 @@ func (p page) finding(f linter.Finding) {
 
 func (p page) hint(f linter.Finding) {
 	if f.Cure != "" {
-		p.Prosef("  hint: %s", f.Cure)
+		p.Prosef("  hint: %s", program.Prose(f.Cure))
 	}
 }
 
@@ -44,17 +45,19 @@ func trueFirst(a, b bool) int {
 	return 1
 }
 
-// mergeFindings prints the result's findings, except old warnings and the
-// duplicate ids that were already shown as collisions.
-func (p mergePage) mergeFindings() {
+// mergeFindings prints the result's findings of one severity, except those that are
+// only counted and the duplicate ids that were already shown as collisions.
+func (p mergePage) mergeFindings(severity specgraph.Severity) {
 	colliding := p.colliding()
-	findings := slices.DeleteFunc(slices.Clone(p.res.Findings), func(f merge.Finding) bool {
+	findings, old := advice.SplitFindings(p.res)
+	if p.All {
+		findings = append(findings, old...)
+	}
+	findings = slices.DeleteFunc(findings, func(f merge.Finding) bool {
 		repeated := f.Rule == linter.UniqueWithinFile.Name || f.Rule == linter.UniqueAcrossRepo.Name
-		return !p.All && (isOldWarning(f) || repeated && colliding[f.ID])
+		return f.Severity != severity || !p.All && repeated && colliding[f.ID]
 	})
-	slices.SortStableFunc(findings, func(a, b merge.Finding) int {
-		return cmp.Or(errorsFirst(a.Finding, b.Finding), trueFirst(!a.Inherited, !b.Inherited))
-	})
+	slices.SortStableFunc(findings, func(a, b merge.Finding) int { return trueFirst(!a.Inherited, !b.Inherited) })
 	for f := range Cut(p.Printer, findings, maxLines, "\n", "findings") {
 		p.Linef("")
 		p.finding(f.Finding)

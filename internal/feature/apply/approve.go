@@ -4,6 +4,7 @@ package apply
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	aherr "ah/errors"
@@ -14,13 +15,16 @@ import (
 	"ah/merge/approval"
 )
 
-// ValidateReason refuses a blank reason.
+// ValidateReason refuses a blank reason, and the placeholders that ah prints for one.
 func ValidateReason(reason string) error {
-	if strings.TrimSpace(reason) != "" {
+	problem := "an approval needs a reason, which is recorded for later readers"
+	switch words := strings.Join(strings.Fields(strings.Trim(reason, `"'“”. `)), " "); {
+	case strings.EqualFold(words, advice.ReasonPlaceholder) || words == "TEXT":
+		problem = fmt.Sprintf("%q is only a placeholder; say in your own words why the two changes are right together", words)
+	case words != "":
 		return nil
 	}
-	return aherr.New(aherr.Usage, "an approval needs a reason, which is recorded for later readers").
-		Hint("ah merge approve --help", `add --reason "why it is safe"`)
+	return aherr.New(aherr.Usage, "%s", problem).Hint("ah merge approve --help", "see an example of --reason")
 }
 
 // Approve records the user's approval of every pending review in the work tree, and

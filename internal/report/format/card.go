@@ -10,9 +10,9 @@ import (
 
 // A card is what the page shows of the node that was clicked.
 type card struct {
-	Key               int
-	ID, Kind, Message string
-	Details           []string
+	Key                 int
+	Name, Kind, Message string
+	Details             []string
 	// Paths are the keys on each side's path to an overlap, as "3 1;4 1".
 	Paths    string
 	Versions []version
@@ -50,7 +50,7 @@ func (p *page) cards(r *Report) []card {
 // card is given the zero overlap and item for a node that only one side reaches.
 func (p *page) card(s *shape, o merge.Overlap, it item) card {
 	base := plainBlock(s.node.Base, maxLine)
-	c := card{Key: s.Key, ID: s.ID, Kind: s.node.Kind, Message: plain(it.message), Details: plainAll(it.details)}
+	c := card{Key: s.Key, Name: s.Name, Kind: s.node.Kind, Message: plain(it.message), Details: plainAll(it.details)}
 	c.Versions = []version{{Class: "base", Name: "ancestor", State: "not there"}}
 	if base != "" {
 		c.Versions[0].State, c.Versions[0].Runs = "", []run{{Text: base}}

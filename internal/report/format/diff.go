@@ -14,17 +14,23 @@ import (
 	"ah/specgraph"
 )
 
-// patches returns the repairs as diffs of at most limit files, and how many more there are.
+// patches returns the repairs as diffs of at most limit files, and how many more there
+// are. The files that move come first, since the others only follow them.
 func patches(r *merge.Report, limit int) (list []string, more int) {
 	if len(r.Repairs) == 0 {
 		return nil, 0
 	}
 	steps := r.Preview()
 	writes := slices.Concat(steps.Combined, steps.Repairs)
+	moves := func(w merge.Write) bool { return w.Remove || w.From != w.Path }
+	stays := func(w merge.Write) bool { return !moves(w) }
+	writes = slices.Concat(slices.DeleteFunc(slices.Clone(writes), stays), slices.DeleteFunc(writes, moves))
 	for _, w := range first(writes, limit) {
-		from, to := report.Escape(cmp.Or(w.From, w.Path)), report.Escape(w.Path)
-		diff := "--- a/" + from + "\n+++ b/" + to + "\n" + hunks(w.Before, w.Text)
-		list = append(list, diff)
+		from, to := "a/"+report.Escape(cmp.Or(w.From, w.Path)), "b/"+report.Escape(w.Path)
+		if w.Remove {
+			to = "/dev/null"
+		}
+		list = append(list, "--- "+from+"\n+++ "+to+"\n"+hunks(w.Before, w.Text))
 	}
 	return list, len(writes) - len(list)
 }
@@ -36,7 +42,8 @@ func hunks(before, after string) string {
 	return strings.TrimPrefix(diff, "--- a\n+++ b\n")
 }
 
-// changesOf returns a side's changes, with those that lead to an overlap first.
+// changesOf returns the changes of a side that lead to an overlap. The others are no
+// concern of this merge: on a busy default branch there are hundreds.
 func changesOf(r *merge.Report, s overlap.Side) []merge.Change {
 	causesOverlap := map[string]bool{}
 	for _, o := range r.Overlaps {
@@ -44,15 +51,7 @@ func changesOf(r *merge.Report, s overlap.Side) []merge.Change {
 			causesOverlap[cause.ID] = true
 		}
 	}
-	var near, far []merge.Change
-	for _, c := range r.Changes {
-		if c.Side == s && causesOverlap[c.ID] {
-			near = append(near, c)
-		} else if c.Side == s {
-			far = append(far, c)
-		}
-	}
-	return append(near, far...)
+	return slices.DeleteFunc(slices.Clone(r.Changes), func(c merge.Change) bool { return c.Side != s || !causesOverlap[c.ID] })
 }
 
 func changedAt(c merge.Change) specgraph.Location {

@@ -53,7 +53,7 @@ func flowchart(r *merge.Report) (text string, drawn int) {
 			}
 		}
 	}
-	return c.text(r.Names), len(shown)
+	return c.text(r), len(shown)
 }
 
 func (c *chart) addPath(cause *merge.Cause, path []string) {
@@ -87,20 +87,20 @@ func (c *chart) node(key, id string) int {
 	return len(c.nodes) - 1
 }
 
-func (c *chart) text(names phrase.Names) string {
+func (c *chart) text(r *merge.Report) string {
 	lines := []string{"flowchart LR"}
 	for i, n := range c.nodes {
-		label, class := chartText(n.id), ""
+		text, class := chartText(label(r.Node(n.id), maxChartLabel)), ""
 		for _, s := range overlap.Sides {
 			if action := n.actions[s]; action != "" {
 				if action == merge.Cited {
 					action = "link written"
 				}
-				label += fmt.Sprintf("<br>%s on %s", action, chartText(names.Of(s)))
+				text += fmt.Sprintf("<br>%s on %s", action, chartText(elideMiddle(plain(r.Names.Of(s)), maxChartLabel)))
 				class += s.String()
 			}
 		}
-		line := fmt.Sprintf(`n%d["%s"]`, i, label)
+		line := fmt.Sprintf(`n%d["%s"]`, i, text)
 		if class != "" {
 			line += ":::" + class
 		}
@@ -118,5 +118,5 @@ func (c *chart) text(names phrase.Names) string {
 
 // chartText returns a name as it must stand between the quotes of a label.
 func chartText(name string) string {
-	return strings.Trim(diagram.MermaidLabel(elideMiddle(plain(name), maxChartLabel)), `"`)
+	return strings.Trim(diagram.MermaidLabel(name), `"`)
 }

@@ -34,17 +34,19 @@ func GitHub(r *Report, opts Options) ([]byte, error) {
 	if !opts.All {
 		shown = fairShare(items, head.level)
 	}
-	lines := append([]string{r.summary}, r.notes...)
+	lines := append(r.opening(), r.notes...)
 	if left := len(items) - len(shown); left > 0 {
 		lines = append(lines, fmt.Sprintf("%d more are not annotated: GitHub shows %d of each level.", left, annotationsPerLevel))
 	}
-	for _, step := range r.steps {
-		lines = append(lines, "# "+step.Description, step.Command)
+	if r.toDo.Command == "" {
+		for _, step := range r.steps {
+			lines = append(lines, "# "+step.Description, step.Command)
+		}
 	}
 	var b bytes.Buffer
 	annotate(&b, head, lines)
 	for _, it := range shown {
-		lines := append([]string{it.message}, it.details...)
+		lines := append([]string{it.standalone()}, it.details...)
 		for _, note := range it.related {
 			lines = append(lines, place(note.Location)+": "+note.Message)
 		}

@@ -88,7 +88,7 @@ func checked(t *testing.T, branch string, base, ours, theirs gittest.Files) *Rep
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Merge(res)
+	return Merge(res, false)
 }
 
 func render(t *testing.T, as Renderer, r *Report) string {

@@ -11,8 +11,10 @@ import (
 	"sync"
 
 	aherr "ah/errors"
+	"ah/internal/feature/check/advice"
 	"ah/internal/report"
 	"ah/internal/report/phrase"
+	"ah/merge"
 	"ah/merge/overlap"
 )
 
@@ -27,8 +29,11 @@ var (
 	pageTemplate = sync.OnceValue(func() *template.Template { return template.Must(template.New("page").Parse(pageSource)) })
 )
 
-// maxEntries is the length at which a list of the page is cut.
-const maxEntries = 500
+const (
+	// maxEntries is the length at which a list of the page is cut.
+	maxEntries = 500
+	maxTitle   = 200 // bytes
+)
 
 // A page is what page.html shows.
 type page struct {
@@ -36,7 +41,10 @@ type page struct {
 	Style  template.CSS
 	Script template.JS
 
-	Verdict, Tone, Summary string
+	Verdict, Tone          string
+	Happened               []string
+	ToDo                   advice.Action
+	Clashes                []clash
 	Ours, Theirs           string
 	Version, Commits       string
 	Notes, Warnings        []string
@@ -44,14 +52,36 @@ type page struct {
 	Picture                *picture
 	Cards                  []card
 	Sections, Sides        []section
-	Patches                [][]diffLine
+	Patches, FoldedPatches [][]diffLine
 	MorePatches            int
+}
+
+// A clash shows the entry that keeps a number beside the one that gives it up.
+type clash struct{ Holder, Entry *record }
+
+type record struct {
+	Class, Side, Outcome     string
+	Number, NewNumber, Title string
+	Place                    string
+}
+
+func newClash(names phrase.Names, c merge.Clash) clash {
+	describe := func(e merge.Entry, s overlap.Side, outcome string) *record {
+		return &record{Class: s.String(), Side: plain(names.Of(s)), Outcome: outcome, Number: e.Number, Title: clip(plain(e.Title), maxTitle), Place: plain(place(e.Location))}
+	}
+	out := clash{Entry: describe(c.Entry, c.Side, "is renumbered, with "+phrase.Count(c.Citations, "citation"))}
+	if out.Entry.NewNumber = c.NewNumber; c.Holder != nil {
+		out.Holder = describe(*c.Holder, c.Side.Other(), "keeps its number")
+	}
+	return out
 }
 
 type section struct {
 	Title, Class string
 	Count, More  int
 	Open, Folded []entry
+	// HasPicture marks the overlaps, whose list comes after their picture.
+	HasPicture bool
 }
 
 type entry struct {
@@ -61,7 +91,7 @@ type entry struct {
 	Diff                         []diffLine
 }
 
-// A link is an id, which can be clicked if the picture holds it.
+// A link is an id or a record's name, which can be clicked if the picture holds it.
 type link struct {
 	ID    string
 	Key   int
@@ -78,7 +108,8 @@ func HTML(r *Report, opts Options) ([]byte, error) {
 	p := &page{
 		Policy: fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; style-src %s; script-src %s", hashSource(style), hashSource(script)),
 		Style:  template.CSS(style), Script: template.JS(script),
-		Verdict: r.verdict, Tone: r.tone(), Summary: plain(r.summary), Version: opts.Version,
+		Verdict: r.verdict, Tone: r.tone(), Happened: plainAll(r.happened()), Version: opts.Version,
+		ToDo:  advice.Action{Text: plain(r.toDo.Text), Command: report.Escape(r.toDo.Command)},
 		Notes: plainAll(r.notes), Warnings: plainAll(first(r.warnings, maxEntries)),
 	}
 	for _, step := range first(r.steps, maxEntries) {
@@ -88,7 +119,9 @@ func HTML(r *Report, opts Options) ([]byte, error) {
 		p.addMerge(r)
 	}
 	for _, items := range r.sections() {
-		p.Sections = append(p.Sections, newSection(items[0].section, len(items), func(i int) entry { return p.entry(items[i]) }))
+		s := newSection(items[0].section, len(items), func(i int) entry { return p.entry(items[i]) })
+		s.HasPicture = s.Title == sectionOverlaps
+		p.Sections = append(p.Sections, s)
 	}
 	var b bytes.Buffer
 	err := pageTemplate().Execute(&b, p)
@@ -103,8 +136,11 @@ func hashSource(text string) string {
 func (p *page) addMerge(r *Report) {
 	res := r.merge.Report
 	p.Ours, p.Theirs, p.Commits = plain(res.Names.Ours), plain(res.Names.Theirs), plain(r.commits())
-	if pic := draw(res); len(pic.byID) > 0 {
-		p.Picture = pic
+	for _, c := range first(res.Clashes, maxOpen) {
+		p.Clashes = append(p.Clashes, newClash(res.Names, c))
+	}
+	if len(res.Overlaps) > 0 {
+		p.Picture = draw(res, r.merge.Merge.Target)
 		p.Cards = p.cards(r)
 	}
 	diffs, more := patches(res, maxEntries)
@@ -113,8 +149,9 @@ func (p *page) addMerge(r *Report) {
 		lines[0].Class, lines[1].Class = "meta", "meta"
 		p.Patches = append(p.Patches, lines)
 	}
-	p.MorePatches = more
-	if len(res.Changes) == 0 {
+	open := first(p.Patches, maxOpen)
+	p.Patches, p.FoldedPatches, p.MorePatches = open, p.Patches[len(open):], more
+	if len(res.Overlaps) == 0 {
 		return
 	}
 	for _, s := range overlap.Sides {
@@ -158,7 +195,7 @@ func (p *page) entry(it item) entry {
 
 func (p *page) link(id string) link {
 	if p.Picture != nil && p.Picture.byID[id] != nil {
-		return link{plain(id), p.Picture.byID[id].Key, true}
+		return link{p.Picture.byID[id].Name, p.Picture.byID[id].Key, true}
 	}
 	return link{ID: plain(id)}
 }

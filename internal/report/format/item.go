@@ -21,6 +21,7 @@ type item struct {
 	title   string // a word or two
 	id      string // "" if it is not about one id
 	at      specgraph.Location
+	opening []string // lines that go before the message
 	message string
 	details []string
 	related []linter.Note
@@ -39,7 +40,9 @@ const (
 
 func (l level) String() string { return [...]string{"error", "warning", "notice"}[l] }
 
-func mergeItems(res *check.Result) []item {
+// mergeItems returns what stands in the way of a merge, most serious first, and then
+// the warnings.
+func mergeItems(res *check.Result, findings []merge.Finding) []item {
 	var items []item
 	for _, c := range res.Collisions {
 		items = append(items, collisionItem(res, c))
@@ -54,16 +57,7 @@ func mergeItems(res *check.Result) []item {
 		}
 		items = append(items, it)
 	}
-	for _, f := range res.Findings {
-		it := findingItem(f.Finding)
-		if f.Inherited {
-			it.details = append(it.details, phrase.Inherited)
-		}
-		if f.Cause != nil {
-			it.details = append(it.details, phrase.Change(res.Names, *f.Cause))
-		}
-		items = append(items, it)
-	}
+	items = append(items, mergeFindingItems(res, findings, specgraph.Error)...)
 	approvers := map[string]string{}
 	for _, review := range res.Reviews {
 		approvers[review.Digest] = review.ApprovedBy
@@ -71,25 +65,67 @@ func mergeItems(res *check.Result) []item {
 	for _, o := range res.Overlaps {
 		items = append(items, overlapItem(res, o, approvers[o.Digest]))
 	}
-	for _, r := range res.Repairs {
-		items = append(items, item{
+	items = append(items, repairItems(res)...)
+	return append(items, mergeFindingItems(res, findings, specgraph.Warning)...)
+}
+
+// mergeFindingItems returns the findings of one severity, with the merge's own first.
+func mergeFindingItems(res *check.Result, findings []merge.Finding, severity specgraph.Severity) []item {
+	var brought, inherited []item
+	for _, f := range findings {
+		if f.Severity != severity {
+			continue
+		}
+		it := findingItem(f.Finding)
+		if f.Cause != nil {
+			it.details = append(it.details, phrase.Change(res.Names, *f.Cause))
+		}
+		if f.Inherited {
+			it.details = append(it.details, phrase.Inherited)
+			inherited = append(inherited, it)
+		} else {
+			brought = append(brought, it)
+		}
+	}
+	return append(brought, inherited...)
+}
+
+func repairItems(res *check.Result) (items []item) {
+	clashes := map[specgraph.Location]merge.Clash{}
+	for _, c := range res.Clashes {
+		clashes[c.Entry.Location] = c
+	}
+	for _, r := range phrase.ByImportance(res.Repairs) {
+		it := item{
 			section: sectionRepairs, rule: ruleRepair, title: string(r.Kind), at: r.Location,
-			message: program.Name() + " merge apply will " + phrase.Repair(r), identity: []string{string(r.Kind), r.From},
-		})
+			message: phrase.Repair(r), identity: []string{string(r.Kind), r.From},
+		}
+		if c, ok := clashes[r.Location]; ok && !r.Citation && c.Holder != nil {
+			it.related = []linter.Note{{Location: c.Holder.Location, Message: res.Names.Of(c.Side.Other()) + " keeps " + c.Holder.Number}}
+		}
+		items = append(items, it)
 	}
 	return items
 }
 
+// standalone returns the message for a reader who sees no heading above it.
+func (it item) standalone() string {
+	if it.section == sectionRepairs {
+		return program.Name() + " merge apply will " + it.message
+	}
+	return it.message
+}
+
 func findingItem(f linter.Finding) item {
 	it := item{
-		section: "Findings", rule: f.Rule, level: levelWarning, title: f.Rule, id: f.ID, at: f.Location,
+		section: "Warnings", rule: f.Rule, level: levelWarning, title: f.Rule, id: f.ID, at: f.Location,
 		message: f.Message, related: f.Related, identity: []string{f.ID, f.Target},
 	}
 	if f.Severity == specgraph.Error {
-		it.level = levelError
+		it.section, it.level = "Errors", levelError
 	}
 	if f.Cure != "" {
-		it.details = []string{f.Cure}
+		it.details = []string{program.Prose(f.Cure)}
 	}
 	return it
 }

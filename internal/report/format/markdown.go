@@ -2,9 +2,12 @@ package format
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"net/url"
 	"strings"
 
+	aherr "ah/errors"
 	"ah/internal/report"
 	"ah/internal/report/phrase"
 	"ah/merge/overlap"
@@ -21,9 +24,9 @@ const (
 
 // Markdown renders the report for a pull request comment or a job summary. Its
 // lists are cut until the whole fits, so that no fence or sentence is left open.
-func Markdown(r *Report, _ Options) ([]byte, error) {
+func Markdown(r *Report, opts Options) ([]byte, error) {
 	for limit := maxListed; ; limit /= 2 {
-		m := &markdown{Report: r, limit: limit}
+		m := &markdown{Report: r, opts: opts, limit: limit}
 		m.document()
 		if m.out.Len() <= maxMarkdown || limit == 0 {
 			return m.out.Bytes(), nil
@@ -33,25 +36,34 @@ func Markdown(r *Report, _ Options) ([]byte, error) {
 
 type markdown struct {
 	*Report
+	opts  Options
 	out   bytes.Buffer
 	limit int // entries of each list
 }
 
 // block writes a paragraph or the like. The arguments must be escaped already.
-func (m *markdown) block(format string, args ...any) { fmt.Fprintf(&m.out, format+"\n\n", args...) }
+func (m *markdown) block(format string, args ...any) {
+	if text := m.out.Bytes(); len(text) > 0 && !bytes.HasSuffix(text, []byte("\n\n")) { // a list ends here
+		m.out.WriteByte('\n')
+	}
+	fmt.Fprintf(&m.out, format+"\n\n", args...)
+}
 
 func (m *markdown) document() {
 	m.head()
-	m.picture()
+	m.next()
+	for _, note := range m.notes {
+		m.block("> %s", settingName().ReplaceAllString(prose(note), "`$1`"))
+	}
+	m.list(len(m.warnings), func(i int) { m.block("**Warning:** %s", prose(m.warnings[i])) })
 	for _, items := range m.sections() {
 		m.block("### %s (%d)", items[0].section, len(items))
-		m.list(len(items), func(i int) { m.item(items[i]) })
-		if items[0].section == sectionRepairs {
-			m.patches()
+		if items[0].section == sectionOverlaps {
+			m.picture()
 		}
+		m.list(len(items), func(i int) { m.item(items[i]) })
 	}
 	m.changes()
-	m.next()
 	if m.merge != nil {
 		m.block("<sub>%s</sub>", prose(m.commits()))
 	}
@@ -63,11 +75,9 @@ func (m *markdown) head() {
 		title += ", " + code(m.merge.Names.Theirs) + " into " + code(m.merge.Names.Ours)
 	}
 	m.block("## %s", title)
-	m.block("%s", prose(m.summary))
-	for _, note := range m.notes {
-		m.block("> %s", settingName().ReplaceAllString(prose(note), "`$1`"))
+	for _, line := range m.happened() {
+		m.block("%s", prose(line))
 	}
-	m.list(len(m.warnings), func(i int) { m.block("**Warning:** %s", prose(m.warnings[i])) })
 }
 
 // list writes as many of n entries as the limit allows, and counts the rest.
@@ -97,9 +107,6 @@ func (m *markdown) item(it item) {
 		head += "**" + code(it.id) + "** "
 	}
 	head += prose(it.title)
-	if it.section != sectionOverlaps && it.section != sectionRepairs {
-		head += " (" + it.level.String() + ")"
-	}
 	if it.at.Path != "" {
 		head += " at " + code(place(it.at))
 	}
@@ -110,11 +117,11 @@ func (m *markdown) item(it item) {
 	for _, detail := range it.details {
 		lines = append(lines, prose(detail))
 	}
-	m.block("%s", strings.Join(lines, "\n  - "))
+	m.out.WriteString(strings.Join(lines, "\n  - ") + "\n")
 }
 
 func (m *markdown) picture() {
-	if m.merge == nil || len(m.merge.Overlaps) == 0 || m.limit == 0 {
+	if m.limit == 0 {
 		return
 	}
 	chart, drawn := flowchart(m.merge.Report)
@@ -126,12 +133,6 @@ func (m *markdown) picture() {
 	m.block("<sub>%s</sub>", caption)
 }
 
-func (m *markdown) patches() {
-	list, more := patches(m.merge.Report, m.limit)
-	m.list(len(list), func(i int) { m.block("%s", fence("diff", plainBlock(list[i], 2*maxLine))) })
-	m.more(more)
-}
-
 func (m *markdown) changes() {
 	if m.merge == nil {
 		return
@@ -141,7 +142,7 @@ func (m *markdown) changes() {
 		if len(changes) == 0 {
 			continue
 		}
-		m.block("### Changes on %s (%d)", code(m.merge.Names.Of(s)), len(changes))
+		m.block("### What %s changed there (%d)", code(m.merge.Names.Of(s)), len(changes))
 		m.list(len(changes), func(i int) {
 			c := changes[i]
 			m.block("%s (%s)", prose(phrase.Change(m.merge.Names, c)), code(place(changedAt(c))))
@@ -152,20 +153,34 @@ func (m *markdown) changes() {
 	}
 }
 
-// next never shortens a command, since that would change its meaning.
+// next says what to do, and how to get the program that does it.
 func (m *markdown) next() {
 	if len(m.steps) == 0 {
 		return
 	}
-	m.block("### Next")
-	var script []string
-	for _, step := range first(m.steps, max(m.limit, 6)) {
+	m.block("**%s**", prose(cmp.Or(m.toDo.Text, "Next:")))
+	m.script(m.steps)
+	if m.merge == nil {
+		return
+	}
+	releases := "its repository's releases"
+	if home, err := url.Parse(m.opts.Home); err == nil && home.Scheme == "https" && home.Host != "" {
+		home = &url.URL{Scheme: home.Scheme, Host: home.Host, Path: strings.TrimSuffix(home.Path, ".git")} // without any token
+		releases = "[its releases](<" + home.JoinPath("releases").String() + ">)"
+	}
+	m.block("To get `ah`, download it from %s, or run `go install ./cmd/...` in a clone of its source. This check ran version %s.", releases, code(m.opts.Version))
+}
+
+// script never shortens a command, since that would change its meaning.
+func (m *markdown) script(steps []aherr.Step) {
+	var lines []string
+	for _, step := range first(steps, max(m.limit, 6)) {
 		command := report.Escape(step.Command)
 		if len(command) > maxLine {
 			command = "# The command is too long to show here; --json has it."
 		}
-		script = append(script, "# "+plain(step.Description), command)
+		lines = append(lines, "# "+plain(step.Description), command)
 	}
-	m.block("%s", fence("sh", strings.Join(script, "\n")))
-	m.more(len(m.steps) - len(script)/2)
+	m.block("%s", fence("sh", strings.Join(lines, "\n")))
+	m.more(len(steps) - len(lines)/2)
 }

@@ -52,7 +52,7 @@ func TestMarkdownKeepsTextAsText(t *testing.T) {
 	if live := regexp.MustCompile(`@\w|#\d`).FindString(codePattern.ReplaceAllString(page, "")); live != "" {
 		t.Errorf("GitHub would link %q", live)
 	}
-	contains(t, html.UnescapeString(page), "<code>"+hostileBranch+"</code>", "+| card | invariant | "+plain(hostile)+" | [[loan]] |\n</code>", "<h3>Next</h3>")
+	contains(t, html.UnescapeString(page), "<code>"+hostileBranch+"</code>", "+| card | invariant | "+plain(hostile)+" | [[loan]] |\n</code>", "ah merge approve")
 }
 
 func TestMarkdownFitsInAComment(t *testing.T) {
@@ -71,5 +71,5 @@ func TestMarkdownFitsInAComment(t *testing.T) {
 	if edges := strings.Count(source, " --> "); edges == 0 || edges > 500 {
 		t.Errorf("the picture has %d edges", edges)
 	}
-	contains(t, asGitHub(source), "<h3>Overlaps (300)</h3>", "more, which <code>--json</code> lists", "shows 8 of the 300", "<h3>Next</h3>", "ah merge approve topic")
+	contains(t, asGitHub(source), "<h3>Overlaps (300)</h3>", "more, which <code>--json</code> lists", "shows 8 of the 300", "ah merge approve topic")
 }

@@ -3,6 +3,8 @@ package format
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"ah/internal/report/phrase"
 	"ah/merge"
@@ -52,7 +54,8 @@ type zone struct {
 type shape struct {
 	Key   int // names it in the page, since an id may hold any character
 	ID    string
-	Label string // "" for a dot
+	Name  string // a record's number and title, or else the id
+	Label string // as much of the name as fits; "" for a dot
 	// Ours and Theirs say which side touched it.
 	Ours, Theirs bool
 	X, Y, W, H   int
@@ -67,10 +70,12 @@ type edge struct {
 	Path     string
 }
 
-func draw(r *merge.Report) *picture {
+func draw(r *merge.Report, target overlap.Side) *picture {
 	p := &picture{Width: pictureWidth, RadiusWidth: 2 * zoneWidth, TheirsLeft: 1 + zoneWidth, byID: map[string]*shape{}}
-	for z, ids := range zoneIDs(r) {
-		p.Zones[z] = p.fill(r, z, ids)
+	for z, ids := range zoneIDs(r, target) {
+		if p.Zones[z] = p.fill(r, z, ids); z == zoneOf(target) {
+			p.Zones[z].Caption = phrase.Count(len(ids), "id") + " on the way to the overlap"
+		}
 		p.Height = max(p.Height, p.Zones[z].Bottom+36)
 	}
 	p.RadiusHeight = p.Height - 14
@@ -87,8 +92,9 @@ func draw(r *merge.Report) *picture {
 }
 
 // zoneIDs returns each zone's ids, most important first: overlaps by strength,
-// and on a side the paths to them, then its other changes, then what those reach.
-func zoneIDs(r *merge.Report) (zones [3][]string) {
+// and on a side the paths to them. The incoming side's other changes follow, and
+// then what those reach. The target's are no concern of this merge.
+func zoneIDs(r *merge.Report, target overlap.Side) (zones [3][]string) {
 	seen := map[string]bool{overlap.Gap: true}
 	add := func(z int, ids ...string) {
 		for _, id := range ids {
@@ -104,12 +110,15 @@ func zoneIDs(r *merge.Report) (zones [3][]string) {
 		add(0, o.Ours...)
 		add(2, o.Theirs...)
 	}
-	add(0, r.Radii.Ours.Touched...)
-	add(2, r.Radii.Theirs.Touched...)
-	add(0, r.Radii.Ours.Radius...)
-	add(2, r.Radii.Theirs.Radius...)
+	radius := r.Radii.Theirs
+	if target == overlap.Theirs {
+		radius = r.Radii.Ours
+	}
+	add(zoneOf(target.Other()), slices.Concat(radius.Touched, radius.Radius)...)
 	return zones
 }
+
+func zoneOf(s overlap.Side) int { return 2 * int(s) }
 
 func (p *picture) fill(r *merge.Report, z int, ids []string) zone {
 	drawn := first(ids, maxNamed+maxDots)
@@ -124,10 +133,11 @@ func (p *picture) fill(r *merge.Report, z int, ids []string) zone {
 	}
 	for i, id := range drawn {
 		s := &shape{Key: len(p.byID), ID: plain(id), X: out.Middle - pillWidth/2, zone: z, node: r.Node(id)}
+		s.Name = nameOf(s.node)
 		_, s.Ours = slices.BinarySearch(r.Radii.Ours.Touched, id)
 		_, s.Theirs = slices.BinarySearch(r.Radii.Theirs.Touched, id)
 		if dot := i - maxNamed; dot < 0 {
-			s.Label, s.Y, s.W, s.H = elideMiddle(s.ID, labelLength), zoneTop+i*pillPitch, pillWidth, pillHeight
+			s.Label, s.Y, s.W, s.H = label(s.node, labelLength), zoneTop+i*pillPitch, pillWidth, pillHeight
 		} else {
 			s.X += dot % dotsPerRow * dotPitch
 			s.Y, s.W, s.H = zoneTop+maxNamed*pillPitch+dot/dotsPerRow*dotPitch, dotSize, dotSize
@@ -138,6 +148,30 @@ func (p *picture) fill(r *merge.Report, z int, ids []string) zone {
 		out.Bottom += 22
 	}
 	return out
+}
+
+func nameOf(n merge.Node) string {
+	if n.Number == "" {
+		return plain(n.ID)
+	}
+	return clip(plain(n.Number+" "+n.Title), maxTitle)
+}
+
+// label returns a node's name in at most length characters. A record loses the end of
+// its title. Any other id loses its folders first, since a number comes after them.
+func label(n merge.Node, length int) string {
+	name := nameOf(n)
+	if runes := []rune(name); n.Number != "" && len(runes) > length {
+		return string(runes[:length-1]) + "…"
+	}
+	for n.Number == "" && utf8.RuneCountInString(name) > length {
+		folder, rest, ok := strings.Cut(name, "/")
+		if !ok || strings.ContainsAny(folder, "0123456789#") {
+			break
+		}
+		name = rest
+	}
+	return elideMiddle(name, length)
 }
 
 // elideMiddle drops the middle of a long name, since both ends help to identify it.

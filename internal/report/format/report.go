@@ -24,6 +24,9 @@ type Report struct {
 	failure          *aherr.Error
 	// couldNotRun says that the command ended before it had a verdict.
 	couldNotRun bool
+	// clashes are the renumberings that the summary leaves out, and toDo the gist of the steps.
+	clashes []string
+	toDo    advice.Action
 	// notes qualify the verdict, in whole sentences.
 	notes    []string
 	warnings []string
@@ -39,18 +42,40 @@ type Options struct {
 	Version string
 	// All keeps the annotations and SARIF results that GitHub has no room for.
 	All bool
+	// Home is the web address of ah's own repository, if it is known.
+	Home string
 }
 
 // A Renderer makes one format. That of a merge may read files, so the repository
 // must still be open.
 type Renderer func(*Report, Options) ([]byte, error)
 
-// Merge returns the report of a checked merge.
-func Merge(res *check.Result) *Report {
+// Merge returns the report of a checked merge. It only counts the faults from before
+// the merge, unless they decide the verdict or all is set.
+func Merge(res *check.Result, all bool) *Report {
 	r := newReport(report.Check(res), string(res.Verdict), advice.Summary(res))
-	r.merge, r.notes, r.items = res, advice.Settings(res), mergeItems(res)
-	if !res.Compared && res.Verdict != merge.Merged {
-		r.notes = append(r.notes, "The branches have no fork point to compare from, so the result was only linted.")
+	findings, old := advice.SplitFindings(res)
+	if all {
+		findings, old = res.Findings, nil
+	}
+	r.merge, r.clashes, r.notes, r.items = res, advice.MoreClashes(res), advice.Settings(res), mergeItems(res, findings)
+	if res.Verdict != merge.Merged {
+		if r.toDo = advice.ToDo(res); !res.Compared {
+			r.notes = append(r.notes, phrase.NotCompared)
+		}
+	}
+	if phrase.RewritesCitations(res.Repairs) {
+		r.notes = append(r.notes, sentence(phrase.KeepHint))
+	}
+	if len(res.Kept) > 0 {
+		var places []string
+		for _, at := range res.Kept {
+			places = append(places, place(at))
+		}
+		r.notes = append(r.notes, "Left as they are, because of --keep: "+phrase.List(places, maxDetails)+".")
+	}
+	if len(old) > 0 {
+		r.notes = append(r.notes, sentence(phrase.OldFaults(old)))
 	}
 	for _, setting := range res.Waived {
 		r.notes = append(r.notes, "Waived: "+phrase.Waived(setting)+".")
@@ -103,6 +128,27 @@ func newReport(o report.Outcome, verdict, summary string) *Report {
 		r.steps = o.Failure.Remediation
 	}
 	return r
+}
+
+// happened returns the summary and the first few of the other renumberings.
+func (r *Report) happened() []string {
+	const maxClashes = 4
+	lines := []string{r.summary}
+	for _, clash := range first(r.clashes, maxClashes) {
+		lines = append(lines, "also, "+clash)
+	}
+	if left := len(r.clashes) - maxClashes; left > 0 {
+		lines = append(lines, "and "+phrase.Count(left, "more renumbering"))
+	}
+	return lines
+}
+
+// opening returns what happened and what to do, as lines of plain text.
+func (r *Report) opening() []string {
+	if r.toDo.Text == "" {
+		return r.happened()
+	}
+	return append(r.happened(), r.toDo.String())
 }
 
 // tone is "pass", "wait" or "fail".

@@ -110,6 +110,10 @@ func SARIF(r *Report, opts Options) ([]byte, error) {
 	notify("warning", r.warnings...)
 	notify("note", r.notes...)
 	items := slices.Clone(r.items)
+	// A viewer shows no more than the results, so the first one tells the whole story.
+	if i := slices.IndexFunc(items, func(it item) bool { return it.level == levelError }); i >= 0 && r.merge != nil {
+		items[i].opening = r.opening()
+	}
 	slices.SortStableFunc(items, func(a, b item) int { return int(a.level - b.level) })
 	if !opts.All && len(items) > maxResults {
 		notify("warning", fmt.Sprintf("%d more results are left out; --all keeps them.", len(items)-maxResults))
@@ -147,7 +151,7 @@ func results(items []item) ([]sarifResult, []sarifRule) {
 		result := sarifResult{
 			RuleID: it.rule, RuleIndex: index,
 			Level:     [...]string{levelError: "error", levelWarning: "warning", levelNotice: "note"}[it.level],
-			Message:   message(append([]string{it.message}, it.details...)...),
+			Message:   message(slices.Concat(it.opening, []string{it.standalone()}, it.details)...),
 			Locations: []sarifLocation{location(it.at)},
 			// GitHub's upload action adds primaryLocationLineHash, and warns of any value but its own.
 			Fingerprints: map[string]string{"ah/v1": hash},

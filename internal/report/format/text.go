@@ -41,6 +41,9 @@ func clip(text string, limit int) string {
 	return text[:limit] + "…"
 }
 
+// sentence makes one of a phrase that starts with ah's own words.
+func sentence(phrase string) string { return strings.ToUpper(phrase[:1]) + phrase[1:] + "." }
+
 func place(at specgraph.Location) string {
 	if at.Line == 0 {
 		return at.Path

@@ -7,6 +7,7 @@ import (
 	"ah/internal/infra/git"
 	"ah/merge"
 	"ah/merge/overlap"
+	"ah/specgraph"
 )
 
 // Collision says why the two sides' uses of an id conflict.
@@ -25,6 +26,9 @@ func Collision(names Names, c merge.Collision) string {
 // Conflict says why a file is left to a person. Where it has open hunks, their
 // reasons say more.
 func Conflict(c merge.Conflict) string {
+	if c.Kind == merge.ConflictCopy {
+		return "a copy of this file has come back under its old number, and the edits of the two cannot be merged"
+	}
 	if len(c.Hunks) > 0 {
 		return "the two sides' edits cannot be combined"
 	}
@@ -41,6 +45,27 @@ var gitConflicts = map[git.ConflictKind]string{
 	git.ConflictDirectory:    "a folder and a file have the same path, or a folder was moved",
 	git.ConflictSubmodule:    "the sides point the submodule at different commits",
 }
+
+// OldFaults counts the findings that a report leaves out, as the merge did not bring them.
+func OldFaults(findings []merge.Finding) string {
+	errors := 0
+	for _, f := range findings {
+		if f.Severity == specgraph.Error {
+			errors++
+		}
+	}
+	var counts []string
+	if errors > 0 {
+		counts = append(counts, Count(errors, "error"))
+	}
+	if warnings := len(findings) - errors; warnings > 0 {
+		counts = append(counts, Count(warnings, "warning"))
+	}
+	return List(counts, len(counts)) + " from before this merge, hidden without --all"
+}
+
+// NotCompared qualifies the verdict on a merge that has no fork point.
+const NotCompared = "The branches have not diverged, so there is nothing to compare."
 
 // Inherited is said of a finding that the merge did not bring.
 const Inherited = "inherited: it was there before this merge"

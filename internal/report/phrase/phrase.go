@@ -53,40 +53,6 @@ func Doubt(names Names, d merge.Doubt) string {
 		names.Of(d.Side), d.ID, strings.Join(d.Candidates, " or "))
 }
 
-// Repair says what a repair does, without its place.
-func Repair(r merge.Repair) string {
-	switch {
-	case r.Kind == merge.Replay && !r.Citation:
-		return "move it to " + r.To + ", where the rest of its folder went"
-	case r.Kind == merge.Replay:
-		return fmt.Sprintf("change the link from %s to %s", r.From, r.To)
-	case r.Kind == merge.Renumber && r.Citation:
-		return fmt.Sprintf("cite %s in place of %s", r.To, r.From)
-	case r.Kind == merge.Renumber:
-		return fmt.Sprintf("renumber %s to %s", r.From, r.To)
-	case r.Kind == merge.Combine && r.From != "":
-		return fmt.Sprintf("merge in the edits of %s, the same file under its old number, and remove that", r.From)
-	case r.Kind == merge.Combine:
-		return "resolve git's conflict by keeping both sides' edits"
-	case r.Kind == merge.Unrelease:
-		return fmt.Sprintf("move the new entries from %s, which is already released, back under %s", r.From, r.To)
-	case r.Kind == merge.Regroup:
-		return fmt.Sprintf("join the two %s groups that both sides opened", r.To)
-	case r.Kind == merge.Recount:
-		return fmt.Sprintf("change the count from %s to %s, since both sides added rows", r.From, r.To)
-	case r.Kind == merge.Restore:
-		return "merge the file by rows, since merge=union brought back or dropped a line"
-	case r.Kind == merge.Record:
-		return "include the approval"
-	}
-	return string(r.Kind)
-}
-
-// SameNumber says why a merge renumbers: target's numbers stay, and incoming's move.
-func SameNumber(target, incoming string) string {
-	return fmt.Sprintf("both sides took the same number; %s keeps it, and %s's is renumbered, along with the citations that %[2]s added", target, incoming)
-}
-
 // Waived says what a relaxed setting let through.
 func Waived(setting string) string {
 	return cmp.Or(map[string]string{

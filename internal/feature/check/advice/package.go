@@ -33,11 +33,11 @@ func VerifySteps(r *check.Result) []aherr.Step {
 	if r.Request.Verify == "" {
 		s.verify = verifyPlaceholder
 		s.apply("name a command that tests the merged tree")
-		return s.steps
+		return s.commands()
 	}
 	s.editInPackage(slices.Collect(maps.Keys(r.Request.Package.Results)), "fix the resolution")
 	s.apply("once you have fixed what the command reported, verify again")
-	return s.steps
+	return s.commands()
 }
 
 // packageFlags returns the --resolution and --verify flags that a command must repeat.

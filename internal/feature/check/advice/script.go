@@ -7,24 +7,41 @@ import (
 	"ah/internal/feature/check"
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
+	"ah/internal/infra/program"
 	"ah/merge/overlap"
 )
 
 const editor = "${EDITOR:-vi} "
+
+// ReasonPlaceholder stands for the reason in a printed approve command.
+const ReasonPlaceholder = "why it is safe"
+
+// A step is a command, and what it is for.
+type step struct {
+	aherr.Step
+	purpose purpose
+}
+
+type purpose int
+
+const (
+	anyPurpose purpose = iota
+	toFetch
+	toApply
+)
 
 // A script builds the commands that lead from a verdict to a finished merge. They
 // must also work in a clone other than the one that was checked, as when an author
 // reads them in a CI log.
 type script struct {
 	*check.Result
-	steps []aherr.Step
+	steps []step
 	// tips are the sides as the commands call them.
 	tips [2]selection.Tip
 	// here is the side that will be checked out, and args name the merge from there.
 	here overlap.Side
 	args []string
-	// remote is where the incoming branch is pushed, if the work is done on it. The
-	// first step then fetches from it.
+	// remote is where the incoming branch is pushed, if the work is done on it.
 	remote string
 	// worktree is the folder that the steps run in, if it is not the user's own.
 	worktree string
@@ -82,7 +99,7 @@ func (s *script) goToBranch() {
 		if theirs.Branch() == "" {
 			when += "on the branch that is to be merged, "
 		}
-		s.add(when+"bring "+ours.Name+" up to date", "git", "fetch", s.remote)
+		s.addFor(toFetch, when+"bring "+ours.Name+" up to date", "git", "fetch", s.remote)
 	}
 	if theirs.Branch() != "" && !theirs.Is(s.Merge.Head.Branch) {
 		s.switchTo(theirs, "switch to the branch")
@@ -110,14 +127,27 @@ func (s *script) rewrittenArgs() []string {
 }
 
 func (s *script) add(description string, words ...string) {
-	s.step(aherr.Step{Command: aherr.Command(words...), Description: description})
+	s.addFor(anyPurpose, description, words...)
 }
 
-func (s *script) step(step aherr.Step) {
-	if s.worktree != "" {
-		step.Command = "(" + aherr.Command("cd", s.worktree) + " && " + step.Command + ")"
+func (s *script) addFor(p purpose, description string, words ...string) {
+	s.step(aherr.Step{Command: aherr.Command(words...), Description: description})
+	s.steps[len(s.steps)-1].purpose = p
+}
+
+func (s *script) step(next aherr.Step) {
+	if s.worktree != "" { // the command no longer starts with its name, so it cannot be renamed later
+		next.Command = "(" + aherr.Command("cd", s.worktree) + " && " + program.Command(next.Command) + ")"
 	}
-	s.steps = append(s.steps, step)
+	s.steps = append(s.steps, step{Step: next})
+}
+
+func (s *script) commands() []aherr.Step {
+	commands := make([]aherr.Step, len(s.steps))
+	for i, step := range s.steps {
+		commands[i] = step.Step
+	}
+	return commands
 }
 
 // switchTo makes the next steps run on a tip. Git refuses to switch to a branch
@@ -168,13 +198,13 @@ func (s *script) call(verb string, more ...string) []string {
 
 func (s *script) approve(when string) {
 	s.step(aherr.Step{
-		Command:     aherr.Command(s.call("approve")...) + ` --reason "why it is safe"`,
+		Command:     aherr.Command(s.call("approve")...) + ` --reason "` + ReasonPlaceholder + `"`,
 		Description: "a person's decision: " + when + ", approve and give the reason", Human: true,
 	})
 }
 
 func (s *script) apply(description string) {
-	s.add(description, s.call("apply")...)
+	s.addFor(toApply, description, s.call("apply")...)
 	s.publish()
 }
 

@@ -14,6 +14,7 @@ import (
 	"ah/internal/infra/git"
 	"ah/merge"
 	"ah/merge/overlap"
+	"ah/specgraph"
 )
 
 // The most steps that are listed for one kind of fault, and paths in one step.
@@ -22,11 +23,11 @@ const (
 	maxPaths = 50
 )
 
-func nextSteps(r *check.Result) []aherr.Step {
+func nextSteps(r *check.Result) *script {
 	s := newScript(r)
 	if s.repaired && r.Code != aherr.Collision {
 		s.add("a later commit repairs this merge; check the two together", s.call("check")...)
-		return s.steps
+		return s
 	}
 	switch r.Code {
 	case aherr.Collision:
@@ -36,7 +37,7 @@ func nextSteps(r *check.Result) []aherr.Step {
 			s.showUnmarked()
 			s.editInMerge(conflictPaths(r.Conflicts), "resolve the conflicts and remove the markers")
 		}
-		s.approve("if ah merge check then reports needs_review")
+		s.approveAfterEdit(conflictPaths(r.Conflicts))
 		s.apply("finish the merge, with any repairs")
 	case aherr.Reverification, aherr.MergeAborted:
 		s.fixErrors()
@@ -51,17 +52,16 @@ func nextSteps(r *check.Result) []aherr.Step {
 	default:
 		s.apply(describeApply(r))
 	}
-	return s.steps
+	return s
 }
 
 // ApplySteps returns the commands that apply a merge that needs no further decision.
 func ApplySteps(r *check.Result) []aherr.Step {
 	s := newScript(r)
-	if s.remote != "" { // skip the fetch, which could change the merge that was just checked
-		s.steps = s.steps[1:]
-	}
+	// A fetch could change the merge that was just checked.
+	s.steps = slices.DeleteFunc(s.steps, func(step step) bool { return step.purpose == toFetch })
 	s.apply(describeApply(r))
-	return s.steps
+	return s.commands()
 }
 
 func describeApply(r *check.Result) string {
@@ -166,14 +166,36 @@ func (s *script) showLost() {
 }
 
 func (s *script) fixErrors() {
-	s.askAboutDoubts()
+	asked := s.askAboutDoubts()
+	paths, description := s.errorPaths(), "fix the errors"
 	if s.Code == aherr.MergeAborted {
-		s.editInMerge(s.obstaclePaths(), "make that repair by hand")
-	} else {
-		s.editInMerge(s.errorPaths(), "fix the errors")
+		paths, description = s.obstaclePaths(), "make that repair by hand"
 	}
-	s.approve("if ah merge check then reports needs_review") // the edit may undo a side's change
+	s.editInMerge(slices.Clone(paths), description)
+	// A declared rename is replayed, and bringing back a hidden spec undoes a side's change.
+	if asked || s.Compared && slices.ContainsFunc(s.Errors(), func(f merge.Finding) bool { return f.Rule == merge.RuleHiddenSpec }) {
+		s.approve(ifReviewFollows)
+	} else {
+		s.approveAfterEdit(paths)
+	}
 	s.apply("check again and, if that passes, finish the merge")
+}
+
+const ifReviewFollows = "if ah merge check then reports needs_review"
+
+// approveAfterEdit adds the approval if one is pending, or if editing the files may
+// call for one. An edit can undo a side's change to a spec, which a check sees only
+// if it has two sides to compare.
+func (s *script) approveAfterEdit(paths []string) {
+	isSpec := func(path string) bool {
+		return slices.ContainsFunc([]*specgraph.Graph{s.Graphs.Base, s.Graphs.Ours, s.Graphs.Theirs, s.Graphs.Result}, func(g *specgraph.Graph) bool {
+			f := g.File(path)
+			return f != nil && !f.Guest && (f.IsSpec() || len(f.Doc().Entries) > 0)
+		})
+	}
+	if len(s.Pending()) > 0 || s.Compared && slices.ContainsFunc(paths, isSpec) {
+		s.approve(ifReviewFollows)
+	}
 }
 
 // errorPaths returns where the errors are in the result as git has it, which is
@@ -206,8 +228,8 @@ func (s *script) obstaclePaths() []string {
 }
 
 // askAboutDoubts suggests --rename for each id that is still cited, and that may
-// have been renamed rather than removed.
-func (s *script) askAboutDoubts() {
+// have been renamed rather than removed. It reports whether there was one.
+func (s *script) askAboutDoubts() (asked bool) {
 	for _, doubt := range s.Doubts[:min(len(s.Doubts), maxSteps)] {
 		cited := func(f merge.Finding) bool { return f.Target == doubt.ID || strings.HasPrefix(f.Target, doubt.ID+".") }
 		if !slices.ContainsFunc(s.Errors(), cited) {
@@ -218,5 +240,7 @@ func (s *script) askAboutDoubts() {
 			Description: fmt.Sprintf("if %s renamed %s, give its new id (%s); otherwise skip this step",
 				s.Names.Of(doubt.Side), doubt.ID, strings.Join(doubt.Candidates, " or ")),
 		})
+		asked = true
 	}
+	return asked
 }

@@ -12,6 +12,7 @@ import (
 	"ah/internal/report/phrase"
 	"ah/merge"
 	"ah/merge/overlap"
+	"ah/specgraph"
 )
 
 // Failure returns the verdict as an error with the next steps, or nil for a pass.
@@ -19,8 +20,13 @@ func Failure(r *check.Result) *aherr.Error {
 	if r.Verdict == merge.Merged {
 		return nil
 	}
-	failure := aherr.New(r.Code, "%s", strings.Join(append([]string{Summary(r) + "."}, Settings(r)...), " "))
-	failure.Remediation = nextSteps(r)
+	s := nextSteps(r)
+	sentences := []string{Summary(r) + "."}
+	if clashes := MoreClashes(r); len(clashes) > 0 && r.Code != aherr.ApplyRequired {
+		sentences = append(sentences, "Also, "+clashes[0]+".")
+	}
+	failure := aherr.New(r.Code, "%s", strings.Join(slices.Concat(sentences, Settings(r), []string{s.toDo().String()}), " "))
+	failure.Remediation = s.commands()
 	return failure
 }
 
@@ -36,11 +42,11 @@ func Summary(r *check.Result) string {
 		}
 		return "id collision: both branches added or renamed " + some(ids)
 	case aherr.TextualConflict:
-		return "git cannot merge " + some(conflictPaths(r.Conflicts))
+		return conflictSummary(r)
 	case aherr.MergeAborted:
 		return r.Obstacle().Error()
 	case aherr.Reverification:
-		return "the merged specs have " + phrase.Count(len(r.Errors()), "error")
+		return errorSummary(r)
 	case aherr.ReviewRequired:
 		var ids []string
 		for _, o := range r.Unapproved() {
@@ -63,16 +69,77 @@ func Summary(r *check.Result) string {
 	return "all checks pass"
 }
 
-func repairSummary(r *check.Result) string {
-	count := phrase.Count(len(r.Repairs), "repair")
-	renumbered := slices.DeleteFunc(slices.Clone(r.Repairs), func(x merge.Repair) bool { return x.Kind != merge.Renumber || x.Citation })
-	switch {
-	case onlyApprovals(r):
-		return "the merge is approved, but the approval is not committed yet"
-	case len(renumbered) == 1:
-		return fmt.Sprintf("%s took the same number, so %s becomes %s (%s in all)", r.Names.Of(r.Merge.Target), renumbered[0].From, renumbered[0].To, count)
+func conflictSummary(r *check.Result) string {
+	if slices.ContainsFunc(r.Conflicts, func(c merge.Conflict) bool { return c.Kind != merge.ConflictCopy }) {
+		return "git cannot merge " + some(conflictPaths(r.Conflicts))
 	}
-	return "the merge needs " + count + ", which ah merge apply will make"
+	first := r.Conflicts[0]
+	return phrase.Copy(r.Merge.IncomingTip().Name, first.From, first.Path) + ", and the edits of the two conflict" + more(len(r.Conflicts)-1, "such file")
+}
+
+// errorSummary counts the errors, and quotes the first that the merge brought.
+func errorSummary(r *check.Result) string {
+	all := r.Errors()
+	brought := slices.DeleteFunc(slices.Clone(all), func(f merge.Finding) bool { return f.Inherited })
+	text := "the merged specs have " + phrase.Count(len(all), "error")
+	switch old := len(all) - len(brought); {
+	case len(brought) == 0:
+		return text + " from before this merge"
+	case old > 0:
+		text += fmt.Sprintf(", %d of them from before this merge; new", old)
+	case len(all) > 1:
+		text += "; the first"
+	}
+	return text + ": " + brought[0].Message
+}
+
+// repairSummary tells of the most important repair, and counts the others.
+func repairSummary(r *check.Result) string {
+	if onlyApprovals(r) {
+		return "the merge is approved, but the approval is not committed yet"
+	}
+	repairs := slices.DeleteFunc(phrase.ByImportance(r.Repairs), func(x merge.Repair) bool { return x.Kind == merge.Record })
+	if len(r.Clashes) == 0 {
+		return phrase.RepairCause(r.Merge.IncomingTip().Name, repairs[0]) + more(len(repairs)-1, "repair")
+	}
+	others := len(repairs)
+	for _, c := range r.Clashes {
+		others -= 1 + c.Citations
+	}
+	if len(r.Clashes) > 1 {
+		return phrase.Clash(r.Names, r.Clashes[0]) + more(len(r.Clashes)-1, "renumbering")
+	}
+	return phrase.Clash(r.Names, r.Clashes[0]) + more(others, "repair")
+}
+
+func more(n int, noun string) string {
+	if n <= 0 {
+		return ""
+	}
+	return ", plus " + phrase.Count(n, "more "+noun)
+}
+
+// MoreClashes tells of each renumbering that the [Summary] leaves out.
+func MoreClashes(r *check.Result) (clauses []string) {
+	for i, c := range r.Clashes {
+		if inSummary := i == 0 && r.Code == aherr.ApplyRequired; !inSummary {
+			clauses = append(clauses, phrase.Clash(r.Names, c))
+		}
+	}
+	return clauses
+}
+
+// SplitFindings separates the findings that a report lists from those that it only
+// counts: the ones that were there before the merge, unless they decide its verdict.
+func SplitFindings(r *check.Result) (listed, counted []merge.Finding) {
+	for _, f := range r.Findings {
+		if decides := f.Severity == specgraph.Error && r.Code == aherr.Reverification; decides || !f.Inherited {
+			listed = append(listed, f)
+		} else {
+			counted = append(counted, f)
+		}
+	}
+	return listed, counted
 }
 
 func onlyApprovals(r *check.Result) bool {
