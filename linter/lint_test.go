@@ -14,12 +14,15 @@ import (
 	"ah/specgraph"
 	"ah/specgraph/markdown"
 	"ah/specgraph/numbered"
+	"ah/specgraph/openspec"
 	"ah/specgraph/specodelic"
 )
 
 func read(path, text string) *specgraph.File {
 	doc, md := &specgraph.Document{Path: path, Text: text}, markdown.Parse(text)
-	if !specodelic.Read(doc, md) {
+	if openspec.IsSpec(path) {
+		openspec.Read(doc, md)
+	} else if !specodelic.Read(doc, md) {
 		specodelic.ReadOther(doc, md)
 	}
 	new(numbered.Reader).Read(doc, md)

@@ -21,7 +21,7 @@ type Rule struct {
 // Rules are all the rules. The caller must not change them.
 var Rules = []*Rule{
 	UniqueWithinFile, UniqueAcrossRepo, UniqueNumber,
-	RefResolves, RefKindCompatible,
+	RefResolves, RefKindCompatible, ChangeApplies,
 	NoSelfRef, Acyclic, SupersedesDAG, SingleRootReachable,
 }
 

@@ -45,8 +45,12 @@ func (r *result) traceLinks(renumbering bool) traced {
 			continue
 		}
 		origins := r.originsInTips(f)
+		byHand := placedByHand(f, origins)
 		for i := range f.Doc().Links {
 			l := specgraph.LinkRef{File: f, Index: int32(i)}
+			if byHand && isSettled(r.graph, l) {
+				continue
+			}
 			meant := out.trace(r, l, [2]align.Origin{origins[0].Origins[i], origins[1].Origins[i]})
 			switch {
 			case !meant.Valid():
@@ -56,6 +60,7 @@ func (r *result) traceLinks(renumbering bool) traced {
 				out.sure[l] = meant
 			}
 		}
+		out.followSubjects(f)
 	}
 	return out
 }

@@ -166,9 +166,10 @@ type Why string
 
 // The reasons.
 const (
-	NeedsReplay  Why = "replay"  // one side renamed it, and the other cites the old name
-	CitesRetired Why = "retired" // one side superseded it, and the other began to cite it
-	Lost         Why = "lost"    // the result lacks a side's change to it
+	NeedsReplay  Why = "replay"    // one side renamed it, and the other cites the old name
+	CitesRetired Why = "retired"   // one side superseded it, and the other began to cite it
+	Lost         Why = "lost"      // the result lacks a side's change to it
+	SameName     Why = "same_name" // both sides gave out the name, one at least in a pending change
 
 	// With these, the overlap is a line and not a node, and its id quotes the line.
 

@@ -20,9 +20,14 @@ type forced struct {
 	was specgraph.Ref
 	// demoted marks a link that only approval digests still take for a citation.
 	demoted bool
+	// name is the id that both sides gave out.
+	name string
 }
 
 func (f forced) identity() overlap.Identity {
+	if f.name != "" {
+		return overlap.Identity{ID: f.name}
+	}
 	if f.change != nil {
 		return f.change.Identity
 	}
@@ -47,7 +52,7 @@ type reviews struct {
 // review finds the overlaps, and the digests of those that need a person. With
 // findLost, a side's change that the result lacks is an overlap too.
 func review(r *result, settings Settings, findLost bool) (out reviews) {
-	all := slices.Clone(r.prefork.forced)
+	all := slices.Concat(r.prefork.forced, r.contestedNames())
 	for _, s := range overlap.Sides {
 		if all = append(all, r.affectedCitations(s)...); findLost {
 			all = append(all, r.lostChanges(s)...)

@@ -32,8 +32,8 @@ func (r *result) draftRecord(open []overlap.Overlap, all []forced, renames []Ren
 		if f.link.File != nil { // a citation is a change that reaches its target, even in prose
 			citer := r.fork.Identity(f.side, cmp.Or(f.link.Source().Major(), f.link.File.Root()))
 			subject.Sides[f.side] = append(subject.Sides[f.side], approval.Item{ID: citer.ID, Kind: "cites " + f.identity().ID})
-		} else if lost := f.change; lost.New.Valid() && lost.New.Node().Type.Minor { // it has no radius
-			subject.Sides[f.side] = append(subject.Sides[f.side], approval.Item{ID: lost.ID, After: lost.After})
+		} else if c := f.change; f.why == SameName || c.New.Valid() && c.New.Node().Type.Minor { // no radius leads to it
+			subject.Sides[f.side] = append(subject.Sides[f.side], approval.Item{ID: c.ID, After: c.After})
 		}
 	}
 	record.Digest = subject.Digest()

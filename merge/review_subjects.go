@@ -56,7 +56,7 @@ func (r *result) subjects(open []overlap.Overlap, all []forced, settings Setting
 // isSeparate reports whether a reason for an overlap belongs to the second review.
 func (r *result) isSeparate(f forced) bool {
 	if f.link.File == nil {
-		return isSeparateChange(f.change)
+		return f.why == SameName || isSeparateChange(f.change)
 	}
 	onlyPagesLinkThere := f.base.File.Guest && !r.linkedBySpecs[f.base.File.Path]
 	return f.link.Policy().SeparateReview || onlyPagesLinkThere || isSeparateNode(f.base) || isSeparateNode(f.link.Source())
@@ -64,7 +64,7 @@ func (r *result) isSeparate(f forced) bool {
 
 func isSeparateOverlap(o overlap.Overlap) bool {
 	return isSeparateNode(o.Base) || slices.ContainsFunc(o.Trails[:], func(t overlap.Trail) bool {
-		return !o.Base.Valid() && t.Change != nil && isSeparateChange(t.Change)
+		return t.Change != nil && isSeparateChange(t.Change)
 	})
 }
 
@@ -75,7 +75,9 @@ func isSeparateChange(c *overlap.Change) bool {
 	return isSeparateNode(cmp.Or(c.New, c.Old))
 }
 
-func isSeparateNode(n specgraph.Ref) bool { return n.Valid() && n.Policy().SeparateReview }
+func isSeparateNode(n specgraph.Ref) bool {
+	return n.Valid() && (n.Policy().SeparateReview || n.File.Doc().SeparateReview)
+}
 
 func identities(overlaps []overlap.Overlap) map[overlap.Identity]bool {
 	ids := make(map[overlap.Identity]bool, len(overlaps))

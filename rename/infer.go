@@ -214,7 +214,7 @@ func (in *inference) expectedID(old specgraph.Ref) string {
 	}
 	if in.settled[root] && root.Index == 0 {
 		was, now := old.File.Doc(), root.File.Doc()
-		for _, prefix := range [][2]string{{was.Scope, now.Scope}, {was.ID(0), now.ID(0)}} {
+		for _, prefix := range [][2]string{{was.Scope, now.Scope}, {was.ID(0), now.ID(0)}, {path.Dir(was.Path) + ":", path.Dir(now.Path) + ":"}} {
 			if rest, ok := strings.CutPrefix(id, prefix[0]); ok && prefix[0] != "" {
 				return prefix[1] + rest
 			}

@@ -73,7 +73,7 @@ func rewrite(g *specgraph.Graph, reader specgraph.Reader, moves []Move, meanings
 	links := slices.SortedFunc(maps.Keys(meanings), func(a, b specgraph.LinkRef) int {
 		return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Index, b.Index))
 	})
-	if err := res.move(reader, slices.Concat(moves, res.place(links, meanings))); err != nil {
+	if err := res.move(reader, slices.Concat(moves, res.place(links, meanings, moves))); err != nil {
 		return nil, err
 	}
 	for range maxPasses {
@@ -105,15 +105,23 @@ func rewrite(g *specgraph.Graph, reader specgraph.Reader, moves []Move, meanings
 }
 
 // place returns the moves of the files whose links can mean what they must only
-// from another folder, and lists them among the edits.
-func (r *Result) place(links []specgraph.LinkRef, meanings map[specgraph.LinkRef]specgraph.Target) (moves []Move) {
+// from another folder, once the planned moves are made. It lists them among the edits.
+func (r *Result) place(links []specgraph.LinkRef, meanings map[specgraph.LinkRef]specgraph.Target, planned []Move) (moves []Move) {
+	paths := map[string]string{}
+	for _, m := range planned {
+		maps.Copy(paths, m.Paths)
+	}
 	for _, l := range links {
 		want := meanings[l]
-		if placer, ok := l.Link().Type.Syntax.(specgraph.Placer); ok && !names(r.Graph.Target(l), want) {
-			to := placer.Place(l.File, want)
-			if to == l.File.Path {
-				continue
-			}
+		placer, ok := l.Link().Type.Syntax.(specgraph.Placer)
+		if !ok || paths[l.File.Path] != "" {
+			continue
+		}
+		then := want
+		if to := paths[want.File.Path]; to != "" {
+			then.File = specgraph.GuestFile(to, "", want.File.Doc)
+		}
+		if to := placer.Place(l.File, then); to != l.File.Path {
 			moves = append(moves, Move{l.File.Root(), specgraph.Move{Paths: map[string]string{l.File.Path: to}}})
 			r.Edits = append(r.Edits, Edit{Location: l.Location(), From: l.File.Path, To: to, Link: l, Node: want.Ref})
 		}

@@ -18,6 +18,8 @@ type Document struct {
 	Dialect string
 	// Changelog marks a file that lists changes by entry or by release.
 	Changelog bool
+	// SeparateReview is [Policy.SeparateReview] for all nodes of this one file.
+	SeparateReview bool
 	// Scope is the start of the ids of the nodes whose type has a separator.
 	Scope string
 	// Nodes are in the order of the file, a parent before its children. The

@@ -99,6 +99,14 @@ type Placer interface {
 	Place(from *File, to Target) string
 }
 
+// An Applier is a Syntax whose links name what a pending change will be applied to.
+type Applier interface {
+	Syntax
+	// Obstacle says why the change could not be applied in g, and how to fix that.
+	// The cause is "" if it could.
+	Obstacle(g *Graph, l LinkRef) (cause, fix string)
+}
+
 // A Target is what a link means in one graph.
 type Target struct {
 	Ref    // the zero Ref if there is no such node

@@ -12,6 +12,8 @@ type Policy struct {
 	OnBothEdit OnBothEdit
 	// OldFaultsWarn keeps a fault that was there before a merge from failing it.
 	OldFaultsWarn bool
+	// IgnoreCase says that two names within a file clash even if they differ in case.
+	IgnoreCase bool
 	// SeparateReview marks nodes and links that came after the first format of
 	// approval digest. So that stored approvals stay valid, such a link counts in
 	// a node's content as the text that it is, and the overlaps that such nodes

@@ -86,6 +86,7 @@ const (
 	Ignored                // never read or rewritten
 	InEntry                // a folder that is one entry as a whole, or a path in it
 	Template               // a file of the format whose links and citations are examples
+	Shared                 // one of the format's folders, whose specs are all in another format too
 )
 
 // A Claim is how strongly a path suggests a format. Of equal claims, the first in
@@ -123,6 +124,12 @@ func AddProblems(doc *specgraph.Document, md *markdown.Doc, defines func() bool)
 	if front := md.Front; front != nil && front.Problem != nil && front.Problem.Rule == specgraph.LimitExceeded {
 		doc.Problems = append(doc.Problems, *front.Problem)
 	}
+}
+
+// A TreeChecker is a [Reader] that knows of faults which no single file shows.
+type TreeChecker interface {
+	// Faults returns a tree's faults, by the file or folder at fault.
+	Faults(tree fs.FS) (map[string]specgraph.Problem, error)
 }
 
 // A FileNamer is a [specgraph.Namer] whose files are named after their ids.

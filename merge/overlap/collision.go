@@ -3,6 +3,7 @@ package overlap
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"ah/specgraph"
 )
@@ -32,12 +33,12 @@ func (f *Fork) Collisions() []Collision {
 	var found []Collision
 	given := map[string][]specgraph.Ref{}
 	for _, n := range f.newlyNamed(Ours) {
-		id := f.FinalID(Ours, n)
-		given[id] = append(given[id], n)
+		key := clashKey(f.FinalID(Ours, n), n)
+		given[key] = append(given[key], n)
 	}
 	for _, theirs := range f.newlyNamed(Theirs) {
 		id := f.FinalID(Theirs, theirs)
-		for _, ours := range given[id] {
+		for _, ours := range given[clashKey(id, theirs)] {
 			if c, ok := f.collide(id, ours, theirs); ok {
 				found = append(found, c)
 				break
@@ -49,12 +50,20 @@ func (f *Fork) Collisions() []Collision {
 	return found
 }
 
+// clashKey returns what a node's id has in common with the ids that clash with it.
+func clashKey(id string, n specgraph.Ref) string {
+	if n.Index != 0 && n.Policy().IgnoreCase {
+		return strings.ToLower(id)
+	}
+	return id
+}
+
 // collide judges a node of each tip that would both end up with the id.
 func (f *Fork) collide(id string, ours, theirs specgraph.Ref) (Collision, bool) {
 	a, b := f.tips[Ours].Back(ours), f.tips[Theirs].Back(theirs)
 	c := Collision{ID: id, Cause: RenamedOnto, Nodes: [2]specgraph.Ref{ours, theirs}}
 	if !a.Valid() && !b.Valid() {
-		c.Cause, c.Equal = Minted, slices.Equal(f.tipContent(Ours, ours), f.tipContent(Theirs, theirs))
+		c.Cause, c.Equal = Minted, f.FinalID(Ours, ours) == id && slices.Equal(f.tipContent(Ours, ours), f.tipContent(Theirs, theirs))
 	}
 	t := ours.Node().Type
 	copied := c.Equal && t.Policy().OnClash == specgraph.AllowCopies && (ours.Index == 0 || t.Namer == nil)

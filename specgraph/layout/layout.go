@@ -63,7 +63,7 @@ func (l *Layout) finish() *Layout {
 	for _, f := range l.formats.on {
 		for _, folder := range f.Folders() {
 			l.prose = l.prose || f.Policy.Prose
-			l.links = l.links || f.Policy.Prose && !f.Policy.SeparateReview
+			l.links = l.links || f.Policy.Prose && !f.Policy.SeparateReview && !f.Is(format.Shared, folder.Base)
 			for dir := folder.Base; dir != "." && !l.above[dir]; dir = path.Dir(dir) {
 				l.above[dir] = true
 			}

@@ -64,7 +64,7 @@ func TestEachFileFindsItsDialect(t *testing.T) {
 	} {
 		for _, near := range [][]string{nil, {c.file}} {
 			l := detect(t, layout.Options{}, near, fstest.MapFS{}, formattest.Files{c.file: c.text}.FS())
-			if got := l.Read(c.file, c.text).Dialect; got != c.want || l.Loose() != (got != "" && got != "specodelic") {
+			if got := l.Read(c.file, c.text).Dialect; got != c.want || l.Loose() != (got != "" && (got != "specodelic" || strings.Contains(c.text, "### Requirement:"))) {
 				t.Errorf("%s, near %q: got %q and loose %t, want %q", c.file, near, got, l.Loose(), c.want)
 			}
 			for dir := path.Dir(c.file); c.want != "" && dir != "."; dir = path.Dir(dir) {

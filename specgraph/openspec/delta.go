@@ -2,6 +2,7 @@ package openspec
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"ah/specgraph"
@@ -30,6 +31,7 @@ var (
 // "MODIFIED Refunds", which holds the link to that requirement.
 func readDelta(doc *specgraph.Document, md *markdown.Doc, p place) {
 	doc.Cites = append(doc.Cites, path.Join(p.folder(), specFile))
+	doc.Provides = append(doc.Provides, p.deltasKey())
 	operation, next, inBlock := "", 0, false
 	for i, line := range md.Lines {
 		if next < len(md.Headings) && md.Headings[next].Line == i {
@@ -120,17 +122,30 @@ func allowNewNames(doc *specgraph.Document) {
 type syntax struct{}
 
 func (syntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
-	p := locate(from.Path)
-	f := g.File(path.Join(p.folder(), specFile))
-	if f != nil && f.Doc().Dialect != Name {
+	p, name := locate(from.Path), nameIn(from.Doc().Text, l.Span)
+	f, ok := p.spec(g)
+	if f == nil {
+		return specgraph.Target{}
+	}
+	if !ok {
 		return specgraph.Target{Status: specgraph.Placeholder}
 	}
-	for _, ref := range prose.Named(nil, f, nameIn(from.Doc().Text, l.Span)) {
-		if ref.Node().Type == requirementType {
+	if f.Doc().Dialect != Name {
+		name = p.folder() + requirementType.Separator + name
+	}
+	for _, ref := range prose.Named(nil, f, name) {
+		if isRequirement(ref) {
 			return specgraph.Target{Ref: ref, Status: specgraph.Resolved}
 		}
 	}
 	return specgraph.Target{}
+}
+
+// spec returns the file of a place's capability, if there is one, and whether it
+// was read as a capability.
+func (p place) spec(g *specgraph.Graph) (f *specgraph.File, ok bool) {
+	f = g.File(path.Join(p.folder(), specFile))
+	return f, f != nil && slices.Contains(f.Doc().Provides, p.folder())
 }
 
 func (syntax) Wants(from *specgraph.Document, l *specgraph.Link) string {
@@ -139,10 +154,10 @@ func (syntax) Wants(from *specgraph.Document, l *specgraph.Link) string {
 }
 
 func (syntax) Spell(_ *specgraph.Graph, from *specgraph.File, l *specgraph.Link, to specgraph.Target) []specgraph.Edit {
-	if p := locate(from.Path); !to.Valid() || to.Node().Type != requirementType || path.Dir(to.File.Path) != p.folder() {
+	if p := locate(from.Path); !to.Valid() || !isRequirement(to.Ref) || path.Dir(to.File.Path) != p.folder() {
 		return nil
 	}
-	name := to.Node().Name
+	name := nameOf(to.Ref)
 	if text := from.Doc().Text; name == nameIn(text, l.Span) {
 		name = l.Span.In(text)
 	}
@@ -154,8 +169,8 @@ func (syntax) Spell(_ *specgraph.Graph, from *specgraph.File, l *specgraph.Link,
 type folderSyntax struct{}
 
 func (folderSyntax) Resolve(g *specgraph.Graph, from *specgraph.File, _ *specgraph.Link) specgraph.Target {
-	f := g.File(path.Join(locate(from.Path).folder(), specFile))
-	if f == nil || f.Doc().Dialect != Name {
+	f, ok := locate(from.Path).spec(g)
+	if !ok {
 		return specgraph.Target{Status: specgraph.Placeholder}
 	}
 	return specgraph.Target{Ref: f.Root(), Status: specgraph.Resolved}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"strings"
 
 	"ah/internal/format"
 	"ah/specgraph"
@@ -14,16 +15,18 @@ import (
 // Format returns the format's entry in this module's registry.
 func Format() format.Format {
 	return format.Format{
-		Name: Name, Policy: policy, Markers: []string{Name}, Usual: []string{"openspec/specs"}, Reader: reader{roots: map[string]bool{}},
+		Name: Name, Policy: policy, Markers: []string{Name}, Usual: []string{"openspec/specs"},
+		Reader: reader{roots: map[string]bool{}, plain: map[string]bool{}},
 	}
 }
 
 type reader struct {
 	format.Base
 	roots map[string]bool
+	plain map[string]bool // the roots with a spec or delta that is in no other format
 }
 
-func (r reader) State() any                { return r.roots }
+func (r reader) State() any                { return r }
 func (r reader) Folders() []format.Pattern { return format.Dirs(r.roots) }
 func (r reader) Enter(dir string) bool     { return len(r.roots) > 0 && r.roots[Root(dir)] }
 
@@ -40,7 +43,7 @@ func (r reader) Probe(l format.Layout, tree fs.FS, dir string, _ []fs.DirEntry) 
 		switch root := Root(file); {
 		case err != nil || file == dir:
 			return err
-		case opened == samples || r.roots[root]:
+		case opened == samples || r.plain[root]:
 			return fs.SkipAll
 		case root == "" || l.Is(format.Ignored, file):
 			if e.IsDir() {
@@ -55,26 +58,33 @@ func (r reader) Probe(l format.Layout, tree fs.FS, dir string, _ []fs.DirEntry) 
 }
 
 func (r reader) ProbeFile(l format.Layout, tree fs.FS, file string) error {
-	if !IsSpec(file) || r.Enter(file) {
+	if !IsSpec(file) || r.plain[Root(file)] {
 		return nil
 	}
 	text, err := prose.ReadRegular(tree, file)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	if err == nil && MayBeSpec(text) && !l.Declares(file, text) {
+	switch {
+	case err != nil || !MayBeSpec(text):
+	case !l.Declares(file, text):
 		r.Guess(l, file)
+	case strings.Contains(strings.ToLower(text), "### requirement:"):
+		r.roots[Root(file)] = true
 	}
 	return err
 }
 
 func (r reader) Guess(_ format.Layout, file string) {
 	if root := Root(file); root != "" {
-		r.roots[root] = true
+		r.roots[root], r.plain[root] = true, true
 	}
 }
 
 func (r reader) Is(trait format.Trait, file string) bool {
+	if trait == format.Shared {
+		return r.roots[file] && !r.plain[file]
+	}
 	return trait == format.Reserved && Root(file) != "" || trait == format.Ignored && IsArchived(file)
 }
 
@@ -83,7 +93,15 @@ func (r reader) Claim(_ format.Layout, file string) format.Claim {
 }
 
 func (r reader) Define(doc *specgraph.Document, md *markdown.Doc) {
-	if doc.Dialect == "" {
+	switch {
+	case doc.Dialect != "":
+		if IsSpec(doc.Path) {
+			readShared(doc, md)
+		}
+	case locate(doc.Path).change != "" && IsSpec(doc.Path) && !r.plain[Root(doc.Path)]:
+		doc.Dialect, doc.Nodes = Name, append(doc.Nodes, specgraph.FileNode(doc.Path, doc.Text))
+		readShared(doc, md)
+	default:
 		Read(doc, md)
 	}
 }

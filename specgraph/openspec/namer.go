@@ -13,7 +13,7 @@ import (
 type requirementNamer struct{}
 
 func (requirementNamer) Rename(_ *specgraph.Graph, node specgraph.Ref, id string) (specgraph.Move, error) {
-	scope := node.File.Doc().Scope + requirementType.Separator
+	scope := path.Dir(node.File.Path) + requirementType.Separator
 	name, ok := strings.CutPrefix(id, scope)
 	if !ok || name == "" || name != nameIn(name, specgraph.At(0, len(name))) || strings.HasSuffix(name, " #") || strings.Contains(name, "<!--") {
 		return specgraph.Move{}, fmt.Errorf("%q is not an id for this requirement: give %q and then a heading's text", id, scope)

@@ -17,7 +17,11 @@ const Name = "openspec"
 
 const specFile = "spec.md"
 
-var policy = specgraph.ProsePolicy()
+var policy = func() specgraph.Policy {
+	p := specgraph.ProsePolicy()
+	p.IgnoreCase = true
+	return p
+}()
 
 var (
 	capabilityType  = policy.NodeType(specgraph.NodeType{Kind: "capability", Unreviewed: true, Namer: capabilityNamer{}})
@@ -122,6 +126,12 @@ func named(md *markdown.Doc, h markdown.Heading, level int, label string) (specg
 func nameIn(text string, s specgraph.Span) string {
 	return strings.Join(strings.Fields(s.In(text)), " ")
 }
+
+// nameOf returns the name that a node's own line gives it.
+func nameOf(n specgraph.Ref) string { return nameIn(n.File.Doc().Text, n.Node().NameAt) }
+
+// Kinds are compared, since a file in two formats has types of its own.
+func isRequirement(n specgraph.Ref) bool { return n.Node().Type.Kind == requirementType.Kind }
 
 // MayBeSpec reports whether the text of a spec.md has requirements. One in UTF-16
 // is taken to, so that it is reported and not passed over.

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"ah/linter"
 	"ah/specgraph"
 	"ah/specgraph/internal/formattest"
 )
@@ -100,4 +101,40 @@ func FuzzDelta(f *testing.F) {
 		}
 		formattest.Equal(t, back, files)
 	})
+}
+
+func TestWhatWouldNotArchive(t *testing.T) {
+	const (
+		added    = "## ADDED Requirements\n### Requirement: "
+		modified = "## MODIFIED Requirements\n### Requirement: "
+		removed  = "## REMOVED Requirements\n### Requirement: "
+	)
+	renamed := func(from, to string) string {
+		return "## RENAMED Requirements\n- FROM: `### Requirement: " + from + "`\n- TO: `### Requirement: " + to + "`\n"
+	}
+	for text, want := range map[string]string{
+		added + "Gifts\n":                                           "",
+		added + "Day passes\nSell.\n":                               "",
+		added + "Day passes\nGive.\n":                               `fares already has the requirement "Day passes"`,
+		added + "day  Passes\nSell.\n":                              `fares already has the requirement "Day passes"`,
+		renamed("Refunds", "REFUNDS"):                               "",
+		renamed("Gone", "Refunds"):                                  "",
+		renamed("Refunds", "Day Passes"):                            `fares already has the requirement "Day passes"`,
+		renamed("Refunds", "Returns") + added + "Refunds\n":         "",
+		renamed("Refunds", "Returns") + added + "returns\n":         `it also names "Returns" on line 3`,
+		renamed("Refunds", "Returns") + modified + "Returns\n":      `it would drop the scenario "In time" of Returns`,
+		renamed("Day passes", "Passes") + modified + "Day passes\n": `it also names "Day passes" on line 2`,
+		modified + "Refunds\n#### Scenario: In time\n":              "",
+		modified + "Refunds\n#### Scenario: Late\n":                 `it would drop the scenario "In time" of Refunds`,
+		modified + "Day  passes\n":                                  `the spec writes "Day passes", with other spacing`,
+		modified + "Day passes\n" + removed + "Day passes\n":        `it also names "Day passes" on line 2`,
+	} {
+		var got []string
+		for _, f := range linter.Lint(formattest.Read(t, tree.With(delta, text)).Graph, linter.Options{}) {
+			if f.Rule == linter.ChangeApplies.Name {
+				got = append(got, strings.TrimPrefix(f.Message, "the change c would not archive: "))
+			}
+		}
+		formattest.Equal(t, text+strings.Join(got, "; "), text+want)
+	}
 }

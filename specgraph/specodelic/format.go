@@ -14,6 +14,9 @@ import (
 
 var usualRoots = []string{"specs", "openspec/specs"}
 
+// layers are the files in which an open OpenSpec change keeps its specodelic specs.
+var layers = format.Pattern{Glob: "openspec/changes/*/specs/**/layer.md", Base: "openspec/changes"}
+
 // Format returns the format's entry in this module's registry. Specs are looked
 // for in more, and in roots or, if there are none, in the usual places.
 func Format(roots, more []format.Pattern) format.Format {
@@ -30,7 +33,7 @@ type finder struct {
 	hasUsual   []bool // for each tree, whether it has one of the usual roots
 }
 
-func (f *finder) State() any                { return f.roots }
+func (f *finder) State() any                { return []any{f.roots, f.configured} }
 func (f *finder) Folders() []format.Pattern { return f.roots }
 
 func (f *finder) Probe(_ format.Layout, _ fs.FS, dir string, entries []fs.DirEntry) error {
@@ -61,11 +64,15 @@ func (f *finder) Guess(_ format.Layout, file string) {
 }
 
 func (f *finder) Enter(dir string) bool {
-	return slices.ContainsFunc(f.roots, func(p format.Pattern) bool { return p.Enter(dir) })
+	return slices.ContainsFunc(f.roots, func(p format.Pattern) bool { return p.Enter(dir) }) || !f.configured && layers.Enter(dir)
 }
 
 func (f *finder) Claim(_ format.Layout, file string) format.Claim {
-	return format.ByContent.If(strings.HasSuffix(file, ".md") && slices.ContainsFunc(f.roots, func(p format.Pattern) bool { return p.Finds(file) }))
+	return format.ByContent.If(strings.HasSuffix(file, ".md") && (f.inRoots(file) || !f.configured && layers.Finds(file)))
+}
+
+func (f *finder) inRoots(file string) bool {
+	return slices.ContainsFunc(f.roots, func(p format.Pattern) bool { return p.Finds(file) })
 }
 
 func (f *finder) Declares(file, text string) bool {
@@ -73,8 +80,8 @@ func (f *finder) Declares(file, text string) bool {
 }
 
 func (f *finder) Define(doc *specgraph.Document, md *markdown.Doc) {
-	if doc.Dialect == "" {
-		Read(doc, md)
+	if doc.Dialect == "" && Read(doc, md) {
+		doc.SeparateReview = !f.inRoots(doc.Path)
 	}
 }
 

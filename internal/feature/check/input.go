@@ -83,7 +83,11 @@ func (r *run) input() (merge.Input, error) {
 		}
 	}
 	in.Settings.WarnInherited = in.Settings.WarnInherited || r.req.WarnInherited
-	in.Relint, in.Faults, in.Approval = r.set.Lint, r.faults, r.decision
+	treeFaults, err := r.treeFaults()
+	if err != nil {
+		return in, err
+	}
+	in.Relint, in.Faults, in.Approval = r.set.Lint, slices.Concat(r.faults, treeFaults), r.decision
 	in.History = r.historyOf(m, r.set, own, in)
 	in.Separated, err = r.separated()
 	return in, err

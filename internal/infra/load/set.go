@@ -144,6 +144,11 @@ func (t *Set) File(e git.File) (*specgraph.File, error) {
 	return files[0], nil
 }
 
+// Faults returns the faults of a tree that no single file shows, by path.
+func (t *Set) Faults(tree git.OID) (map[string]specgraph.Problem, error) {
+	return t.Layout.Faults(t.store.treeFS(tree))
+}
+
 // holds reports whether the graphs have a place for a file.
 func (t *Set) holds(e git.File) bool {
 	class := t.Layout.Class(e.Path)

@@ -60,6 +60,8 @@ func Why(names Names, o merge.Overlap) string {
 		return fmt.Sprintf("merge=union brought back %s; delete it again, unless it should stay", o.ID)
 	case o.Why == merge.UnionDropped:
 		return fmt.Sprintf("merge=union kept one %s where each side added its own; restore the other, unless one will do", o.ID)
+	case o.Why == merge.SameName:
+		return fmt.Sprintf("both sides gave out the name %s, and only one of them can have it", o.ID)
 	case o.Why == merge.NeedsReplay:
 		return fmt.Sprintf("%s links to %s by a name that %s has replaced", other, o.ID, one)
 	case o.Why == merge.CitesRetired:
