@@ -18,7 +18,8 @@ type forced struct {
 	change *overlap.Change
 	// was is the node under its old id, if it was renamed before the fork point.
 	was specgraph.Ref
-	// demoted marks a link that only approval digests still take for a citation.
+	// demoted marks a link that only approval digests still take for a citation, or for
+	// one of a retired node.
 	demoted bool
 	// name is the id that both sides gave out.
 	name string
@@ -113,7 +114,7 @@ func (c *comparison) renames(all []forced) []Rename {
 // affectedCitations finds the links that a side wrote to what the other renamed or
 // retired. It goes by the tips, so repairing the result changes nothing here.
 func (c *comparison) affectedCitations(s overlap.Side) (found []forced) {
-	retired, ownRetired := c.fork.Retired(s.Other()), c.fork.Retired(s)
+	retired, ownRetired, wholly := c.fork.RetiredInPart(s.Other()), c.fork.RetiredInPart(s), c.fork.Retired(s.Other())
 	if len(retired) == 0 && !c.renamedOrRemoved(s.Other()) {
 		return nil
 	}
@@ -128,7 +129,7 @@ func (c *comparison) affectedCitations(s overlap.Side) (found []forced) {
 		case c.replayOf(s, l, t, target) != "":
 			found = append(found, forced{why: NeedsReplay, base: base, side: s, link: l, demoted: demoted})
 		case retired[base.Major()] && !ownRetired[base.Major()] && !l.Link().Type.Index && c.origin(s, l).Link.File == nil:
-			found = append(found, forced{why: CitesRetired, base: base, side: s, link: l, demoted: demoted})
+			found = append(found, forced{why: CitesRetired, base: base, side: s, link: l, demoted: demoted || !wholly[base.Major()]})
 		}
 	}
 	return found

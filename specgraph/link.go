@@ -69,6 +69,8 @@ type LinkType struct {
 	// NoSelf forbids a link to its own node, Acyclic a cycle of such links, and
 	// Supersedes a cycle of those, a link to its own node included.
 	NoSelf, Acyclic, Supersedes bool
+	// InPart says that a link which supersedes leaves some of its target in force.
+	InPart bool
 
 	// Digested is set where the first format of approval digest takes the text for
 	// a sure link that is now judged more strictly. It resolves the link as that

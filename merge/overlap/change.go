@@ -163,10 +163,15 @@ func amendingLinks(f *specgraph.File) map[specgraph.Ref][]specgraph.LinkRef {
 }
 
 // Retired returns the ancestor's nodes that a side superseded or deprecated.
-func (f *Fork) Retired(s Side) map[specgraph.Ref]bool {
+func (f *Fork) Retired(s Side) map[specgraph.Ref]bool { return f.retired(s, false) }
+
+// RetiredInPart is [Fork.Retired] with the nodes that were superseded only in part.
+func (f *Fork) RetiredInPart(s Side) map[specgraph.Ref]bool { return f.retired(s, true) }
+
+func (f *Fork) retired(s Side, inPart bool) map[specgraph.Ref]bool {
 	retired := map[specgraph.Ref]bool{}
 	for _, c := range f.changes[s] {
-		superseded := c.Through.File != nil && c.Through.Link().Type.Supersedes
+		superseded := c.Through.File != nil && c.Through.Link().Type.Supersedes && (inPart || !c.Through.Link().Type.InPart)
 		if c.Old.Valid() && !c.Old.Node().Retired && (superseded || c.New.Valid() && c.New.Node().Retired) {
 			retired[c.Old] = true
 		}

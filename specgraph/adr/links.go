@@ -25,7 +25,10 @@ var (
 var (
 	rows       = variants(func(t *specgraph.LinkType) { t.Index = true })
 	supersedes = variants(func(t *specgraph.LinkType) { t.Field, t.Role, t.Supersedes = "supersedes", specgraph.Changes, true })
-	amends     = variants(func(t *specgraph.LinkType) { t.Field, t.Role = "amends", specgraph.Changes })
+	inPart     = variants(func(t *specgraph.LinkType) {
+		t.Field, t.Role, t.Supersedes, t.InPart = "supersedes", specgraph.Changes, true, true
+	})
+	amends = variants(func(t *specgraph.LinkType) { t.Field, t.Role = "amends", specgraph.Changes })
 )
 
 func variants(change func(*specgraph.LinkType)) map[*specgraph.LinkType]*specgraph.LinkType {
@@ -56,6 +59,9 @@ func relate(doc *specgraph.Document) {
 			relation = relationIn(lead, l.Span.Start <= maxLead && done == 0)
 		}
 		if t := relation[l.Type]; t != nil && !isOwn(doc, l) {
+			if t.Supersedes && isQualified(doc, i) {
+				t = inPart[l.Type]
+			}
 			l.Type = t
 		}
 		done = l.Span.End

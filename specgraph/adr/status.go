@@ -71,7 +71,7 @@ func isRetired(md *markdown.Doc) bool {
 		start := prose.Skip(status, 0, func(c byte) bool { return !prose.IsLetter(c) })
 		end := prose.Skip(status, start, prose.IsLetter)
 		rest := strings.TrimLeft(status[end:], markup+"(")
-		partly := prose.HasPrefixFold(rest, "in part") || prose.HasPrefixFold(rest, "part")
+		partly := prose.HasPrefixFold(rest, "part") || saysPartly(withoutLinks().ReplaceAllString(status[end:], ""))
 		isEmptyField := prose.HasPrefixFold(rest, "by") && !strings.ContainsAny(rest, "123456789[")
 		return prose.IsOneOf(status[start:end], "superseded", "superceded", "deprecated", "obsolete", "retired", "withdrawn") &&
 			!partly && (!isEmptyField || !strings.Contains(status[end:], ":"))
