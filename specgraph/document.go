@@ -47,6 +47,8 @@ type Keys struct {
 	// Cites are the keys and paths of other files that decide what its links
 	// mean. A file of the same scope counts without being listed.
 	Cites []string
+	// Counts are for a [Census]. Seal sets them.
+	Counts []Count
 }
 
 // A Problem is a fault that a reader found in a file.
@@ -105,6 +107,7 @@ func (d *Document) Seal() *Document {
 		d.Provides = append(d.Provides, key)
 		d.holders[key] = append(d.holders[key], e.Node)
 	}
+	d.Counts = d.counts()
 	slices.Sort(d.Provides)
 	slices.Sort(d.Cites)
 	d.Provides, d.Cites = slices.Compact(d.Provides), slices.Clone(slices.Compact(d.Cites))

@@ -25,9 +25,18 @@ func Lint(tree *specs.Tree) Outcome {
 	if warnings := len(findings) - len(errs); warnings > 0 {
 		count += " and " + phrase.Count(warnings, "warning")
 	}
-	count += " in " + phrase.Count(countFiles(tree), "file")
+	files := slices.DeleteFunc(slices.Clone(tree.Graph.Files()), func(f *specgraph.File) bool { return f.Guest || !tree.Covers(f.Path) })
+	read := specgraph.Census(files)
+	switch {
+	case len(errs) > 0: // a file that cannot be read is of no kind
+		count += " in " + phrase.Count(len(files), "file")
+	case len(read) > 0:
+		count += " in " + phrase.Read(read)
+	default:
+		count += " in " + phrase.Count(len(files), "file") + ", but no specs were read"
+	}
 
-	o := Outcome{Data: map[string]any{"findings": findings}, Warnings: tree.Warnings}
+	o := Outcome{Data: map[string]any{"findings": findings, "read": read}, Warnings: tree.Warnings}
 	label := Good("ok:")
 	if code := linter.Code(findings); code != "" {
 		label, o.Failure = Bad("failed:"), aherr.New(code, "%s", count)
@@ -43,15 +52,6 @@ func Lint(tree *specs.Tree) Outcome {
 		p.Linef("%s %s", label, count)
 	}
 	return o
-}
-
-func countFiles(tree *specs.Tree) (n int) {
-	for _, f := range tree.Graph.Files() {
-		if !f.Guest && tree.Covers(f.Path) {
-			n++
-		}
-	}
-	return n
 }
 
 // lintSteps returns the steps that fix the errors of a tree.

@@ -8,7 +8,7 @@ import (
 
 // Renamed is the outcome of `ah rename`.
 func Renamed(r *specs.Renaming, dryRun bool) Outcome {
-	return Outcome{Data: r, Text: func(printer *Printer) {
+	return Outcome{Data: r, Warnings: r.Warnings, Text: func(printer *Printer) {
 		p := page{printer, r.FromHere}
 		size := phrase.Count(len(r.Edits), "edit")
 		if len(r.Moves) > 0 {

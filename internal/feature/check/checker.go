@@ -104,6 +104,8 @@ type Result struct {
 	ConfigFile string `json:"config_file,omitempty"`
 	// Notes say why a vendored copy has local edits, if the merge updates one.
 	Notes []string `json:"notes,omitzero"`
+	// Read counts what the check read in the merged tree.
+	Read []specgraph.Count `json:"read"`
 
 	Request  Request          `json:"-"`
 	Merge    *selection.Merge `json:"-"`
@@ -182,8 +184,9 @@ func (c *Checker) Judge(req Request, m *selection.Merge) (*Result, error) {
 	}
 	res := &Result{
 		Report: report, ConfigFile: req.ConfigFile, Notes: notes, Request: req, Merge: r.merge, Config: r.config,
-		Warnings: append(r.warnings, r.set.Warnings()...), Reader: r.set.Layout, Claims: claims, run: r,
+		Warnings: slices.Concat(r.warnings, r.set.Warnings(), c.renumberingWarnings(report)), Reader: r.set.Layout, Claims: claims, run: r,
 		Graphs: Graphs{in.Base, in.Tips[overlap.Ours].Graph, in.Tips[overlap.Theirs].Graph, in.Result},
+		Read:   specgraph.Census(in.Result.Files()),
 		Clone:  Clone{prefix: c.Repo.Prefix()},
 	}
 	res.Clone.Default, _ = c.DefaultBranch() // selection has reported any error

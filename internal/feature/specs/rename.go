@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	aherr "ah/errors"
+	"ah/internal/feature/check"
 	"ah/internal/infra/disk"
 	"ah/internal/infra/git"
 	"ah/internal/infra/trace"
@@ -27,6 +28,8 @@ type Renaming struct {
 	Kept     []specgraph.Location `json:"kept"`
 	// Commit is the commit that was made, if one was.
 	Commit string `json:"commit,omitempty"`
+	// Warnings name what the rename leaves for the user to change.
+	Warnings []string `json:"-"`
 
 	tree     *Tree
 	result   *rename.Result
@@ -71,6 +74,9 @@ func (t *Tree) Rename(ctx context.Context, from, to string, keep []string) (*Ren
 	for _, path := range slices.Sorted(maps.Keys(res.Paths)) {
 		r.Moves = append(r.Moves, Move{path, res.Paths[path]})
 	}
+	r.Warnings = check.MoveWarnings(t.root, from, to, func(path string) bool {
+		return slices.ContainsFunc(r.Edits, func(e rename.Edit) bool { return e.Path == path })
+	})
 	return r, nil
 }
 

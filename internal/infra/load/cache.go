@@ -7,9 +7,11 @@ import (
 	"hash/crc32"
 	"os"
 	"path"
+	"strconv"
 	"sync"
 
 	"ah/internal/infra/disk"
+	"ah/specgraph"
 )
 
 // The cache holds baselines, below the git directory. It is never needed for a
@@ -60,6 +62,10 @@ func writeCache(gitDir, fingerprint string, b *baseline) {
 		}
 		put(f.keys.Provides...)
 		put(f.keys.Cites...)
+		data = binary.AppendUvarint(data, uint64(len(f.keys.Counts)))
+		for _, c := range f.keys.Counts {
+			put(c.Kind, strconv.Itoa(c.Count))
+		}
 	}
 	data = binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 	_ = disk.WriteUnsynced(gitDir, name, data) // a read-only repository goes without
@@ -81,7 +87,7 @@ func readCache(gitDir, fingerprint string) *baseline {
 			return nil
 		}
 		f := baselineFile{path: head[0], version: head[1], suspect: len(head) > 2}
-		f.keys.Provides, f.keys.Cites = d.texts(), d.texts()
+		f.keys.Provides, f.keys.Cites, f.keys.Counts = d.texts(), d.texts(), d.counts()
 		b.files = append(b.files, f)
 	}
 	if d.bad {
@@ -123,4 +129,18 @@ func (d *decoder) texts() []string {
 		texts[i], d.at = d.text[d.at:d.at+size], d.at+size
 	}
 	return texts
+}
+
+func (d *decoder) counts() (counts []specgraph.Count) {
+	for range d.count() {
+		pair := d.texts()
+		if len(pair) != 2 {
+			d.bad = true
+			return nil
+		}
+		n, err := strconv.Atoi(pair[1])
+		d.bad = d.bad || err != nil
+		counts = append(counts, specgraph.Count{Kind: pair[0], Count: n})
+	}
+	return counts
 }

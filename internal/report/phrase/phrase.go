@@ -10,6 +10,7 @@ import (
 
 	"ah/merge"
 	"ah/rename"
+	"ah/specgraph"
 )
 
 // Names are what the user calls the two sides.
@@ -73,10 +74,23 @@ func List(words []string, limit int) string {
 	return strings.Join(words, "")
 }
 
+// Read says what was read, as in "113 decision records and 1 changelog".
+func Read(counts []specgraph.Count) string {
+	nouns := map[string]string{"record": "decision record", "intent": "spec", "entry": "numbered entry"}
+	parts := make([]string, len(counts))
+	for i, c := range counts {
+		parts[i] = Count(c.Count, cmp.Or(nouns[c.Kind], c.Kind))
+	}
+	return List(parts, len(parts))
+}
+
 // Count returns "1 error" or "2 errors".
 func Count(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
+	}
+	if stem, ok := strings.CutSuffix(noun, "y"); ok && strings.TrimRight(stem, "aeiou") == stem {
+		noun = stem + "ie"
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }

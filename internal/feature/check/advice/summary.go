@@ -63,10 +63,14 @@ func Summary(r *check.Result) string {
 	case aherr.ApplyRequired:
 		return repairSummary(r)
 	}
-	if !r.Compared {
-		return "all checks pass; the branches have not diverged, so there is nothing to compare"
+	pass := "all checks pass on " + phrase.Read(r.Read)
+	if len(r.Read) == 0 {
+		pass = "no specs were read, so only Markdown links were checked"
 	}
-	return "all checks pass"
+	if !r.Compared {
+		pass += "; the branches have not diverged, so there is nothing to compare"
+	}
+	return pass
 }
 
 func conflictSummary(r *check.Result) string {
