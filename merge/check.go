@@ -65,6 +65,7 @@ func recall(in Input, tracedLater bool) *Report {
 	r := assemble(in, collided, text, fixed, reviewed)
 	fixed.unfinished.lost = reviewed.lost
 	r.unfinished, r.nodes = fixed.unfinished, sides.nodesOf(r.Overlaps)
+	r.unfinished.broken = brokenLinks(fixed)
 	return r
 }
 

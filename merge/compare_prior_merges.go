@@ -18,6 +18,7 @@ type unfinished struct {
 	changelogs []changelogFile
 	folders    map[string]string // that the target moved
 	unions     []badUnion
+	broken     []brokenLink
 	lost       []loss // changelog entries and index rows
 }
 

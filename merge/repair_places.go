@@ -53,7 +53,8 @@ func (out *traced) followSubjects(f *specgraph.File) {
 	}
 	var subject *specgraph.File
 	for i, link := range f.Doc().Links {
-		if link.Type.Role != specgraph.Changes {
+		// Only a block's first link names its subject: the second gives it a new name.
+		if link.Type.Role != specgraph.Changes || i > 0 && f.Doc().Links[i-1].From == link.From {
 			continue
 		}
 		meant := out.sure[specgraph.LinkRef{File: f, Index: int32(i)}]

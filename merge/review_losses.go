@@ -88,5 +88,13 @@ func (r *Report) Unsettled() (paths []string) {
 	for _, bad := range r.unfinished.unions {
 		paths = append(paths, bad.path)
 	}
+	for l, meant := range r.unfinished.stale {
+		if l.Link().Type.Navigation && meant.Valid() {
+			paths = append(paths, meant.File.Path)
+		}
+	}
+	for _, broken := range r.unfinished.broken {
+		paths = append(paths, broken.path, broken.targetPath)
+	}
 	return paths
 }

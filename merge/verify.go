@@ -28,6 +28,7 @@ func verify(fixed repaired, in Input) (out verified) {
 	}
 	found := slices.Concat(lint(r.graph, linter.Options{Known: r.everDefined, Navigation: isChanged}), in.Faults, r.hiddenSpecs())
 	found, orphaned := r.withOrphans(found, fixed.orphans)
+	found = r.withBrokenLinks(found, in.Earlier, orphaned)
 	found = slices.DeleteFunc(found, func(f linter.Finding) bool {
 		// Prose may well name a record that its own side removed.
 		inPassing := failsOnlyIfBroken(f) && !orphaned[f.Link] && r.graph.Target(f.Link).Status == specgraph.Placeholder

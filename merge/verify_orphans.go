@@ -43,14 +43,18 @@ func (r *result) withOrphans(found []linter.Finding, orphans []orphan) ([]linter
 	return append(slices.DeleteFunc(found, func(f linter.Finding) bool { return orphaned[f.Link] && f.Rule == linter.RefResolves.Name }), added...), orphaned
 }
 
-func (r *result) orphanFinding(l specgraph.LinkRef, o orphan) linter.Finding {
+// goneFinding returns a warning about a link whose target is gone.
+func goneFinding(l specgraph.LinkRef, target, message string) linter.Finding {
 	source := cmp.Or(l.Source().Major(), l.File.Root())
-	f := linter.Finding{
-		Rule: linter.RefResolves.Name, Severity: specgraph.Warning, ID: source.ID(), Target: o.target.ID(), Location: l.Location(),
-		Message: fmt.Sprintf("%s began to cite %s, which is gone", r.names[o.side], o.target.ID()),
-		Cure:    "cite what took its place, or bring it back",
-		Nodes:   []specgraph.Ref{source}, Link: l, Loose: l.Policy().Prose,
+	return linter.Finding{
+		Rule: linter.RefResolves.Name, Severity: specgraph.Warning, ID: source.ID(), Target: target, Location: l.Location(),
+		Message: message, Cure: "cite what took its place, or bring it back",
+		Nodes: []specgraph.Ref{source}, Link: l, Loose: l.Policy().Prose,
 	}
+}
+
+func (r *result) orphanFinding(l specgraph.LinkRef, o orphan) linter.Finding {
+	f := goneFinding(l, o.target.ID(), fmt.Sprintf("%s began to cite %s, which is gone", r.names[o.side], o.target.ID()))
 	if t := l.Link().Type; t.Policy().OnDangling == specgraph.FailAlways && t.Missing != specgraph.Error {
 		return f // a mention
 	}

@@ -108,12 +108,30 @@ func (r *round) note(old, newer specgraph.Ref) *clues {
 
 func (r *round) equalContent() {
 	r.join(r.text, func(c *clues) { c.content = true })
+	r.join(r.nextAfterEmpty, func(c *clues) { c.content = true })
 	r.join(func(n specgraph.Ref) string {
 		if e := n.Entry(); e != nil {
 			return e.Title
 		}
 		return ""
 	}, func(c *clues) { c.title = true })
+}
+
+// nextAfterEmpty identifies a heading that has no text of its own by the node after
+// it, which is usually its first subsection. It returns "" for any other node.
+func (r *round) nextAfterEmpty(n specgraph.Ref) string {
+	node, next := n.Node(), specgraph.Ref{File: n.File, Index: n.Index + 1}
+	isEmptyHeading := node.Type.Minor && n.Index != 0 && n.Entry() == nil && len(node.Fields) > 0 && r.text(n) == ""
+	if !isEmptyHeading || int(next.Index) == len(n.File.Doc().Nodes) {
+		return ""
+	}
+	if r.From.File(n.File.Path) == n.File {
+		next = r.forward[next]
+	}
+	if !r.back[next].Valid() {
+		return ""
+	}
+	return next.ID()
 }
 
 // join marks the candidates whose two nodes have one key, other than "".

@@ -31,6 +31,7 @@ func stepOf(l specgraph.LinkRef) step {
 	return step{l, l.Link().Type.Field, nameIn(l.File.Doc().Text, l.Link().Span)}
 }
 
+func (s step) change() string    { return locate(s.File.Path).change }
 func (s step) givesName() bool   { return s.operation == "adds" || s.operation == "renames_to" }
 func (s step) freesName() bool   { return s.operation == "removes" || s.operation == "renames" }
 func (s step) meets(t step) bool { return strings.EqualFold(s.name, t.name) }
@@ -39,16 +40,19 @@ func (s step) meets(t step) bool { return strings.EqualFold(s.name, t.name) }
 // requirement that is missing altogether is a dangling link instead.
 func (syntax) Obstacle(g *specgraph.Graph, l specgraph.LinkRef) (cause, fix string) {
 	s, own := stepOf(l), stepsOf(l.File)
-	cause, fix = s.contradiction(own)
-	if cause == "" && s.givesName() {
+	switch cause, fix = s.contradiction(own); {
+	case cause != "":
+	case s.givesName():
 		cause, fix = s.nameTaken(g, own)
-	} else if cause == "" {
-		cause, fix = s.mismatch(g, own)
+	default:
+		if cause, fix = s.mismatch(g, own); cause == "" {
+			cause, fix = s.nameFreed(g)
+		}
 	}
 	if cause == "" {
 		return "", ""
 	}
-	return fmt.Sprintf("the change %s would not archive: %s", locate(l.File.Path).change, cause), fix
+	return fmt.Sprintf("the change %s would not archive: %s", s.change(), cause), fix
 }
 
 // contradiction finds an earlier step of the same delta that rules this one out.
@@ -84,14 +88,34 @@ func (s step) nameTaken(g *specgraph.Graph, own []step) (cause, fix string) {
 			}
 		}
 	}
-	for _, other := range g.Providers(p.deltasKey()) {
+	if t, ok := s.inOtherChange(g, step.givesName); ok {
+		return fmt.Sprintf("the name %q is taken once %s is archived", t.name, t.change()), rename
+	}
+	return "", ""
+}
+
+// nameFreed finds another open change that removes or renames what this step needs.
+func (s step) nameFreed(g *specgraph.Graph) (cause, fix string) {
+	if t, ok := s.inOtherChange(g, step.freesName); ok && s.operation != "removes" { // removing twice is allowed
+		return fmt.Sprintf("%q is gone once %s is archived", s.name, t.change()), "archive this change first, or rewrite it for what the other leaves"
+	}
+	return "", ""
+}
+
+// inOtherChange returns a step of another open change that has this one's name, is of
+// the given kind, and is not the very same.
+func (s step) inOtherChange(g *specgraph.Graph, kind func(step) bool) (step, bool) {
+	for _, other := range g.Providers(locate(s.File.Path).deltasKey()) {
+		if other == s.File {
+			continue
+		}
 		for _, t := range stepsOf(other) {
-			if other != s.File && t.givesName() && t.meets(s) && !s.isCopyOf(t) {
-				return fmt.Sprintf("the name %q is taken once %s is archived", t.name, locate(other.Path).change), rename
+			if kind(t) && t.meets(s) && !s.isCopyOf(t) {
+				return t, true
 			}
 		}
 	}
-	return "", ""
+	return step{}, false
 }
 
 // isDone reports whether a requirement is what the step would make.
