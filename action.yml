@@ -32,6 +32,7 @@ runs:
       shell: bash
       env:
         AH_PATH: ${{ inputs.path }}
+        AH_REPOSITORY_URL: ${{ github.server_url }}/${{ github.action_repository }}
         AH_CONFIG: ${{ inputs.config }}
         AH_DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         AH_PULL_HEAD: ${{ github.event.pull_request.head.sha }}

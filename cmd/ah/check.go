@@ -6,10 +6,13 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	aherr "ah/errors"
+	"ah/internal/feature/apply"
 	"ah/internal/feature/check"
 	"ah/internal/feature/conflicts"
+	"ah/internal/infra/crash"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
 	"ah/internal/infra/numbers"
@@ -132,16 +135,38 @@ func (a *app) addCheckFlags(cmd *cobra.Command, flags *mergeFlags) {
 	flags.add(cmd)
 	flags.addConflictsDir(cmd)
 	a.formatFlags(cmd, "markdown", "github", "sarif", "html")
+	cmd.Flags().BoolVar(&a.export.patch, "patch", false, "with --format markdown, add the repair as a patch for git apply")
 }
 
 func (a *app) check(ctx context.Context, checker *check.Checker, req check.Request, packages conflicts.Options) (report.Outcome, error) {
+	var status git.Status
+	var background errgroup.Group
+	background.Go(crash.Guard(func() (err error) {
+		status, err = checker.Repo.Status(ctx)
+		return err
+	}))
 	s, err := conflicts.Check(ctx, checker, req, packages)
+	statusErr := background.Wait()
 	if err == nil {
 		err = s.WritePackage(ctx)
 	}
 	if err != nil {
 		return report.Outcome{}, err
 	}
-	err = a.formatted(func() *format.Report { return format.Merge(s.Result, a.all) })
+	// The verdict is about commits, so it stands even if the work tree cannot be read.
+	if err := cmp.Or(statusErr, s.Result.WarnOfUncommitted(status)); err != nil {
+		s.Result.Warnings = append(s.Result.Warnings, "could not look for uncommitted specs: "+err.Error())
+	}
+	var patch *apply.Patch
+	if a.export.patch {
+		if patch, err = apply.MakePatch(ctx, checker.Repo, s.Result); err != nil {
+			return report.Outcome{}, err
+		}
+	}
+	err = a.formatted(func() *format.Report {
+		r := format.Merge(s.Result, a.all)
+		r.AddPatch(patch)
+		return r
+	})
 	return report.Settled(s), cmp.Or(err, checker.Store.Err())
 }

@@ -27,6 +27,8 @@ var renderers = map[string]format.Renderer{
 type export struct {
 	format string // "" if the flag was not given
 	path   string
+	// patch adds the repair to a Markdown summary.
+	patch bool
 	// document is the rendered report, if the format has a renderer and the command
 	// produced a result.
 	document []byte
@@ -52,6 +54,10 @@ func (a *app) formatFlags(cmd *cobra.Command, choices ...string) {
 		}
 		if otherFormat := a.export.format != "" && a.export.format != "json"; a.json && otherFormat && a.exportsToStdout() {
 			return aherr.New(aherr.Usage, "--json and --format %s both write to stdout; add --output FILE", a.export.format)
+		}
+		if a.export.patch && a.export.format != "markdown" {
+			return aherr.New(aherr.Usage, "--patch is a part of the Markdown summary; add --format markdown").
+				Hint("ah merge apply --dry-run", "see the repairs as a diff")
 		}
 		return validate(cmd, args)
 	}

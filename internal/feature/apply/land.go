@@ -133,8 +133,10 @@ func (d *Draft) mergeMessage(ctx context.Context) (string, error) {
 	return message, nil
 }
 
+const repairSubject = "Repair the merged specs"
+
 func (d *Draft) repairMessage(parent git.OID) string {
-	subject := "Repair the merged specs"
+	subject := repairSubject
 	if len(d.records) == d.repairs {
 		subject = "Record the approval of the merged specs"
 	}

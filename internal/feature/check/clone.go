@@ -22,6 +22,8 @@ type Clone struct {
 	Queued bool
 	// Worktrees maps a checked-out branch to the current folder's counterpart there.
 	Worktrees map[string]string
+	// Pushed is about the incoming branch, if it is to be merged into a remote one.
+	Pushed Pushed
 	// SameDefinition holds the colliding ids whose two definitions are versions of one.
 	SameDefinition map[string]bool
 
@@ -52,6 +54,9 @@ func (r *Result) InspectClone() {
 		if clone.Queued, _ = c.Repo.IsAncestor(c.ctx, upstream.Commit, ours.Commit); clone.Queued {
 			ours = selection.TipOf(upstream)
 		}
+	}
+	if branch := m.Tips[overlap.Theirs].Branch(); branch != "" && ours.Remote() != "" {
+		clone.Pushed = c.pushed(ours.Remote(), branch)
 	}
 	for _, branch := range []string{ours.Branch(), m.Tips[overlap.Theirs].Branch()} {
 		root := c.Repo.Root()

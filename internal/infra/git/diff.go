@@ -63,10 +63,19 @@ func (r *Repo) diff(ctx context.Context, dir string, from, to OID, found *[]Diff
 // Patch returns the differences between two trees as text that `git apply`
 // takes, with moves detected. It runs no external diff or textconv program.
 func (r *Repo) Patch(ctx context.Context, from, to OID) (string, error) {
+	return r.patch(ctx, from, to, "--patch")
+}
+
+// BinaryPatch is [Repo.Patch] with the content of binary files too.
+func (r *Repo) BinaryPatch(ctx context.Context, from, to OID) (string, error) {
+	return r.patch(ctx, from, to, "--binary")
+}
+
+func (r *Repo) patch(ctx context.Context, from, to OID, format string) (string, error) {
 	from, to = cmp.Or(from, r.EmptyTree()), cmp.Or(to, r.EmptyTree())
 	if err := checkIDs(from, to); err != nil {
 		return "", err
 	}
-	return r.scratchGit("-c", "core.quotePath=false", "diff-tree", "-r", "--patch", "--find-renames",
+	return r.scratchGit("-c", "core.quotePath=false", "diff-tree", "-r", format, "--find-renames",
 		"--no-ext-diff", "--no-textconv", "--no-color", from, to, "--").output(ctx)
 }

@@ -55,6 +55,12 @@ func (r *Repo) Log(ctx context.Context, req LogRequest) ([]Commit, error) {
 	return commits, nil
 }
 
+// Reflog returns the commits that a ref, given in full, has pointed at in this clone.
+func (r *Repo) Reflog(ctx context.Context, ref string) ([]OID, error) {
+	out, err := r.git("rev-list", "--walk-reflogs", "--end-of-options", ref, "--").output(ctx)
+	return strings.Fields(out), err
+}
+
 func (r *Repo) revList(ctx context.Context, req LogRequest) ([]OID, error) {
 	named := slices.Concat(req.Include, req.Exclude)
 	if err := checkIDs(named...); err != nil || len(req.Include) == 0 {

@@ -52,6 +52,7 @@ func (m *markdown) block(format string, args ...any) {
 func (m *markdown) document() {
 	m.head()
 	m.next()
+	m.patchBlock()
 	for _, note := range m.notes {
 		m.block("> %s", settingName().ReplaceAllString(prose(note), "`$1`"))
 	}
@@ -106,9 +107,13 @@ func (m *markdown) item(it item) {
 	if it.id != "" {
 		head += "**" + code(it.id) + "** "
 	}
-	head += prose(it.title)
-	if it.at.Path != "" {
-		head += " at " + code(place(it.at))
+	switch {
+	case it.section == sectionRepairs: // its message starts with the kind of repair
+		head += code(place(it.at))
+	case it.at.Path != "":
+		head += prose(it.title) + " at " + code(place(it.at))
+	default:
+		head += prose(it.title)
 	}
 	lines := []string{head + ": " + prose(it.message)}
 	for _, note := range first(it.related, maxDetails) {
@@ -164,7 +169,7 @@ func (m *markdown) next() {
 		return
 	}
 	releases := "its repository's releases"
-	if home, err := url.Parse(m.opts.Home); err == nil && home.Scheme == "https" && home.Host != "" {
+	if home, err := url.Parse(m.opts.Home); err == nil && home.Scheme == "https" && strings.Trim(home.Path, "/") != "" {
 		home = &url.URL{Scheme: home.Scheme, Host: home.Host, Path: strings.TrimSuffix(home.Path, ".git")} // without any token
 		releases = "[its releases](<" + home.JoinPath("releases").String() + ">)"
 	}

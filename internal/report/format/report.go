@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	aherr "ah/errors"
+	"ah/internal/feature/apply"
 	"ah/internal/feature/check"
 	"ah/internal/feature/check/advice"
 	"ah/internal/infra/git"
@@ -34,6 +35,7 @@ type Report struct {
 	items    []item
 	// merge is nil for a lint, and for a command that could not run.
 	merge *check.Result
+	patch *apply.Patch
 }
 
 // Options are what a format needs besides the report.

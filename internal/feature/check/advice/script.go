@@ -103,6 +103,8 @@ func (s *script) goToBranch() {
 	}
 	if theirs.Branch() != "" && !theirs.Is(s.Merge.Head.Branch) {
 		s.switchTo(theirs, "switch to the branch")
+	} else {
+		s.catchUp(theirs)
 	}
 }
 
@@ -158,9 +160,28 @@ func (s *script) switchTo(tip selection.Tip, description string) {
 	} else if tip.Branch() != s.Merge.Head.Branch {
 		s.worktree = dir
 	}
-	if tip.Remote() != "" {
+	s.catchUp(tip)
+}
+
+// catchUp brings in what the remote has of the checked-out branch, or else the push
+// would be refused.
+func (s *script) catchUp(tip selection.Tip) {
+	switch state := s.pushState(tip); {
+	case state == check.Rewritten: // the remote has only what the branch has replaced
+	case state == check.Diverged:
+		s.add("put your commits on top of what was pushed meanwhile", "git", "pull", "--rebase=merges", s.remote, "refs/heads/"+tip.Branch())
+	case tip.Remote() != "":
 		s.add("catch up with "+tip.Name, "git", "merge", "--ff-only", tip.Rev())
+	case state == check.Behind:
+		s.add("catch up with what was pushed meanwhile", "git", "merge", "--ff-only", s.remote+"/"+tip.Branch())
 	}
+}
+
+func (s *script) pushState(tip selection.Tip) check.PushState {
+	if s.remote == "" || tip.Branch() != s.Clone.Pushed.Branch {
+		return check.CanPush
+	}
+	return s.Clone.Pushed.State
 }
 
 // comeBack undoes switchTo.
@@ -210,7 +231,12 @@ func (s *script) apply(description string) {
 
 // publish pushes the work, if it was done on a branch that is to be merged elsewhere.
 func (s *script) publish() {
-	if s.remote != "" && !s.tips[s.here].IsDefault(s.Clone.Default) {
+	switch tip, pushed := s.tips[s.here], s.Clone.Pushed; {
+	case s.remote == "" || tip.IsDefault(s.Clone.Default):
+	case s.pushState(tip) == check.Rewritten: // a lease without a commit would accept whatever the fetch brings
+		s.add("replace the pushed branch with the rebased one, unless somebody has pushed to it since",
+			"git", "push", "--force-with-lease=refs/heads/"+pushed.Branch+":"+git.Short(pushed.Commit), s.remote, "HEAD")
+	default:
 		s.add("push the branch", "git", "push", s.remote, "HEAD")
 	}
 }

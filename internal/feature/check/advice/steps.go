@@ -14,7 +14,6 @@ import (
 	"ah/internal/infra/git"
 	"ah/merge"
 	"ah/merge/overlap"
-	"ah/specgraph"
 )
 
 // The most steps that are listed for one kind of fault, and paths in one step.
@@ -187,13 +186,7 @@ const ifReviewFollows = "if ah merge check then reports needs_review"
 // call for one. An edit can undo a side's change to a spec, which a check sees only
 // if it has two sides to compare.
 func (s *script) approveAfterEdit(paths []string) {
-	isSpec := func(path string) bool {
-		return slices.ContainsFunc([]*specgraph.Graph{s.Graphs.Base, s.Graphs.Ours, s.Graphs.Theirs, s.Graphs.Result}, func(g *specgraph.Graph) bool {
-			f := g.File(path)
-			return f != nil && !f.Guest && (f.IsSpec() || len(f.Doc().Entries) > 0)
-		})
-	}
-	if len(s.Pending()) > 0 || s.Compared && slices.ContainsFunc(paths, isSpec) {
+	if len(s.Pending()) > 0 || s.Compared && slices.ContainsFunc(paths, s.Graphs.HasSpec) {
 		s.approve(ifReviewFollows)
 	}
 }
