@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	aherr "ah/errors"
 	"ah/internal/feature/check/selection"
@@ -24,6 +25,13 @@ func (h *history) Numbers(g *specgraph.Graph, entries []specgraph.Ref) []int {
 		Graph: g, Layout: h.set.Layout, Sides: []*specgraph.Graph{h.in.Tips[0].Graph, h.in.Tips[1].Graph}, Trees: []git.OID{m.Result.Tree},
 		Target: m.TargetTip().Commit, TargetGraph: h.in.Tips[m.Target].Graph, Claims: h.req.Claims, Overrides: h.req.Numbers,
 	}
+	req.Whole = sync.OnceValues(func() (*specgraph.Graph, error) {
+		whole, err := h.Store.Whole(h.config.Layout(), m.Result.Tree)
+		if err != nil {
+			return nil, err
+		}
+		return whole.Graph(m.Result.Tree)
+	})
 	if m.Stage == selection.Committed && m.Head.Commit != "" && must[bool](h.Store)(h.Repo.IsAncestor(h.ctx, m.Commit, m.Head.Commit)) {
 		req.Receiver = git.Branch{Name: cmp.Or(m.Head.Branch, "HEAD"), Commit: m.Head.Commit}
 		req.Trees = append(req.Trees, m.Head.Commit)

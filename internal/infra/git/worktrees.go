@@ -7,36 +7,74 @@ import (
 	"strings"
 )
 
-// DirtyWorktrees returns the folder of each of the repository's worktrees that has
-// uncommitted work. It skips worktrees that are no longer on disk.
-func (r *Repo) DirtyWorktrees(ctx context.Context) ([]string, error) {
-	var dirty []string
-	if is, err := r.IsDirty(ctx); err != nil {
-		return nil, err
-	} else if is {
-		dirty = append(dirty, r.root)
-	}
-	records, err := r.git("worktree", "list", "--porcelain", "-z").records(ctx)
-	if err != nil {
-		return nil, err
-	}
+// A Worktree is one of the repository's checkouts.
+type Worktree struct {
+	Dir  string
+	Head Head
+}
+
+// worktrees lists the checkouts that git knows of, the main one first.
+func (r *Repo) worktrees(ctx context.Context) (all []Worktree, err error) {
+	records, err := r.realGit("worktree", "list", "--porcelain", "-z").records(ctx)
 	for _, record := range records {
-		dir, ok := strings.CutPrefix(record, "worktree ")
-		dir = filepath.FromSlash(dir)
-		if !ok || dir == r.root || !exists(filepath.Join(dir, ".git")) {
-			continue
+		switch key, value, _ := strings.Cut(record, " "); {
+		case key == "worktree":
+			all = append(all, Worktree{Dir: filepath.FromSlash(value)})
+		case len(all) == 0:
+			return nil, unreadable("worktree list", record)
+		case key == "HEAD" && strings.Trim(value, "0") != "":
+			all[len(all)-1].Head.Commit = value
+		case key == "branch":
+			all[len(all)-1].Head.Branch = strings.TrimPrefix(value, "refs/heads/")
 		}
-		status := r.realGit("status", "--porcelain=v1", "--no-renames", "--untracked-files=normal")
-		status.dir, status.env = dir, slices.DeleteFunc(slices.Clone(status.env), pinsWorktree)
-		out, err := status.output(ctx)
+	}
+	return all, err
+}
+
+// Worktrees returns this checkout, if there is one, and then the others that are still on disk.
+func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
+	all, err := r.worktrees(ctx)
+	all = slices.DeleteFunc(all, func(w Worktree) bool { return w.Dir == r.root || !exists(filepath.Join(w.Dir, ".git")) })
+	if err != nil || r.root == "" {
+		return all, err
+	}
+	head, err := r.Head(ctx)
+	return slices.Insert(all, 0, Worktree{r.root, head}), err
+}
+
+// Uncommitted returns the files of a worktree that are staged, modified, deleted or untracked.
+func (r *Repo) Uncommitted(ctx context.Context, w Worktree) ([]string, error) {
+	return r.statusOf(ctx, w, "--untracked-files=all")
+}
+
+func (r *Repo) statusOf(ctx context.Context, w Worktree, untracked string) (paths []string, err error) {
+	status := r.realGit("status", "--porcelain=v1", "-z", "--no-renames", untracked)
+	if w.Dir != r.root {
+		status.dir, status.env = w.Dir, slices.DeleteFunc(slices.Clone(status.env), pinsWorktree)
+	}
+	records, err := status.records(ctx)
+	for _, record := range records {
+		if len(record) < len("XY p") {
+			return nil, unreadable("status", record)
+		}
+		paths = append(paths, record[len("XY "):])
+	}
+	return paths, err
+}
+
+// DirtyWorktrees returns the folder of each of [Repo.Worktrees] that has uncommitted work.
+func (r *Repo) DirtyWorktrees(ctx context.Context) (dirty []string, err error) {
+	all, err := r.Worktrees(ctx)
+	for _, w := range all {
+		paths, err := r.statusOf(ctx, w, "--untracked-files=normal")
 		if err != nil {
 			return dirty, err
 		}
-		if out != "" {
-			dirty = append(dirty, dir)
+		if len(paths) > 0 {
+			dirty = append(dirty, w.Dir)
 		}
 	}
-	return dirty, nil
+	return dirty, err
 }
 
 func pinsWorktree(variable string) bool {
@@ -47,14 +85,9 @@ func pinsWorktree(variable string) bool {
 // CheckedOutIn returns the root of the worktree that has a local branch checked
 // out, or "" if none has.
 func (r *Repo) CheckedOutIn(ctx context.Context, branch string) (string, error) {
-	fields, err := r.realGit("worktree", "list", "--porcelain", "-z").records(ctx)
-	root := ""
-	for _, field := range fields {
-		if path, ok := strings.CutPrefix(field, "worktree "); ok {
-			root = path
-		} else if field == "branch refs/heads/"+branch {
-			return root, nil
-		}
+	all, err := r.worktrees(ctx)
+	if i := slices.IndexFunc(all, func(w Worktree) bool { return w.Head.Branch == branch }); i >= 0 && branch != "" {
+		return filepath.ToSlash(all[i].Dir), nil
 	}
 	return "", err
 }

@@ -1,7 +1,6 @@
 package numbers
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -11,7 +10,6 @@ import (
 	"ah/internal/infra/git"
 	"ah/specgraph"
 	"ah/specgraph/layout"
-	"ah/specgraph/markdown"
 )
 
 // maxIdle is how much older than the target's tip a live branch's last commit may be.
@@ -19,24 +17,32 @@ const maxIdle = 90 * 24 * time.Hour
 
 var repairTrailer = regexp.MustCompile(`(?m)^Ah-(Repairs|Renumbered|Replayed): `)
 
-// readBranches finds the claims of the receiver and of every live branch.
-func (a *Allocator) readBranches() error {
-	claims := []Claim{}
+// readClaims returns the claims of the receiver, of every live branch and of the worktrees.
+func (a *Allocator) readClaims() ([]Claim, error) {
 	if a.repo == nil || a.req.Target == "" {
-		a.branchClaims = claims
-		return nil
+		return nil, nil
 	}
-	branches, err := a.liveBranches()
+	uncommitted, detached, err := a.readWorktrees()
 	if err != nil {
-		return err
+		return nil, err
 	}
+	branches, err := a.liveBranches(detached)
+	if err != nil {
+		return nil, err
+	}
+	claims, err := a.claimsOf(branches)
+	return append(claims, uncommitted...), err
+}
+
+// claimsOf reads all the branches' own commits, and then all their files, at once.
+func (a *Allocator) claimsOf(branches []git.Branch) (claims []Claim, err error) {
 	tips := make([]git.OID, len(branches))
 	for i, b := range branches {
 		tips[i] = b.Commit
 	}
 	commits, err := a.repo.Log(a.ctx, git.LogRequest{Include: tips, Exclude: []git.OID{a.req.Target}})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	own := make(map[git.OID]git.Commit, len(commits))
 	for _, c := range commits {
@@ -46,33 +52,38 @@ func (a *Allocator) readBranches() error {
 	var files []git.File
 	for i, b := range branches {
 		if changes[i], err = a.changes(b.Commit, own); err != nil {
-			a.warnUnread(b, err)
+			a.warnUnread("on "+b.Name, err)
 		}
 		for _, c := range changes[i] {
 			files = append(append(files, c.now), c.before...)
 		}
 	}
 	if err := a.parse(files); err != nil {
-		return err
+		return nil, err
 	}
 	for i, b := range branches {
 		for _, c := range changes[i] {
 			for _, entry := range a.added(c) {
-				landed := b != a.req.Receiver && a.hasLanded(entry)
-				claims = append(claims, Claim{entry.Entry().Number, b.Name, entry.File.Path, entry, landed})
+				claim := a.claimOf(entry, b.Name)
+				claim.landed = claim.landed && b != a.req.Receiver
+				claims = append(claims, claim)
 			}
 		}
 	}
-	a.branchClaims = claims
-	return a.ctx.Err()
+	return claims, a.ctx.Err()
 }
 
-func (a *Allocator) warnUnread(b git.Branch, err error) {
-	a.warnings = append(a.warnings, fmt.Sprintf("the numbers on %s were not counted: %v", b.Name, err))
+func (a *Allocator) claimOf(entry specgraph.Ref, branch string) Claim {
+	return Claim{Number: entry.Entry().Number, Branch: branch, Path: entry.File.Path, Entry: entry, landed: a.hasLanded(entry)}
+}
+
+// warnUnread does not fail, since a broken branch elsewhere must not change a verdict.
+func (a *Allocator) warnUnread(where string, err error) {
+	a.warnings = append(a.warnings, fmt.Sprintf("the numbers %s were not counted: %v", where, err))
 }
 
 // liveBranches returns the receiver, and then the live branches with the newest first.
-func (a *Allocator) liveBranches() ([]git.Branch, error) {
+func (a *Allocator) liveBranches(more []git.Branch) ([]git.Branch, error) {
 	target, err := a.repo.Commit(a.ctx, a.req.Target)
 	if err != nil {
 		return nil, err
@@ -82,9 +93,9 @@ func (a *Allocator) liveBranches() ([]git.Branch, error) {
 		return nil, err
 	}
 	var live []git.Branch
-	for _, b := range all {
+	for _, b := range append(all, more...) {
 		if ok, err := IsLive(a.ctx, a.repo, b.Commit, target); err != nil {
-			a.warnUnread(b, err)
+			a.warnUnread("on "+b.Name, err)
 		} else if ok && b.Name != a.req.Receiver.Name {
 			live = append(live, b)
 		}
@@ -141,18 +152,26 @@ func (a *Allocator) changes(tip git.OID, own map[git.OID]git.Commit) (changes []
 			continue
 		}
 		c := change{now: git.File{Path: d.Path, Entry: d.New}}
-		for _, fork := range forks {
-			old, err := a.repo.Entry(a.ctx, fork, d.Path)
-			if err != nil {
-				return nil, err
-			}
-			if old.Mode.IsRegular() {
-				c.before = append(c.before, git.File{Path: d.Path, Entry: old})
-			}
+		if c.before, err = a.versions(d.Path, forks...); err != nil {
+			return nil, err
 		}
 		changes = append(changes, c)
 	}
 	return changes, err
+}
+
+// versions returns the file at a path in each of the commits that has one.
+func (a *Allocator) versions(path string, commits ...git.OID) (files []git.File, err error) {
+	for _, commit := range commits {
+		e, err := a.repo.Entry(a.ctx, commit, path)
+		if err != nil {
+			return nil, err
+		}
+		if e.Mode.IsRegular() {
+			files = append(files, git.File{Path: path, Entry: e})
+		}
+	}
+	return files, nil
 }
 
 // forkPoints returns the target's commits that a branch builds on, newest first.
@@ -196,34 +215,4 @@ func (a *Allocator) hasLanded(entry specgraph.Ref) bool {
 	g, e := a.req.TargetGraph, entry.Entry()
 	candidates := slices.Concat(g.Holders(e.Sequence, e.Number), g.Twins(entry), Entries(g.File(entry.File.Path)))
 	return slices.ContainsFunc(candidates, func(other specgraph.Ref) bool { return Same(entry, other) })
-}
-
-// parse reads specs into a.files. One that the clone lacks is read by its name alone.
-func (a *Allocator) parse(files []git.File) error {
-	slices.SortFunc(files, func(x, y git.File) int { return cmp.Or(cmp.Compare(x.Path, y.Path), cmp.Compare(x.ID, y.ID)) })
-	return a.read(slices.Compact(files), markdown.MaxBytes, func(f git.File, text string) {
-		a.files[f] = specgraph.NewFile(a.req.Layout.Read(f.Path, text), f.ID)
-	})
-}
-
-// read yields the text of each file, or "" if it is too large or would have to be fetched.
-func (a *Allocator) read(files []git.File, maxBytes int64, yield func(git.File, string)) error {
-	ids := make([]git.OID, len(files))
-	for i, f := range files {
-		ids[i] = f.ID
-	}
-	unfetched, err := a.repo.Unfetched(a.ctx, ids)
-	if err != nil {
-		return err
-	}
-	var present []git.File
-	ids = ids[:0]
-	for _, f := range files {
-		if unfetched[f.ID] {
-			yield(f, "")
-		} else {
-			present, ids = append(present, f), append(ids, f.ID)
-		}
-	}
-	return a.repo.ReadBlobs(a.ctx, ids, maxBytes, func(i int, text string, _ error) { yield(present[i], text) })
 }

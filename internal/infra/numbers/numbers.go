@@ -6,6 +6,7 @@ package numbers
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"ah/internal/infra/git"
 	"ah/specgraph"
@@ -21,6 +22,9 @@ type Request struct {
 	Sides []*specgraph.Graph
 	// Trees are searched for citations in the files that Graph leaves out.
 	Trees []git.OID
+	// Whole is set if Graph may lack some series. It returns a graph that has them all,
+	// and is called only to see whether a citation is about one of those.
+	Whole func() (*specgraph.Graph, error)
 
 	// Target is the commit that branches are compared with, normally the default
 	// branch's tip. Without one, no branch is read. TargetGraph defaults to Graph.
@@ -29,6 +33,8 @@ type Request struct {
 	// Receiver is the branch that the change will be committed to, if that may have
 	// entries that Graph lacks. It counts however old it is.
 	Receiver git.Branch
+	// Worktrees also counts what the clone's worktrees have not committed to a branch.
+	Worktrees bool
 
 	// Claims are the caller's own, such as [Allocator.Assigned] for another branch.
 	Claims []Claim
@@ -41,6 +47,8 @@ type Claim struct {
 	Number int    `json:"number"`
 	Branch string `json:"branch"`
 	Path   string `json:"path"`
+	// Worktree is the folder that has the entry, if that is not committed.
+	Worktree string `json:"worktree,omitempty"`
 	// Entry is the entry as that branch has it, perhaps under an earlier number.
 	Entry specgraph.Ref `json:"-"`
 
@@ -54,12 +62,12 @@ type Allocator struct {
 	repo *git.Repo
 	req  Request
 
-	branchClaims []Claim // nil until the branches are read
-	files        map[git.File]*specgraph.File
-	mentions     map[int][]*specgraph.File
-	assigned     []Claim
-	used         map[Override]bool
-	warnings     []string
+	foundClaims func() ([]Claim, error)
+	files       map[git.File]*specgraph.File
+	mentions    map[int][]*specgraph.File
+	assigned    []Claim
+	used        map[Override]bool
+	warnings    []string
 }
 
 // New returns an allocator. Outside a repository, repo is nil.
@@ -67,10 +75,15 @@ func New(ctx context.Context, repo *git.Repo, req Request) *Allocator {
 	if req.TargetGraph == nil {
 		req.TargetGraph = req.Graph
 	}
-	return &Allocator{
+	if req.Whole == nil {
+		req.Whole = func() (*specgraph.Graph, error) { return req.Graph, nil }
+	}
+	a := &Allocator{
 		ctx: ctx, repo: repo, req: req,
 		files: map[git.File]*specgraph.File{}, mentions: map[int][]*specgraph.File{}, used: map[Override]bool{},
 	}
+	a.foundClaims = sync.OnceValues(a.readClaims)
+	return a
 }
 
 // Assign returns a different number for each of the entries, which must move and
@@ -141,12 +154,8 @@ func (a *Allocator) allClaims(like specgraph.Ref) ([]Claim, error) {
 	if like.Entry().Together {
 		return nil, nil
 	}
-	if a.branchClaims == nil {
-		if err := a.readBranches(); err != nil {
-			return nil, err
-		}
-	}
-	return inSequence(slices.Concat(a.req.Claims, a.branchClaims), like.Entry().Sequence), nil
+	found, err := a.foundClaims()
+	return inSequence(slices.Concat(a.req.Claims, found), like.Entry().Sequence), err
 }
 
 func inSequence(claims []Claim, sequence string) []Claim {

@@ -35,8 +35,11 @@ func (a *Allocator) reservation(like specgraph.Ref, number int) (specgraph.LinkR
 			if !slices.Contains(slices.Collect(numbersIn(link.Text())), number) || link.Link().Type.Role == specgraph.Doubtful && !opensRow(link) {
 				continue
 			}
-			if !resolve(a.req.Graph, link).Valid() && trial.captures(link) {
-				return link, nil
+			if resolve(a.req.Graph, link).Valid() || !trial.captures(link) {
+				continue
+			}
+			if whole, err := a.req.Whole(); err != nil || !resolve(whole, link).Valid() {
+				return link, err
 			}
 		}
 	}
@@ -97,7 +100,7 @@ func (t trial) captures(link specgraph.LinkRef) bool {
 		return true
 	}
 	wanted, _, _ := strings.Cut(link.Wants(), "#")
-	if slices.ContainsFunc(t.keys, func(key string) bool { return strings.HasPrefix(wanted, key+"-") }) {
+	if slices.ContainsFunc(t.keys, func(key string) bool { return strings.HasPrefix(wanted+"-", key+"-") }) {
 		return true
 	}
 	// The entry may be a file, or a folder with a main file.
