@@ -115,8 +115,10 @@ func repairLinks(r *result) repaired {
 		out.findings = append(out.findings, Finding{Finding: f})
 	}
 	out.kept, out.clashes = res.Declined, r.clashes(shifts, res)
-	sorted, err := r.sorted(res.Graph, renumbered)
-	out.result, out.moved, out.obstacle = r.with(sorted, res.Paths), res.Paths, err
+	sorted, path, err := sequence.Sorted(r.graph, res.Graph, r.reader, renumbered)
+	if out.result, out.moved = r.with(sorted, res.Paths), res.Paths; err != nil {
+		out.obstacle = obstacleIn(path, "%w", err)
+	}
 	return out
 }
 

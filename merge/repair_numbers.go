@@ -68,26 +68,3 @@ func (r *result) renumberings(shifts []sequence.Shift) ([]rename.Move, error) {
 	}
 	return moves, nil
 }
-
-// sorted returns g with the renumbered entries, and the index rows that point at
-// them, back in order.
-func (r *result) sorted(g *specgraph.Graph, moved map[specgraph.Ref]bool) (*specgraph.Graph, error) {
-	if len(moved) == 0 {
-		return g, nil
-	}
-	var put []*specgraph.File
-	for _, path := range r.graph.Changed(g) {
-		f := g.File(path)
-		if f == nil {
-			continue
-		}
-		if edits := sequence.Sort(g, f, moved); len(edits) > 0 {
-			text, err := specgraph.Splice(f.Doc().Text, edits)
-			if err != nil {
-				return g, obstacleIn(path, "%s cannot be sorted: %w", path, err)
-			}
-			put = append(put, f.Rewritten(r.reader, path, text))
-		}
-	}
-	return g.With(put, nil), nil
-}

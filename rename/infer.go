@@ -124,7 +124,14 @@ func (in *inference) take(files []*specgraph.File, nodes []specgraph.Ref, f *spe
 
 func (in *inference) applyHints() {
 	for _, hint := range in.Hints {
-		for _, old := range in.From.Lookup(hint.From) {
+		olds := in.From.Lookup(hint.From)
+		// Of two entries under one id, the hint is about the one whose title went along.
+		if i := slices.IndexFunc(olds, func(old specgraph.Ref) bool {
+			return slices.ContainsFunc(in.To.Lookup(hint.To), func(newer specgraph.Ref) bool { return sameTitle(old, newer) })
+		}); i >= 0 {
+			olds = olds[i : i+1]
+		}
+		for _, old := range olds {
 			holders := in.To.Lookup(hint.To)
 			// A merge that is yet to be renumbered has two entries under one id.
 			if i := slices.IndexFunc(holders, func(newer specgraph.Ref) bool { return sameTitle(old, newer) }); i >= 0 {

@@ -10,10 +10,13 @@ import (
 	"ah/specgraph"
 )
 
-const trailerKey = "Ah-Rename:"
+const trailerKey, renumberedKey = "Ah-Rename:", "Ah-Renumbered:"
 
 // Trailer returns the commit trailer that records the rename.
 func (h Hint) Trailer() string { return trailerKey + " " + h.String() }
+
+// Renumbered returns the commit trailer that records a repair's change of number.
+func (h Hint) Renumbered() string { return renumberedKey + " " + h.String() }
 
 // String returns "old -> new" on one line. An id that would not read back as it
 // stands is quoted as in Go.
@@ -34,7 +37,7 @@ func Trailers(message string) []Hint { return trailers(message, trailerKey) }
 // Renumberings returns the ids that a commit message says were given other numbers,
 // by a repair or by a rename.
 func Renumberings(message string) []Hint {
-	return append(trailers(message, "Ah-Renumbered:"), Trailers(message)...)
+	return append(trailers(message, renumberedKey), Trailers(message)...)
 }
 
 func trailers(message, key string) []Hint {

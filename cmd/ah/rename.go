@@ -20,9 +20,12 @@ func (a *app) renameCommand() *cobra.Command {
 after it, and rewrites every link to it and mention of it. It is all or
 nothing, and refuses a rename that would introduce an error.
 
+For a heading, OLD is FILE#ANCHOR and NEW is its new title.
+
 With --commit the commit records the rename in an Ah-Rename trailer, so that a
 later merge need not infer it.`,
-		Example: `  ah rename loan.on_shelf loan.available --commit`,
+		Example: `  ah rename loan.on_shelf loan.available --commit
+  ah rename docs/guide.md#setup 'Getting started'`,
 		Args:    cobra.ExactArgs(2),
 		Run: a.run(func(ctx context.Context, args []string) (report.Outcome, error) {
 			tree, err := specs.Open(ctx, req)

@@ -8,6 +8,7 @@ import (
 	"ah/internal/feature/audit"
 	"ah/internal/feature/check"
 	"ah/internal/infra/git"
+	"ah/internal/report/phrase"
 	"ah/merge"
 )
 
@@ -17,6 +18,9 @@ func Audit(res *audit.Result) Outcome {
 	return Outcome{Data: res, Failure: failure, Warnings: res.Warnings, Text: func(p *Printer) {
 		p.Prosef("%s %s", headline("audit:", failure == nil), res.Summary())
 		p.auditedMerges(res.Merges)
+		if n := res.BeforeAdoption(); n > 0 && !p.All {
+			p.Prosef("\n%s", Faint("In "+phrase.Count(n, "merge")+" from before this repository used ah, both sides' changes overlapped; --all shows them."))
+		}
 	}}
 }
 
@@ -30,7 +34,8 @@ func (p *Printer) auditedMerges(merges []audit.Merge) {
 	}{
 		{"With a problem that is still there", audit.Merge.Open},
 		{"Could not be checked", func(m audit.Merge) bool { return m.Verdict == check.Unavailable }},
-		{"Fixed since", func(m audit.Merge) bool { return len(m.Faults) > 0 && !m.Open() }},
+		{"Fixed since", func(m audit.Merge) bool { return m.Faulty() && !m.Open() }},
+		{"With an overlap from before this repository used ah", func(m audit.Merge) bool { return len(m.Faults) > 0 && !m.Faulty() && p.All }},
 		{"Passed", func(m audit.Merge) bool { return m.Verdict == merge.Merged && p.All }},
 	} {
 		held := slices.DeleteFunc(slices.Clone(merges), func(m audit.Merge) bool { return !group.holds(m) })
@@ -48,8 +53,8 @@ func (p *Printer) auditedMerge(m audit.Merge) {
 	if m.Reason != "" {
 		p.Prosef("      %s", m.Reason)
 	}
-	faults := slices.Clone(m.Faults)
-	slices.SortStableFunc(faults, func(a, b audit.Fault) int { return trueFirst(a.StillThere, b.StillThere) })
+	faults := slices.DeleteFunc(slices.Clone(m.Faults), func(f audit.Fault) bool { return f.BeforeAdoption && !p.All })
+	slices.SortStableFunc(faults, func(a, b audit.Fault) int { return trueFirst(a.IsOpen(), b.IsOpen()) })
 	for f := range Cut(p, faults, maxItems, "      ", "problems") {
 		place, state := f.Path, Faint("[gone]")
 		if f.Line > 0 {
@@ -58,7 +63,9 @@ func (p *Printer) auditedMerge(m audit.Merge) {
 		if place != "" {
 			place += ": "
 		}
-		if f.StillThere {
+		if f.BeforeAdoption {
+			state = Faint("[before ah]")
+		} else if f.StillThere {
 			state = Warn("[still there]")
 		}
 		p.Prosef("      %s%s %s", place, f.Message, state)

@@ -16,8 +16,23 @@ const maxLintFindings = 20
 // Lint is the outcome of `ah lint`.
 func Lint(tree *specs.Tree) Outcome {
 	findings := tree.Lint()
+	o := linted(tree, findings)
+	if o.Failure == nil {
+		o.Hints = fixStep(tree, findings)
+	} else {
+		o.Failure.Remediation = append(fixStep(tree, errorsIn(findings)), o.Failure.Remediation...)
+	}
+	return o
+}
+
+func errorsIn(findings []linter.Finding) []linter.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f linter.Finding) bool { return f.Severity != specgraph.Error })
+}
+
+// linted is the outcome of finding some faults in a tree.
+func linted(tree *specs.Tree, findings []linter.Finding) Outcome {
 	sorted := slices.SortedStableFunc(slices.Values(findings), errorsFirst)
-	errs := slices.DeleteFunc(slices.Clone(findings), func(f linter.Finding) bool { return f.Severity != specgraph.Error })
+	errs := errorsIn(findings)
 	count := phrase.Count(len(errs), "error")
 	if len(errs) == 0 {
 		count = "no errors"

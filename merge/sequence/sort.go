@@ -2,6 +2,7 @@ package sequence
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,6 +15,30 @@ type block struct {
 	span   specgraph.Span
 	number int
 	moved  bool
+}
+
+// Sorted returns g, which a rewrite made from before, with the renumbered entries and
+// the index rows that point at them back in order. With an error, it returns g itself
+// and the path that could not be sorted.
+func Sorted(before, g *specgraph.Graph, reader specgraph.Reader, moved map[specgraph.Ref]bool) (*specgraph.Graph, string, error) {
+	if len(moved) == 0 {
+		return g, "", nil
+	}
+	var put []*specgraph.File
+	for _, path := range before.Changed(g) {
+		f := g.File(path)
+		if f == nil {
+			continue
+		}
+		if edits := Sort(g, f, moved); len(edits) > 0 {
+			text, err := specgraph.Splice(f.Doc().Text, edits)
+			if err != nil {
+				return g, path, fmt.Errorf("%s cannot be sorted: %w", path, err)
+			}
+			put = append(put, f.Rewritten(reader, path, text))
+		}
+	}
+	return g.With(put, nil), "", nil
 }
 
 // Sort returns the edits that put the renumbered entries of a file, and the

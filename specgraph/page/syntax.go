@@ -30,10 +30,8 @@ func (Syntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Lin
 		return specgraph.Target{Ref: f.Root(), Status: specgraph.Resolved, Rest: int32(len(text) - len(dest.path))}
 	}
 	for _, name := range []string{name, strings.ToLower(strings.TrimPrefix(name, "user-content-"))} {
-		for i := range f.Doc().Named(name) {
-			if f.Doc().Nodes[i].Type == anchorType {
-				return specgraph.Target{Ref: specgraph.Ref{File: f, Index: i}, Status: specgraph.Resolved}
-			}
+		if n := Anchor(f, name); n.Valid() {
+			return specgraph.Target{Ref: n, Status: specgraph.Resolved}
 		}
 	}
 	return specgraph.Target{Ref: f.Root(), Status: specgraph.Dangling, Rest: int32(len(dest.fragment))}

@@ -77,6 +77,8 @@ type auditor struct {
 	checker *check.Checker
 	checks  int // the number of checks made with checker
 	today   *state
+	// withTrailers are the commits that have a trailer of ah. It is nil until it is needed.
+	withTrailers []git.Commit
 }
 
 // Run audits a range. An error means that the audit could not run at all; a single

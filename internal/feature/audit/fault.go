@@ -24,6 +24,17 @@ type Fault struct {
 	// Digest identifies the missing approval of a [Review].
 	Digest     string `json:"digest,omitempty"`
 	StillThere bool   `json:"still_there"`
+	// BeforeAdoption marks a [Review] from when the repository did not use ah, so that
+	// nobody could have approved it.
+	BeforeAdoption bool `json:"before_adoption,omitempty"`
+}
+
+// IsOpen reports whether the fault is still there, and is anybody's to fix.
+func (f Fault) IsOpen() bool { return f.StillThere && !f.BeforeAdoption }
+
+// mayBeFixable reports whether the fault is of a kind that `ah lint --fix` repairs.
+func (f Fault) mayBeFixable() bool {
+	return slices.Contains([]string{linter.RefResolves.Name, linter.UniqueNumber.Name, string(merge.Replay), string(merge.Renumber)}, f.Rule)
 }
 
 // A Kind is a kind of fault.
@@ -43,7 +54,7 @@ type tracked struct {
 	Fault
 	verdict merge.Verdict
 	code    aherr.Code
-	isIn    func(*state) (bool, error)
+	isIn    func(search) (bool, error)
 }
 
 // faultsOf returns the faults of a committed merge, most serious first.
@@ -53,21 +64,21 @@ func faultsOf(res *check.Result) []tracked {
 		if c.Within == "" {
 			faults = append(faults, tracked{
 				Fault{Kind: Collision, ID: c.ID, Location: c.Theirs.Location, Message: phrase.Collision(res.Names, c)},
-				merge.Failed, aherr.Collision, func(s *state) (bool, error) { return s.hasCollision(c) },
+				merge.Failed, aherr.Collision, func(s search) (bool, error) { return s.hasCollision(c) },
 			})
 		}
 	}
 	if obstacle := res.Obstacle(); obstacle != nil {
 		faults = append(faults, tracked{
 			Fault{Kind: Obstacle, Message: obstacle.Error()},
-			merge.Failed, aherr.MergeAborted, func(s *state) (bool, error) { return s.hasAny(res.Errors()) },
+			merge.Failed, aherr.MergeAborted, func(s search) (bool, error) { return s.hasAny(res.Errors()) },
 		})
 	}
 	for _, f := range res.Errors() {
 		if !repeatsCollision(f.Finding, res.Collisions) {
 			faults = append(faults, tracked{
 				Fault{Kind: Error, Rule: f.Rule, ID: f.ID, Location: f.Location, Message: f.Message},
-				merge.Failed, aherr.Reverification, func(s *state) (bool, error) { return s.hasFinding(f.Finding) },
+				merge.Failed, aherr.Reverification, func(s search) (bool, error) { return s.hasFinding(f.Finding) },
 			})
 		}
 	}
@@ -99,7 +110,7 @@ func unreviewed(res *check.Result) []tracked {
 		if reasons := slices.Concat(losses[:min(len(losses), 1)], review.Refusals); len(reasons) > 0 {
 			fault.Message += ": " + strings.Join(reasons, "; ")
 		}
-		faults = append(faults, tracked{fault, merge.NeedsReview, aherr.ReviewRequired, func(s *state) (bool, error) {
+		faults = append(faults, tracked{fault, merge.NeedsReview, aherr.ReviewRequired, func(s search) (bool, error) {
 			approved, err := res.ApprovedAt(s.commit, review.Digest)
 			return !approved, err
 		}})
@@ -117,7 +128,7 @@ func unrepaired(res *check.Result) []tracked {
 		}
 		faults = append(faults, tracked{
 			Fault{Kind: Repair, Rule: string(r.Kind), ID: r.From, Location: r.Location, Message: "not done: " + phrase.Repair(r)},
-			merge.NeedsApply, aherr.ApplyRequired, func(s *state) (bool, error) { return s.lacksRepair(r, res.Merge.Result.Tree) },
+			merge.NeedsApply, aherr.ApplyRequired, func(s search) (bool, error) { return s.lacksRepair(r) },
 		})
 	}
 	return faults

@@ -1,9 +1,13 @@
 package audit
 
 import (
+	"cmp"
+	"path"
+	"regexp"
 	"slices"
 
 	"ah/internal/feature/check"
+	"ah/internal/infra/config"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
 	"ah/merge"
@@ -28,14 +32,20 @@ func (a *auditor) judge(m *Merge, res *check.Result) error {
 	if err != nil {
 		return err
 	}
+	adopted, err := a.usedAh(cmp.Or(m.Landed, m.Result))
+	if err != nil {
+		return err
+	}
+	in := today.lookingBack(m.Result, m.Landed)
 	for _, f := range faults {
-		if f.StillThere, err = f.isIn(today); err != nil {
+		if f.StillThere, err = f.isIn(in); err != nil {
 			return err
 		}
+		f.BeforeAdoption = f.Kind == Review && !adopted
 		m.Faults = append(m.Faults, f.Fault)
 	}
 	m.Verdict, m.Code = faults[0].verdict, faults[0].code
-	return today.store.Err()
+	return today.err()
 }
 
 // landedFaults returns the faults of a merge, most serious first. For a merge on
@@ -49,26 +59,30 @@ func (a *auditor) landedFaults(m *Merge, res *check.Result) ([]tracked, error) {
 	if err != nil {
 		return nil, err
 	}
-	if faults, err = a.keep(faults, landed, func(_ tracked, there bool) bool { return there }); err != nil {
+	if faults, err = a.keep(faults, m.Result, landed, func(_ tracked, there bool) bool { return there }); err != nil {
 		return nil, err
 	}
 	for _, tip := range res.Merge.Tips {
 		if !slices.ContainsFunc(faults, func(f tracked) bool { return f.Kind == Error }) {
 			break
 		}
-		if faults, err = a.keep(faults, tip.Commit, func(f tracked, there bool) bool { return f.Kind != Error || !there }); err != nil {
+		if faults, err = a.keep(faults, m.Result, tip.Commit, func(f tracked, there bool) bool { return f.Kind != Error || !there }); err != nil {
 			return nil, err
 		}
 	}
 	return faults, nil
 }
 
-// keep filters faults by whether a commit has them.
-func (a *auditor) keep(faults []tracked, commit git.OID, wanted func(f tracked, there bool) bool) ([]tracked, error) {
-	s := a.stateAt(a.checker.Store, commit)
+// keep filters the faults of a merge's result by whether another commit has them.
+func (a *auditor) keep(faults []tracked, result, commit git.OID, wanted func(f tracked, there bool) bool) ([]tracked, error) {
+	s, err := a.stateAt(a.checker.Store, commit)
+	if err != nil {
+		return nil, err
+	}
 	var kept []tracked
+	in := s.lookingBack(result, commit)
 	for _, f := range faults {
-		there, err := f.isIn(s)
+		there, err := f.isIn(in)
 		if err != nil {
 			return nil, err
 		}
@@ -76,14 +90,36 @@ func (a *auditor) keep(faults []tracked, commit git.OID, wanted func(f tracked, 
 			kept = append(kept, f)
 		}
 	}
-	return kept, s.store.Err()
+	return kept, s.err()
 }
 
 // stateToday uses a separate store, because it must outlive each checker.
-func (a *auditor) stateToday() (*state, error) {
-	if a.today == nil {
-		a.today = a.stateAt(load.NewStore(a.ctx, a.repo, load.Options{NoCache: a.req.NoCache}), a.history.today)
+func (a *auditor) stateToday() (today *state, err error) {
+	if a.today == nil || a.today.err() != nil {
+		a.today, err = a.stateAt(load.NewStore(a.ctx, a.repo, load.Options{NoCache: a.req.NoCache}), a.history.today)
 	}
-	_, err := a.today.specs()
 	return a.today, err
 }
+
+// usedAh reports whether the repository had adopted ah by a commit: it has ah's folder,
+// or it or an earlier commit has one of ah's trailers.
+func (a *auditor) usedAh(commit git.OID) (bool, error) {
+	folder, err := a.repo.Entry(a.ctx, commit, path.Dir(config.Path))
+	if folder.Exists() || err != nil {
+		return true, err
+	}
+	c, err := a.repo.Commit(a.ctx, commit)
+	if err != nil {
+		return false, err
+	}
+	if a.withTrailers == nil {
+		mentions, err := a.repo.Log(a.ctx, git.LogRequest{Include: []git.OID{a.history.today}, Grep: "Ah-"})
+		if err != nil {
+			return false, err
+		}
+		a.withTrailers = slices.DeleteFunc(append([]git.Commit{}, mentions...), func(c git.Commit) bool { return !trailer.MatchString(c.Message) })
+	}
+	return slices.ContainsFunc(a.withTrailers, func(other git.Commit) bool { return !other.Committer.When.After(c.Committer.When) }), nil
+}
+
+var trailer = regexp.MustCompile(`(?m)^[ \t*>-]*Ah-[A-Za-z-]+: `)

@@ -15,33 +15,48 @@ import (
 )
 
 // Open reports whether any of the merge's faults is still there.
-func (m Merge) Open() bool {
-	return slices.ContainsFunc(m.Faults, func(f Fault) bool { return f.StillThere })
+func (m Merge) Open() bool { return slices.ContainsFunc(m.Faults, Fault.IsOpen) }
+
+// Faulty reports whether the merge has a fault other than an overlap from before the
+// repository used ah.
+func (m Merge) Faulty() bool {
+	return slices.ContainsFunc(m.Faults, func(f Fault) bool { return !f.BeforeAdoption })
 }
 
-// Summary describes the audit's result in one clause.
+// BeforeAdoption counts the merges with an overlap from before the repository used ah.
+func (r *Result) BeforeAdoption() int {
+	return r.count(func(m Merge) bool {
+		return slices.ContainsFunc(m.Faults, func(f Fault) bool { return f.BeforeAdoption })
+	})
+}
+
+func (r *Result) count(holds func(Merge) bool) int {
+	return len(slices.DeleteFunc(slices.Clone(r.Merges), func(m Merge) bool { return !holds(m) }))
+}
+
+// Summary describes the audit's result, starting with what is still to be fixed.
 func (r *Result) Summary() string {
-	var faulty, open, unchecked int
-	for _, m := range r.Merges {
-		switch {
-		case m.Verdict == check.Unavailable:
-			unchecked++
-		case m.Open():
-			open++
-			fallthrough
-		case m.Verdict != merge.Merged:
-			faulty++
-		}
-	}
 	if len(r.Merges) == 0 {
 		return fmt.Sprintf("of %s, none is a merge of specs, and none brought in a fault", phrase.Count(r.Commits, "commit"))
 	}
-	text := fmt.Sprintf("%d of %s passed", len(r.Merges)-faulty-unchecked, phrase.Count(len(r.Merges), "merge"))
-	if faulty > 0 {
-		text += fmt.Sprintf("; %d brought in a fault, and %d left one that is still there", faulty, open)
+	open, total := r.count(Merge.Open), phrase.Count(len(r.Merges), "merge")
+	passed := r.count(func(m Merge) bool { return m.Verdict == merge.Merged })
+	if passed == len(r.Merges) {
+		return fmt.Sprintf("%d of %s passed", passed, total)
 	}
-	if unchecked > 0 {
-		text += fmt.Sprintf("; %d could not be checked", unchecked)
+	text := fmt.Sprintf("%d of %s left a problem that is still there", open, total)
+	for _, group := range []struct {
+		n    int
+		text string
+	}{
+		{r.count(Merge.Faulty) - open, "left one that has since been fixed"},
+		{r.count(func(m Merge) bool { return m.Verdict == check.Unavailable }), "could not be checked"},
+		{r.count(func(m Merge) bool { return len(m.Faults) > 0 && !m.Faulty() }), "had only an overlap from before ah was in use"},
+		{passed, "passed"},
+	} {
+		if group.n > 0 {
+			text += fmt.Sprintf("; %d %s", group.n, group.text)
+		}
 	}
 	return text
 }
@@ -58,6 +73,15 @@ func (r *Result) Failure() *aherr.Error {
 			words = append(words, "--config", r.ConfigFile)
 		}
 		return aherr.Command(append([]string{"ah", "merge"}, words...)...)
+	}
+	if slices.ContainsFunc(r.Merges, func(m Merge) bool {
+		return slices.ContainsFunc(m.Faults, func(f Fault) bool { return f.IsOpen() && f.mayBeFixable() })
+	}) {
+		words := []string{"ah", "lint", "--fix"}
+		if r.ConfigFile != "" {
+			words = append(words, "--config", r.ConfigFile)
+		}
+		failure = failure.Hint(aherr.Command(words...), "with the branch checked out, repair the duplicate numbers and broken links")
 	}
 	if i := slices.IndexFunc(r.Merges, Merge.Open); i >= 0 {
 		words := []string{"check", "--commit", git.Short(r.Merges[i].Commit)}
@@ -89,13 +113,12 @@ func (a *auditor) warnings(res *Result) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	specs, _ := today.specs()
-	if specs.errors > 0 && !slices.ContainsFunc(res.Merges, Merge.Open) {
+	if today.errors() > 0 && !slices.ContainsFunc(res.Merges, Merge.Open) {
 		warnings = append(warnings, fmt.Sprintf("the specs have %s today, which could not be traced to a commit in this range; `ah lint --rev %s` lists them",
-			phrase.Count(specs.errors, "error"), git.Short(res.Today)))
+			phrase.Count(today.errors(), "error"), git.Short(res.Today)))
 	}
-	if len(res.Merges) == 0 && !load.HasSpecs(specs.graph) {
-		warnings = append(warnings, load.NoSpecs(specs.layout))
+	if len(res.Merges) == 0 && !load.HasSpecs(today.graph) {
+		warnings = append(warnings, load.NoSpecs(today.layout))
 	}
 	return warnings, nil
 }

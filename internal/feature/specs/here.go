@@ -69,5 +69,5 @@ func within(root, dir string) bool {
 	return err == nil && filepath.IsLocal(rel)
 }
 
-// FromHere is [Tree.FromHere] for the tree that is renamed in.
-func (r *Renaming) FromHere(path string) string { return r.tree.FromHere(path) }
+// FromHere is [Tree.FromHere] for the tree that is rewritten.
+func (r *rewrite) FromHere(path string) string { return r.tree.FromHere(path) }

@@ -24,6 +24,14 @@ type DefaultBranch struct {
 // Tip returns the upstream copy, else the local one.
 func (d DefaultBranch) Tip() Branch { return cmp.Or(d.Upstream, d.Local) }
 
+// IsMergedBy reports whether a commit merged the default branch into another.
+// Once the default branch has fast-forwarded to it, only the subject shows that.
+func (d DefaultBranch) IsMergedBy(commit Commit) bool {
+	from, into, ok := strings.Cut(commit.Subject(), " into ")
+	return ok && strings.Trim(into, "'") != d.Name &&
+		(from == "Merge branch '"+d.Name+"'" || from == "Merge remote-tracking branch '"+d.Upstream.Name+"'")
+}
+
 // DefaultBranch returns the branch that origin/HEAD names, else the first of
 // main, master and init.defaultBranch that exists here or on origin.
 func (r *Repo) DefaultBranch(ctx context.Context) (DefaultBranch, error) {

@@ -123,6 +123,15 @@ func (req LogRequest) args() []string {
 	return append(append(args, "--"), req.Paths...)
 }
 
+// RemovedPaths returns the paths that a commit and its ancestors, other than merges,
+// have removed or moved a file from.
+func (r *Repo) RemovedPaths(ctx context.Context, commit OID) ([]string, error) {
+	if err := checkIDs(commit); err != nil {
+		return nil, err
+	}
+	return r.git("log", "--format=", "--name-only", "-z", "--no-renames", "--diff-filter=D", "--no-show-signature", "--no-relative", commit, "--").records(ctx)
+}
+
 // AddedBy returns the commit, reachable from include but not from exclude, that
 // introduced the file at path as the first of include has it. That is the newest
 // commit that has this content while none of its parents does. So a commit that

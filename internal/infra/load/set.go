@@ -22,6 +22,7 @@ type Set struct {
 	store    *Store
 	anchor   git.OID
 	nonSpecs map[string]bool
+	allFiles bool // every other file counts as one of nonSpecs
 	first    func() (*specgraph.Graph, error)
 
 	mu       sync.Mutex
@@ -70,6 +71,14 @@ func (s *Store) newSet(opts layout.Options, trees []git.OID, nonSpecs map[string
 
 // WithLayout returns the set of one tree, read by a layout that was found elsewhere.
 func (s *Store) WithLayout(l *layout.Layout, tree git.OID) *Set { return s.setOf(l, tree, nil) }
+
+// AllFiles is WithLayout for graphs that hold every file that is not ignored. A
+// non-spec file is opened only when it is needed.
+func (s *Store) AllFiles(l *layout.Layout, tree git.OID) *Set {
+	set := s.WithLayout(l, tree)
+	set.allFiles = true
+	return set
+}
 
 func (s *Store) setOf(l *layout.Layout, anchor git.OID, nonSpecs map[string]bool) *Set {
 	set := &Set{Layout: l, store: s, anchor: anchor, nonSpecs: nonSpecs, graphs: map[git.OID]*specgraph.Graph{}, warnings: map[string]bool{}}
@@ -157,7 +166,7 @@ func (t *Set) holds(e git.File) bool {
 		t.warnings[warning] = true
 		t.mu.Unlock()
 	}
-	return class == layout.Spec || class == layout.Guest && t.nonSpecs[e.Path]
+	return class == layout.Spec || class == layout.Guest && (t.allFiles || t.nonSpecs[e.Path])
 }
 
 // unseen returns a warning if an entry may stand for specs that are not read.
@@ -190,7 +199,7 @@ func (t *Set) Warnings() []string {
 func (t *Set) loadAnchor() (*specgraph.Graph, error) {
 	ctx, repo := t.store.ctx, t.store.repo
 	entries, err := repo.Walk(ctx, t.anchor, "", func(f git.File) bool {
-		return f.Mode == git.ModeTree && !t.Layout.Enter(f.Path) || f.Mode != git.ModeTree && !t.holds(f)
+		return f.Mode == git.ModeTree && !t.allFiles && !t.Layout.Enter(f.Path) || f.Mode != git.ModeTree && !t.holds(f)
 	})
 	if err != nil {
 		return nil, err

@@ -89,7 +89,7 @@ func (t *tracer) originsOf(parents []*edge, f *specgraph.File, wanted []cursor) 
 		}
 	}
 	unsure := func() []specgraph.LinkRef {
-		return slices.DeleteFunc(linksOf(f), func(l specgraph.LinkRef) bool { return origins[l.Index].isSure() })
+		return slices.DeleteFunc(t.alike(f), func(l specgraph.LinkRef) bool { return origins[l.Index].isSure() })
 	}
 	for _, e := range parents {
 		offer(e, t.matchInPlace(e, f))
@@ -97,11 +97,11 @@ func (t *tracer) originsOf(parents []*edge, f *specgraph.File, wanted []cursor) 
 	if len(parents) > 1 {
 		// Where both wrote the same line, one parent's may have been matched with the other's.
 		for _, e := range parents {
-			open := slices.DeleteFunc(linksOf(f), func(l specgraph.LinkRef) bool {
+			open := slices.DeleteFunc(t.alike(f), func(l specgraph.LinkRef) bool {
 				known, ok := origins[l.Index]
 				return ok && known.parent != e && known.isSure()
 			})
-			offer(e, matchLinks(open, linksOf(t.file(f.Path, t.entry(e.step, f.Path))), false))
+			offer(e, matchLinks(open, t.alike(t.file(f.Path, t.entry(e.step, f.Path))), false))
 		}
 	}
 	for _, e := range parents {
@@ -129,7 +129,7 @@ func (t *tracer) matchInPlace(e *edge, f *specgraph.File) map[int32]match {
 		e.inPlace = map[string]map[int32]match{}
 	}
 	if _, done := e.inPlace[f.Path]; !done {
-		e.inPlace[f.Path] = matchLinks(linksOf(f), linksOf(t.file(f.Path, t.entry(e.step, f.Path))), false)
+		e.inPlace[f.Path] = matchLinks(t.alike(f), t.alike(t.file(f.Path, t.entry(e.step, f.Path))), false)
 	}
 	return e.inPlace[f.Path]
 }
@@ -138,7 +138,7 @@ func (t *tracer) matchInPlace(e *edge, f *specgraph.File) map[int32]match {
 func (t *tracer) goneLinks(e *edge) map[string][]specgraph.LinkRef {
 	gone, changes := map[string][]specgraph.LinkRef{}, t.changesOf(e)
 	for _, path := range slices.Sorted(maps.Keys(changes)) {
-		old := linksOf(t.file(path, changes[path].Old))
+		old := t.alike(t.file(path, changes[path].Old))
 		if len(old) == 0 {
 			continue
 		}
@@ -159,6 +159,12 @@ func (t *tracer) goneLinks(e *edge) map[string][]specgraph.LinkRef {
 		}
 	}
 	return gone
+}
+
+// alike returns the links of a file that are written as a traced one is, numbers aside.
+// No other can be matched with one, and a long changelog has very many.
+func (t *tracer) alike(f *specgraph.File) []specgraph.LinkRef {
+	return slices.DeleteFunc(linksOf(f), func(l specgraph.LinkRef) bool { return !t.shapes[shapeOf(l.Text())] })
 }
 
 func linksOf(f *specgraph.File) []specgraph.LinkRef {

@@ -91,6 +91,9 @@ func (w wording) fit(other wording) fit {
 	return f
 }
 
+// shapeOf returns the same for any two texts that differ only in their numbers.
+func shapeOf(text string) string { return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "0") }
+
 // renumberedInPlace pairs, in order, the links of lines that differ only in their
 // numbers. When 6 becomes 7 and 7 becomes 8, the new 7 must not pass for the old.
 func renumberedInPlace(later, earlier []specgraph.LinkRef) map[int32]match {
@@ -103,7 +106,7 @@ func renumberedInPlace(later, earlier []specgraph.LinkRef) map[int32]match {
 		for _, l := range links {
 			at := l.Location()
 			line := at.Source[max(0, at.Mark.Start-contextBytes):min(len(at.Source), int(at.Mark.End)+contextBytes)]
-			shape := strings.Join(strings.FieldsFunc(line, unicode.IsDigit), "0")
+			shape := shapeOf(line)
 			group := byLine[shape]
 			group[i] = append(group[i], l)
 			byLine[shape] = group

@@ -20,7 +20,7 @@ type step struct {
 	forward func(specgraph.Ref) specgraph.Ref
 
 	graph    *specgraph.Graph
-	toChild  *rename.Match
+	toChild  map[string]*rename.Match // by the non-spec file that is opened, if any
 	followed map[specgraph.Ref]specgraph.Ref
 }
 
@@ -112,43 +112,4 @@ func (t *tracer) forkPoint(commit git.Commit, branch map[git.OID]bool) git.Commi
 		commit = parent
 	}
 	return git.Commit{}
-}
-
-// follow returns what a node of s has become in the request's tree, or the zero
-// Ref if it was removed. It compares one commit at a time, since a small step is
-// far easier to read than the sum of them.
-func (t *tracer) follow(s *step, n specgraph.Ref) specgraph.Ref {
-	switch {
-	case s.isStart() || !n.Valid():
-		return n
-	case s.forward != nil:
-		return s.forward(n)
-	}
-	if known, ok := s.followed[n]; ok {
-		return known
-	}
-	next := n
-	if e, err := t.repo.Entry(t.ctx, s.child.Tree, n.File.Path); err != nil || e.ID != n.File.Version {
-		t.fail(err)
-		next = t.inChild(s, n)
-	}
-	if s.followed == nil {
-		s.followed = map[specgraph.Ref]specgraph.Ref{}
-	}
-	s.followed[n] = t.follow(s.child, next)
-	return s.followed[n]
-}
-
-// inChild returns what a node of s is in the next commit, which changed its file.
-func (t *tracer) inChild(s *step, n specgraph.Ref) specgraph.Ref {
-	if s.toChild == nil {
-		s.toChild = rename.Infer(t.graphOf(s), t.graphOf(s.child), rename.Options{Hints: rename.Renumberings(s.child.Message)})
-	}
-	if next := s.toChild.Forward(n); next.Valid() {
-		return next
-	}
-	if twins := t.graphOf(s.child).Twins(n); len(twins) == 1 { // it was a second copy of that
-		return twins[0]
-	}
-	return specgraph.Ref{}
 }

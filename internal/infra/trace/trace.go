@@ -41,7 +41,8 @@ type Parent struct {
 	Own []git.Commit
 	// Changed are the paths at which the tree may differ from the commit's.
 	Changed []string
-	// Forward returns what a node of the commit's graph is in the tree.
+	// Forward returns what a node of the commit's graph is in the tree. If it is nil,
+	// that is inferred, as it is between two commits.
 	Forward func(specgraph.Ref) specgraph.Ref
 }
 
@@ -52,7 +53,10 @@ type tracer struct {
 	repo  *git.Repo
 	set   *load.Set
 	found map[specgraph.LinkRef]rename.Citation
-	err   error
+	// written holds each link as it stood in the commit that wrote it.
+	written map[specgraph.LinkRef]place
+	shapes  map[string]bool // of the traced links
+	err     error
 }
 
 // A cursor is one citation on its way back through history.
@@ -74,9 +78,18 @@ type place struct {
 // Citations returns what the writer of each link of a request meant. The graphs of set must
 // be read as the request's is.
 func Citations(ctx context.Context, repo *git.Repo, set *load.Set, req Request) (map[specgraph.LinkRef]rename.Citation, error) {
-	t := &tracer{Request: req, ctx: ctx, repo: repo, set: set, found: map[specgraph.LinkRef]rename.Citation{}}
-	cursors := make([]cursor, len(req.Links))
-	for i, l := range req.Links {
+	t := &tracer{Request: req, ctx: ctx, repo: repo, set: set}
+	t.trace(req.Links)
+	return t.found, t.err
+}
+
+// trace fills in found and written.
+func (t *tracer) trace(links []specgraph.LinkRef) {
+	t.found, t.written = map[specgraph.LinkRef]rename.Citation{}, map[specgraph.LinkRef]place{}
+	cursors := make([]cursor, len(links))
+	t.shapes = map[string]bool{}
+	for i, l := range links {
+		t.shapes[shapeOf(l.Text())] = true
 		cursors[i] = cursor{link: l, at: l}
 	}
 	type work struct {
@@ -89,9 +102,8 @@ func Citations(ctx context.Context, repo *git.Repo, set *load.Set, req Request) 
 		for parent, cursors := range t.pass(next.step, next.cursors) {
 			stack = append(stack, work{parent, cursors})
 		}
-		t.fail(ctx.Err())
+		t.fail(t.ctx.Err())
 	}
-	return t.found, t.err
 }
 
 // Untraced returns, for each link of a request, a doubt with the given cause.

@@ -256,7 +256,7 @@ func (s call) committed(id, result git.OID) (*Merge, error) {
 	}
 	if len(commit.Parents) < 2 {
 		m.Target = overlap.Ours
-	} else if def, _ := s.DefaultBranch(); m.TargetIsDefault && mergesDefaultBranch(commit, def) {
+	} else if def, _ := s.DefaultBranch(); m.TargetIsDefault && def.IsMergedBy(commit) {
 		m.Target = overlap.Theirs
 	}
 	s.nameParents(m, commit)

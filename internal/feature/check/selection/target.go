@@ -1,7 +1,6 @@
 package selection
 
 import (
-	"strings"
 
 	"ah/internal/infra/git"
 	"ah/internal/infra/memo"
@@ -42,14 +41,6 @@ func (c Selector) findTarget(m *Merge) error {
 	}
 	m.TargetIsDefault = max(ranks[0], ranks[1]) > 0
 	return nil
-}
-
-// mergesDefaultBranch reports whether a commit merged the default branch into another.
-// Once the default branch has fast-forwarded to it, only the subject shows that.
-func mergesDefaultBranch(commit git.Commit, def git.DefaultBranch) bool {
-	from, into, ok := strings.Cut(commit.Subject(), " into ")
-	return ok && strings.Trim(into, "'") != def.Name &&
-		(from == "Merge branch '"+def.Name+"'" || from == "Merge remote-tracking branch '"+def.Upstream.Name+"'")
 }
 
 // IsDefault reports whether the tip is the default branch, local or upstream.

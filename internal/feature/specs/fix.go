@@ -1,0 +1,229 @@
+package specs
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	aherr "ah/errors"
+	"ah/internal/infra/numbers"
+	"ah/internal/infra/trace"
+	"ah/internal/report/phrase"
+	"ah/linter"
+	"ah/merge"
+	"ah/merge/sequence"
+	"ah/rename"
+	"ah/specgraph"
+)
+
+// FixOptions are a person's choices for [Tree.Fix].
+type FixOptions struct {
+	Keep    []string // the values of --keep
+	Numbers []numbers.Override
+}
+
+// A Fix is the repairs that the files on disk need, planned and not yet made.
+type Fix struct {
+	Repairs []merge.Repair `json:"repairs"`
+	Moves   []Move         `json:"moves"`
+	// Findings are what lint finds afterwards, and the doubtful citations.
+	Findings []linter.Finding `json:"findings"`
+	// Kept are the links that --keep left as they are.
+	Kept []specgraph.Location `json:"kept"`
+	// Commit is the commit that was made, if one was.
+	Commit string `json:"commit,omitempty"`
+	// Diff is set for a dry run.
+	Diff string `json:"diff,omitempty"`
+
+	// After is the tree with the repairs made.
+	After *Tree `json:"-"`
+	// Undecided are the duplicates that are left, since history does not show which came later.
+	Undecided []Undecided `json:"-"`
+
+	rewrite
+	renumbered []rename.Hint
+}
+
+// Fix plans the repairs that have one right answer. The tree must have been opened
+// from disk, with its non-spec files.
+func (t *Tree) Fix(ctx context.Context, opts FixOptions) (*Fix, error) {
+	if err := t.needNoMerge(ctx); err != nil {
+		return nil, err
+	}
+	keep, err := t.keep(ctx, opts.Keep)
+	if err != nil {
+		return nil, err
+	}
+	past, after := t.history(ctx), *t
+	f := &Fix{Repairs: []merge.Repair{}, After: &after, rewrite: rewrite{tree: t, failed: "nothing was repaired", command: t.Command("lint", "--fix")}}
+	var later, contested []specgraph.Ref
+	later, contested, f.Undecided = t.settleDuplicates(past, opts.Numbers)
+	broken := t.spellable(past.broken(t.brokenLinks()))
+	citations := past.citations(contested)
+	if err := past.err(); err != nil {
+		return nil, err
+	}
+	req := rename.Request{Citations: citations, Declined: keep.Declined}
+	if req.Moves, err = f.renumber(ctx, later, opts.Numbers); err != nil {
+		return nil, err
+	}
+	for l, c := range broken {
+		if c.Removed == "" { // the linter reports the others
+			req.Citations[l] = c
+		}
+	}
+	if f.result, err = rename.Rewrite(t.Graph, t.Layout, req.ForAll(t.Graph)); err != nil {
+		return nil, aherr.New(aherr.RenameInvalid, "%s: %w", f.failed, err).Hint(f.command+" --keep PATH:LINE", "leave that line as it is, and change it by hand")
+	}
+	if f.trailers, err = keep.Trailers(f.result.Declined, f.command+" --dry-run"); err != nil {
+		return nil, err
+	}
+	f.list(later, broken)
+	if err := f.sort(later); err != nil {
+		return nil, aherr.New(aherr.RenameInvalid, "%s: %w", f.failed, err)
+	}
+	after.Graph = f.result.Graph
+	f.Findings = slices.Concat([]linter.Finding{}, f.explained(after.Lint(), broken), f.result.Findings)
+	slices.SortStableFunc(f.Findings, func(a, b linter.Finding) int { return a.Compare(b.Location) })
+	return f, nil
+}
+
+// needNoMerge fails in the middle of a merge, where what is not committed may be
+// the default branch's.
+func (t *Tree) needNoMerge(ctx context.Context) error {
+	if t.repo == nil {
+		return nil
+	}
+	heads, err := t.repo.MergeHeads(ctx)
+	if err == nil && len(heads) > 0 {
+		return aherr.New(aherr.Usage, "a merge is in progress, and --fix repairs only what has landed").
+			Hint("ah merge apply", "repair this merge")
+	}
+	return err
+}
+
+// brokenLinks returns the links in the folder of interest that lead nowhere.
+func (t *Tree) brokenLinks() (links []specgraph.LinkRef) {
+	for _, f := range t.Graph.Files() {
+		for i, target := range t.Graph.Targets(f) {
+			l := specgraph.LinkRef{File: f, Index: int32(i)}
+			_, movesFile := l.Link().Type.Syntax.(specgraph.Placer)
+			leadsNowhere := target.Status == specgraph.Dangling || target.Status == specgraph.Placeholder
+			if leadsNowhere && !movesFile && l.Link().Type.Role != specgraph.Doubtful && t.Covers(f.Path) && (target.Valid() || !t.isOnDisk(l.Wants())) {
+				links = append(links, l)
+			}
+		}
+	}
+	return links
+}
+
+// isOnDisk reports whether a link leads to what the graph leaves out, such as a
+// folder or an ignored file.
+func (t *Tree) isOnDisk(wants string) bool {
+	path, _, _ := strings.Cut(wants, "#")
+	_, err := os.Lstat(filepath.Join(t.root, filepath.FromSlash(path)))
+	return err == nil && strings.Contains(path, "/")
+}
+
+// spellable returns the citations without those that cannot be written so that they
+// mean their targets. One such link must not hold up the other repairs.
+func (t *Tree) spellable(citations map[specgraph.LinkRef]rename.Citation) map[specgraph.LinkRef]rename.Citation {
+	if _, err := rename.Rewrite(t.Graph, t.Layout, rename.Request{Citations: citations}); err != nil {
+		maps.DeleteFunc(citations, func(l specgraph.LinkRef, c rename.Citation) bool {
+			_, err := rename.Rewrite(t.Graph, t.Layout, rename.Request{Citations: map[specgraph.LinkRef]rename.Citation{l: c}})
+			return err != nil
+		})
+	}
+	return citations
+}
+
+// list fills in what the rewrite does.
+func (f *Fix) list(later []specgraph.Ref, broken map[specgraph.LinkRef]rename.Citation) {
+	res := f.result
+	for _, n := range later {
+		hint := rename.Hint{From: n.ID(), To: res.After(n).ID()}
+		f.renumbered = append(f.renumbered, hint)
+		f.After.Warnings = append(f.After.Warnings, f.moveWarnings(hint.From, hint.To)...)
+		f.Repairs = append(f.Repairs, merge.Repair{Kind: merge.Renumber, Location: n.Location(), From: hint.From, To: hint.To})
+	}
+	for _, e := range res.Edits {
+		if e.Link.File == nil {
+			continue
+		}
+		repair := merge.Repair{Kind: merge.Renumber, Location: e.Location, From: e.From, To: e.To, Citation: true}
+		if _, wasBroken := broken[e.Link]; wasBroken {
+			repair.Kind = merge.Replay
+		}
+		f.Repairs = append(f.Repairs, repair)
+	}
+	f.Moves, f.Kept = movesOf(res), append([]specgraph.Location{}, res.Declined...)
+}
+
+// sort puts the entries that have moved, and their index rows, back in order.
+func (f *Fix) sort(later []specgraph.Ref) (err error) {
+	moved := map[specgraph.Ref]bool{}
+	for _, n := range later {
+		moved[f.result.After(n)] = true
+	}
+	sorted, _, err := sequence.Sorted(f.tree.Graph, f.result.Graph, f.tree.Layout, moved)
+	if err == nil {
+		f.result.Graph = sorted
+	}
+	return err
+}
+
+// explained adds to the findings that are left why they were not repaired.
+func (f *Fix) explained(findings []linter.Finding, broken map[specgraph.LinkRef]rename.Citation) []linter.Finding {
+	type link struct{ path, wants string }
+	removed := map[link]bool{}
+	for l, c := range broken {
+		removed[link{f.result.After(l.File.Root()).File.Path, l.Wants()}] = c.Removed != ""
+	}
+	for i := range findings {
+		finding := &findings[i]
+		switch finding.Rule {
+		case linter.UniqueNumber.Name:
+			for _, u := range f.Undecided {
+				if a, b := u.Entry.Entry(), finding.Nodes[0].Entry(); a.Sequence == b.Sequence && a.Number == b.Number {
+					finding.Cure = "nothing shows which came later, as " + u.Reason + "; choose the one that moves with --number"
+				}
+			}
+		case linter.RefResolves.Name:
+			if removed[link{finding.Path, finding.Target}] {
+				finding.Cure = "what it led to was removed or rewritten; correct or remove the link"
+			}
+			if likely := trace.Likely(f.After.Graph, finding.Link); likely != nil {
+				finding.Related = append(finding.Related, linter.Note{Location: specgraph.Location{Path: likely.Path}, Message: "the likely target"})
+				finding.Cure = fmt.Sprintf("it may mean %s, but history does not show that; correct or remove the link", likely.Path)
+			}
+		}
+	}
+	return findings
+}
+
+// Land makes the repairs as one commit. Its trailers let open branches follow them.
+func (f *Fix) Land(ctx context.Context) (err error) {
+	var done, trailers []string
+	for _, hint := range f.renumbered {
+		trailers = append(trailers, hint.Renumbered())
+	}
+	if len(f.renumbered) > 0 {
+		done = append(done, phrase.Count(len(f.renumbered), "duplicate number"))
+	}
+	if links := slices.DeleteFunc(slices.Clone(f.Repairs), func(r merge.Repair) bool { return r.Kind != merge.Replay }); len(links) > 0 {
+		done = append(done, phrase.Count(len(links), "broken link"))
+	}
+	f.Commit, err = f.land(ctx, "Fix "+strings.Join(done, " and "), trailers...)
+	return err
+}
+
+// MayFix reports whether [Tree.Fix] may be able to repair a finding. Only the history
+// can tell for certain.
+func (t *Tree) MayFix(f linter.Finding) bool {
+	isBroken := f.Rule == linter.RefResolves.Name
+	return t.repo != nil && t.repo.Root() != "" && (isBroken || len(t.duplicates(f)) > 1)
+}
