@@ -29,7 +29,8 @@ type openConflicts []Conflict
 
 func (open openConflicts) has(path string) bool {
 	_, found := slices.BinarySearchFunc(open, path, func(c Conflict, path string) int { return cmp.Compare(c.Path, path) })
-	return found
+	// A copy that could not be merged is part of its original's conflict, and no entry of its own.
+	return found || slices.ContainsFunc(open, func(c Conflict) bool { return c.Kind == ConflictCopy && c.From == path })
 }
 
 // combineText settles by rows what the text merge left open, and lists the rest.

@@ -102,7 +102,7 @@ func (r *Result) doubt(l specgraph.LinkRef, c Citation) (message, target string)
 func DoubtfulCitation(l specgraph.LinkRef, target, message string) linter.Finding {
 	return linter.Finding{
 		Rule: RuleDoubtfulCitation, Severity: specgraph.Warning, ID: cmp.Or(l.Source().Major(), l.File.Root()).ID(),
-		Target: target, Location: l.Location(), Message: message, Cure: "read the line, and change it by hand if it does",
+		Target: target, Location: l.Location(), Message: message, Cure: "read the line, and correct it by hand if it cites the wrong entry",
 	}
 }
 

@@ -39,6 +39,11 @@ func (p *Printer) room(margin string) int {
 	return max(width-runewidth.StringWidth(margin), minWidth)
 }
 
+// Excerpt returns a location's source line as [Printer.Source] shows it in width cells.
+func Excerpt(at specgraph.Location, width int) (before, mark, after string) {
+	return excerpt(at.Source, at.Mark, width)
+}
+
 // excerpt returns the parts of a line before, in and after a mark, escaped, and
 // cut to width cells in all. The mark is kept first, and then the line's start,
 // which names a row.

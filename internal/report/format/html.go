@@ -31,8 +31,9 @@ var (
 
 const (
 	// maxEntries is the length at which a list of the page is cut.
-	maxEntries = 500
-	maxTitle   = 200 // bytes
+	maxEntries  = 500
+	maxTitle    = 200 // bytes
+	sourceWidth = 280 // characters, which is about two lines
 )
 
 // A page is what page.html shows.
@@ -88,6 +89,7 @@ type entry struct {
 	Link                         link
 	Level, Badge, Place, Message string
 	Details                      []string
+	Source                       []run
 	Diff                         []diffLine
 }
 
@@ -187,8 +189,9 @@ func (p *page) entry(it item) entry {
 		e.Details = append(e.Details, plain(note.Message+" ("+place(note.Location)+")"))
 	}
 	e.Details = append(e.Details, plainAll(it.details)...)
-	if it.section != sectionOverlaps && it.section != sectionRepairs && it.at.Source != "" {
-		e.Diff = []diffLine{{Text: plain(it.at.Source)}}
+	if it.section != sectionOverlaps && it.at.Source != "" {
+		before, mark, after := report.Excerpt(it.at, sourceWidth)
+		e.Source = []run{{Text: before}, {Text: mark, New: mark != ""}, {Text: after}}
 	}
 	return e
 }

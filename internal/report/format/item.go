@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"ah/internal/feature/check"
 	"ah/internal/infra/program"
@@ -62,10 +63,15 @@ func mergeItems(res *check.Result, findings []merge.Finding) []item {
 	for _, review := range res.Reviews {
 		approvers[review.Digest] = review.ApprovedBy
 	}
+	var overlaps []item
 	for _, o := range res.Overlaps {
-		items = append(items, overlapItem(res, o, approvers[o.Digest]))
+		overlaps = append(overlaps, overlapItem(res, o, approvers[o.Digest]))
 	}
-	items = append(items, repairItems(res)...)
+	if len(res.Pending()) > 0 {
+		items = slices.Concat(items, overlaps, repairItems(res))
+	} else {
+		items = slices.Concat(items, repairItems(res), overlaps)
+	}
 	return append(items, mergeFindingItems(res, findings, specgraph.Warning)...)
 }
 

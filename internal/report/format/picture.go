@@ -74,7 +74,7 @@ func draw(r *merge.Report, target overlap.Side) *picture {
 	p := &picture{Width: pictureWidth, RadiusWidth: 2 * zoneWidth, TheirsLeft: 1 + zoneWidth, byID: map[string]*shape{}}
 	for z, ids := range zoneIDs(r, target) {
 		if p.Zones[z] = p.fill(r, z, ids); z == zoneOf(target) {
-			p.Zones[z].Caption = phrase.Count(len(ids), "id") + " on the way to the overlap"
+			p.Zones[z].Caption = "only what leads to the overlap"
 		}
 		p.Height = max(p.Height, p.Zones[z].Bottom+36)
 	}

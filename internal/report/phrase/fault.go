@@ -27,7 +27,7 @@ func Collision(names Names, c merge.Collision) string {
 // reasons say more.
 func Conflict(c merge.Conflict) string {
 	if c.Kind == merge.ConflictCopy {
-		return "a copy of this file has come back under its old number, and the edits of the two cannot be merged"
+		return "its edits conflict with those of its copy"
 	}
 	if len(c.Hunks) > 0 {
 		return "the two sides' edits cannot be combined"

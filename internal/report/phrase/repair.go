@@ -91,7 +91,11 @@ func Clash(names Names, c merge.Clash) string {
 	if c.Holder == nil {
 		text += " to stay in order"
 	} else {
-		text = fmt.Sprintf("%s is taken on %s by %s, so %s", c.Holder.Number, names.Of(c.Side.Other()), holder(c), text)
+		number := c.Holder.Number
+		if !c.Holder.IsRecord { // a bare 2 would read as a count
+			number = "number " + number
+		}
+		text = fmt.Sprintf("%s is taken on %s by %s, so %s", number, names.Of(c.Side.Other()), holder(c), text)
 	}
 	switch c.Citations {
 	case 0:

@@ -34,7 +34,11 @@ func nextSteps(r *check.Result) *script {
 	case aherr.TextualConflict:
 		if r.Merge.Stage != selection.Squashing { // its conflicts are resolved before it is committed
 			s.showUnmarked()
-			s.editInMerge(conflictPaths(r.Conflicts), "resolve the conflicts and remove the markers")
+			edit := "resolve the conflicts and remove the markers"
+			if onlyCopies(r.Conflicts) {
+				edit = "carry over the edits of the copy that has the old number"
+			}
+			s.editInMerge(conflictPaths(r.Conflicts), edit)
 		}
 		s.approveAfterEdit(conflictPaths(r.Conflicts))
 		s.apply("finish the merge, with any repairs")

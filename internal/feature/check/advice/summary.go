@@ -61,7 +61,7 @@ func Summary(r *check.Result) string {
 		}
 		return "both branches' changes affect " + some(ids)
 	case aherr.ApplyRequired:
-		return repairSummary(r)
+		return repairSummary(r) + doubtfulSummary(r)
 	}
 	pass := "all checks pass on " + phrase.Read(r.Read)
 	if len(r.Read) == 0 {
@@ -74,7 +74,7 @@ func Summary(r *check.Result) string {
 }
 
 func conflictSummary(r *check.Result) string {
-	if slices.ContainsFunc(r.Conflicts, func(c merge.Conflict) bool { return c.Kind != merge.ConflictCopy }) {
+	if !onlyCopies(r.Conflicts) {
 		return "git cannot merge " + some(conflictPaths(r.Conflicts))
 	}
 	first := r.Conflicts[0]
@@ -114,6 +114,16 @@ func repairSummary(r *check.Result) string {
 		return phrase.Clash(r.Names, r.Clashes[0]) + more(len(r.Clashes)-1, "renumbering")
 	}
 	return phrase.Clash(r.Names, r.Clashes[0]) + more(others, "repair")
+}
+
+// doubtfulSummary counts the citations that no repair will change, since they are
+// listed last and are the part that needs a reader.
+func doubtfulSummary(r *check.Result) string {
+	doubtful := slices.DeleteFunc(slices.Clone(r.Findings), func(f merge.Finding) bool { return f.Rule != merge.RuleDoubtfulCitation || f.Inherited })
+	if len(doubtful) == 0 {
+		return ""
+	}
+	return "; " + phrase.Count(len(doubtful), "doubtful citation") + " to check by hand"
 }
 
 func more(n int, noun string) string {
@@ -165,6 +175,11 @@ func Settings(r *check.Result) []string {
 		return []string{"The changes only share dependencies; `review: dependents` " + where + " lets such merges pass."}
 	}
 	return nil
+}
+
+// onlyCopies reports whether git sees none of the conflicts, so that no file has markers.
+func onlyCopies(conflicts []merge.Conflict) bool {
+	return !slices.ContainsFunc(conflicts, func(c merge.Conflict) bool { return c.Kind != merge.ConflictCopy })
 }
 
 func conflictPaths(conflicts []merge.Conflict) []string {
