@@ -21,16 +21,18 @@ var importOrder = strings.Fields(`
 
 	specgraph
 	specgraph/markdown
+	internal/series
 	specgraph/internal/prose
 	specgraph/internal/citation
-	internal/series
 	internal/format
+	specgraph/internal/entries
 	specgraph/page
 	specgraph/numbered
 	specgraph/specodelic
 	specgraph/adr
 	specgraph/speckit
 	specgraph/openspec
+	specgraph/internal/detect
 	internal/format/registry
 	specgraph/layout
 

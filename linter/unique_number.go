@@ -2,7 +2,10 @@ package linter
 
 import (
 	"fmt"
+	"path"
 	"slices"
+
+	"ah/internal/series"
 
 	aherr "ah/errors"
 	"ah/specgraph"
@@ -19,7 +22,7 @@ var UniqueNumber = &Rule{
 func findRepeatedNumbers(p *pass, f *specgraph.File) {
 	for _, e := range f.Doc().Entries {
 		key := fault{p.rule, specgraph.NumberKey(e.Sequence, e.Number)}
-		if p.reported[key] {
+		if p.reported[key] || e.Clash == specgraph.ClashIgnored {
 			continue
 		}
 		holders := p.g.Holders(e.Sequence, e.Number)
@@ -31,8 +34,24 @@ func findRepeatedNumbers(p *pass, f *specgraph.File) {
 		finding := nodesFinding(holders, func(specgraph.Ref) string { return "also used here" })
 		finding.Message = fmt.Sprintf("number %d is used %s (%s)", e.Number, times(len(holders)), e.Sequence)
 		finding.Cure = "give the newer entry the next free number, and update what cites it"
+		if e.Clash == specgraph.ClashWarns || e.Detected && isInferred(holders) {
+			finding.Severity = specgraph.Warning
+		}
+		if member, ok := holders[0].Node().Type.Namer.(series.Member); ok && e.Clash == specgraph.ClashWarns && e.Detected {
+			gated := member.Series(holders[0])
+			gated.OnClash = series.Fail
+			finding.Cure += "; to make this fail a merge, add to .ah/config.yaml: series: [" + gated.Flow() + "]"
+		}
 		p.report(p.unlessCopy(finding))
 	}
+}
+
+// isInferred reports whether it is only inferred that the holders' numbers must
+// differ. That is certain for the records of a built-in format in one folder.
+func isInferred(holders []specgraph.Ref) bool {
+	return slices.ContainsFunc(holders, func(n specgraph.Ref) bool {
+		return n.Policy().SeparateReview || path.Dir(n.File.Path) != path.Dir(holders[0].File.Path)
+	})
 }
 
 // unlessCopy returns the finding, or a warning if one of its two records is another

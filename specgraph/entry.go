@@ -23,7 +23,23 @@ type Entry struct {
 	Together bool
 	// Order is how the file lists such entries, if it must stay sorted.
 	Order Order
+	// Clash is what follows when another entry has the number.
+	Clash Clash
+	// Detected marks a sequence that was inferred from the files. A repeated number
+	// in it that no merge can repair is only a warning.
+	Detected bool
 }
+
+// A Clash is what follows when two entries of a sequence have one number.
+type Clash uint8
+
+// The responses to a clash.
+const (
+	ClashRenumbers Clash = iota // a merge gives the incoming entry another number
+	ClashFails                  // a merge fails with a collision
+	ClashWarns
+	ClashIgnored
+)
 
 // Order is the direction in which a file lists the entries of a sequence.
 type Order int8
@@ -38,6 +54,12 @@ const (
 // NumberKey is the key of the documents that hold a number of a sequence.
 func NumberKey(sequence string, number int) string {
 	return sequence + "\x00" + strconv.Itoa(number)
+}
+
+// ReservedKey is the key of a document that has a number of a sequence in its path,
+// and is no entry. See [Graph.Highest].
+func ReservedKey(sequence string, number int) string {
+	return sequence + "\x00+" + strconv.Itoa(number) + Family
 }
 
 // Entry returns the number that the node holds, or nil.
@@ -103,15 +125,31 @@ func sharesText(a, b string) bool {
 	return 2*shared >= min(sizes[0], sizes[1])
 }
 
-// Highest returns the highest number of a sequence, or 0.
+// maxReservedGap is how far above the others a reserved number may be. One that is
+// further, such as that of a 404.html, has nothing to do with the sequence.
+const maxReservedGap = 50
+
+// Highest returns the highest number that a sequence holds or reserves, or 0.
 func (g *Graph) Highest(sequence string) int {
 	highest := 0
+	var reserved []int
 	for _, f := range g.Files() {
 		for _, key := range f.Keys().Provides {
-			if len(key) > len(sequence) && key[len(sequence)] == 0 && strings.HasPrefix(key, sequence) {
-				n, _ := strconv.Atoi(key[len(sequence)+1:])
+			if len(key) <= len(sequence) || key[len(sequence)] != 0 || !strings.HasPrefix(key, sequence) {
+				continue
+			}
+			digits, isReserved := strings.CutSuffix(key[len(sequence)+1:], Family)
+			if n, _ := strconv.Atoi(digits); isReserved {
+				reserved = append(reserved, n)
+			} else {
 				highest = max(highest, n)
 			}
+		}
+	}
+	slices.Sort(reserved)
+	for _, n := range reserved {
+		if n <= highest+maxReservedGap {
+			highest = max(highest, n)
 		}
 	}
 	return highest

@@ -44,6 +44,7 @@ Exit status: 0 for a pass, 1 for a finding, 2 if the command could not run.`
 		a.lintCommand(),
 		a.renameCommand(),
 		a.graphCommand(),
+		a.seriesCommand(),
 		a.demoCommand(),
 		a.vendorCommand(),
 		a.manCommand(),

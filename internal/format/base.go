@@ -4,6 +4,8 @@ package format
 import (
 	"io/fs"
 
+	"ah/internal/series"
+
 	"ah/specgraph"
 	"ah/specgraph/markdown"
 )
@@ -15,6 +17,7 @@ func (Base) Probe(Layout, fs.FS, string, []fs.DirEntry) error        { return ni
 func (Base) ProbeFile(Layout, fs.FS, string) error                   { return nil }
 func (Base) Finish([]fs.FS) error                                    { return nil }
 func (Base) Guess(Layout, string)                                    {}
+func (Base) Series() []series.Series                                 { return nil }
 func (Base) Folders() []Pattern                                      { return nil }
 func (Base) Enter(string) bool                                       { return false }
 func (Base) Loads(_, _ string) bool                                  { return false }

@@ -6,6 +6,8 @@ package format
 import (
 	"io/fs"
 
+	"ah/internal/series"
+
 	"ah/specgraph"
 	"ah/specgraph/markdown"
 )
@@ -36,12 +38,15 @@ type Reader interface {
 	// between the trees, which this one may lack. Neither sees vendored code or test data.
 	Probe(l Layout, tree fs.FS, dir string, entries []fs.DirEntry) error
 	ProbeFile(l Layout, tree fs.FS, file string) error
-	// Finish ends the search of the trees.
+	// Finish ends the search of the trees, the first of which is the one that is merged into.
 	Finish(trees []fs.FS) error
 	// Guess takes the place of the search when there is only a path.
 	Guess(l Layout, file string)
 	// State returns, without pointers, all that the search found. It is part of the cache key.
 	State() any
+
+	// Series returns the series that the format leaves to the engine, once it is found.
+	Series() []series.Series
 
 	// Folders returns the folders that were found, in a fixed order.
 	Folders() []Pattern

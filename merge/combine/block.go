@@ -58,9 +58,11 @@ type block struct {
 	// shares says that it may share its number, and so its id or first cell,
 	// with another: an entry or a row of an index.
 	shares bool
-	scalar string   // a key's value
-	table  *table   // of a row or a header
-	cells  []string // of a row or a header
+	// keepsNumber marks an entry of a series in which a clash only warns or fails.
+	keepsNumber bool
+	scalar      string   // a key's value
+	table       *table   // of a row or a header
+	cells       []string // of a row or a header
 
 	trio *trio
 	// contested says that the other side deleted what this block changes.

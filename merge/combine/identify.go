@@ -36,6 +36,7 @@ func (r *reader) identify(b *block, line int) bool {
 	b.node, b.id = &r.doc.Nodes[i], r.doc.ID(i)
 	if e := r.entries[i]; e != nil {
 		b.shares, b.numbered, b.number, b.order = true, true, e.Number, e.Order
+		b.keepsNumber = e.Clash == specgraph.ClashWarns || e.Clash == specgraph.ClashFails
 		// The sequence's own name has the file's path, which the versions need not share.
 		series := strings.TrimRight(b.node.Name, "0123456789")
 		b.keys[2] = specgraph.NumberKey(series, e.Number)

@@ -73,7 +73,7 @@ func isRenumbered(n *specgraph.Node) bool {
 // tagBlock gives b its tag, unless something else keeps its number from repeating.
 func tagBlock(b *block) {
 	switch isEntry := b.node != nil && b.shares; {
-	case isEntry && !isRenumbered(b.node):
+	case isEntry && (b.keepsNumber || !isRenumbered(b.node)):
 		b.tag = tag{series: b.keys[2], number: ".", text: b.id, wide: true}
 	case isEntry:
 	case b.kind == section: // its name may start with an id, and go on differently

@@ -28,7 +28,7 @@ const (
 )
 
 // Collisions returns the collisions, sorted by id. Numbered entries are left
-// out, since they can be renumbered, and so are equal copies of a prose file.
+// out, if they can be renumbered, and so are equal copies of a prose file.
 func (f *Fork) Collisions() []Collision {
 	var found []Collision
 	given := map[string][]specgraph.Ref{}
@@ -45,7 +45,7 @@ func (f *Fork) Collisions() []Collision {
 			}
 		}
 	}
-	found = append(found, f.renamedTwice()...)
+	found = slices.Concat(found, f.renamedTwice(), f.takenTwice())
 	slices.SortStableFunc(found, func(a, b Collision) int { return cmp.Compare(a.ID, b.ID) })
 	return found
 }
@@ -96,4 +96,29 @@ func (f *Fork) renamedTwice() []Collision {
 		}
 	}
 	return found
+}
+
+// takenTwice returns the numbers that each side gave to an entry of its own, in the
+// series whose numbers must not change.
+func (f *Fork) takenTwice() (found []Collision) {
+	_, news := f.tips[Theirs].Compared()
+	for _, theirs := range news {
+		e := theirs.Entry()
+		if e == nil || e.Clash != specgraph.ClashFails || !f.tookNumber(Theirs, theirs) {
+			continue
+		}
+		for _, ours := range f.tips[Ours].To.Holders(e.Sequence, e.Number) {
+			if f.tookNumber(Ours, ours) && ours.Entry().Title != e.Title {
+				found = append(found, Collision{ID: theirs.ID(), Cause: Minted, Nodes: [2]specgraph.Ref{ours, theirs}})
+				break
+			}
+		}
+	}
+	return found
+}
+
+// tookNumber reports whether an entry of a tip has a number that it lacked in the ancestor.
+func (f *Fork) tookNumber(s Side, n specgraph.Ref) bool {
+	base := f.tips[s].Back(n)
+	return !base.Valid() || base.Entry() == nil || base.Entry().Number != n.Entry().Number
 }

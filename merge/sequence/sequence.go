@@ -24,7 +24,7 @@ func Settle(g *specgraph.Graph, files []*specgraph.File, stays func(specgraph.Re
 	var names []string
 	for _, f := range files {
 		for _, e := range f.Doc().Entries {
-			if n := (specgraph.Ref{File: f, Index: e.Node}); !stays(n) {
+			if n := (specgraph.Ref{File: f, Index: e.Node}); e.Clash == specgraph.ClashRenumbers && !stays(n) {
 				incoming[e.Sequence], names = append(incoming[e.Sequence], n), append(names, e.Sequence)
 			}
 		}

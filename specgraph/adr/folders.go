@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"ah/specgraph/internal/entries"
+
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
@@ -45,7 +47,7 @@ func (f Folders) reach(dir string) (reach Reach, assets bool) {
 func isNamedAsRecord(folder string) bool {
 	n, ok := prose.ParseName(folder)
 	if !ok || n.Prefix != "" {
-		return ok && isRecordPrefix(n.Prefix)
+		return ok && entries.IsRecordPrefix(n.Prefix)
 	}
 	isYear := len(n.Digits) == 4 && n.Digits[:2] == "20"
 	return len(n.Digits) > 2 && !isYear && (n.Rest != "" || n.Digits[0] == '0')
@@ -70,12 +72,12 @@ func (f Folders) IsRecord(file string) bool {
 		return false
 	}
 	n, ok := parseName(file)
-	return ok && (reach != Prefixed || n.Prefix != "") && !n.isTranslation() && !IsTemplate(file)
+	return ok && (reach != Prefixed || n.Prefix != "") && !entries.IsTranslation(n.Name) && !IsTemplate(file)
 }
 
 // ByName returns the reach that a folder's name alone gives it.
 func ByName(dir string) Reach {
-	w := words(path.Base(dir))
+	w := prose.Words(path.Base(dir))
 	has := func(these ...string) bool {
 		return slices.ContainsFunc(w, func(word string) bool { return slices.Contains(these, word) })
 	}
@@ -97,7 +99,7 @@ func ByFile(file string) (string, Reach) {
 			return dir, Deep
 		}
 	}
-	if n, ok := parseName(file); ok && slices.Contains(words(n.Prefix), "adr") {
+	if n, ok := parseName(file); ok && slices.Contains(prose.Words(n.Prefix), "adr") {
 		return path.Dir(file), Prefixed
 	}
 	return "", None
@@ -109,18 +111,18 @@ const samples = 3
 // Probe returns the reach of a folder, given its entries. One that is not named
 // for records must have files that are named or written as records, which
 // migrations, posts and chapters are not.
-func Probe(tree fs.FS, dir string, entries []fs.DirEntry) (Reach, error) {
+func Probe(tree fs.FS, dir string, listed []fs.DirEntry) (Reach, error) {
 	if ByName(dir) == Deep {
-		return probeNamed(tree, dir, entries)
+		return probeNamed(tree, dir, listed)
 	}
 	reach, opened, records := None, 0, 0
-	for _, e := range entries {
+	for _, e := range listed {
 		if !e.Type().IsRegular() || !specgraph.IsPage(e.Name()) {
 			continue
 		}
 		switch n, ok := parseName(e.Name()); {
-		case !ok || !n.holdsNumber():
-		case slices.Contains(words(n.Prefix), "adr"):
+		case !ok || !entries.HoldsNumber(n.Name):
+		case slices.Contains(prose.Words(n.Prefix), "adr"):
 			reach = Prefixed
 		case len(n.Digits) > 2 && opened < samples:
 			text, err := fs.ReadFile(tree, path.Join(dir, e.Name()))
@@ -140,13 +142,13 @@ func Probe(tree fs.FS, dir string, entries []fs.DirEntry) (Reach, error) {
 
 // probeNamed looks for one numbered file, since source code has folders named
 // "decisions" too.
-func probeNamed(tree fs.FS, dir string, entries []fs.DirEntry) (Reach, error) {
-	for _, e := range entries {
+func probeNamed(tree fs.FS, dir string, listed []fs.DirEntry) (Reach, error) {
+	for _, e := range listed {
 		if _, ok := parseName(e.Name()); ok && e.Type().IsRegular() {
 			return Deep, nil
 		}
 	}
-	for _, e := range entries {
+	for _, e := range listed {
 		if !e.IsDir() {
 			continue
 		}

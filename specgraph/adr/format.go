@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"ah/specgraph/internal/entries"
+	"ah/specgraph/internal/prose"
+
 	"ah/internal/format"
 	"ah/specgraph"
 	"ah/specgraph/markdown"
@@ -17,7 +20,7 @@ const dirFile = ".adr-dir"
 // Format returns the format's entry in this module's registry.
 func Format() format.Format {
 	return format.Format{
-		Name: Name, Policy: policy, Prefix: "ADR", Markers: []string{dirFile}, Reader: reader{folders: Folders{}},
+		Name: Name, Policy: policy, Prefix: "ADR", Markers: []string{dirFile}, Reader: reader{folders: Folders{}, shared: shared{}},
 		// A number in a file means the nearest record that has it.
 		UsualNearby: []string{
 			"adr", "adrs", "decisions", ".decisions", "doc/adr", "docs/adr", "docs/adrs", "doc/decisions", "docs/decisions",
@@ -29,14 +32,15 @@ func Format() format.Format {
 type reader struct {
 	format.Base
 	folders Folders
+	shared  shared
 }
 
-func (r reader) State() any                { return r.folders }
+func (r reader) State() any                { return []any{r.folders, r.shared} }
 func (r reader) Folders() []format.Pattern { return format.Dirs(r.folders) }
 func (r reader) Enter(dir string) bool     { return r.folders.Covers(dir) }
 
-func (r reader) Probe(_ format.Layout, tree fs.FS, dir string, entries []fs.DirEntry) error {
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == dirFile && e.Type().IsRegular() }) {
+func (r reader) Probe(_ format.Layout, tree fs.FS, dir string, listed []fs.DirEntry) error {
+	if slices.ContainsFunc(listed, func(e fs.DirEntry) bool { return e.Name() == dirFile && e.Type().IsRegular() }) {
 		text, err := fs.ReadFile(tree, path.Join(dir, dirFile))
 		if err != nil {
 			return err
@@ -51,7 +55,7 @@ func (r reader) Probe(_ format.Layout, tree fs.FS, dir string, entries []fs.DirE
 	if r.folders[dir] >= Numbered || r.folders[dir] == None && r.folders.Covers(dir) {
 		return nil
 	}
-	reach, err := Probe(tree, dir, entries)
+	reach, err := Probe(tree, dir, listed)
 	if reach > r.folders[dir] {
 		r.folders[dir] = reach
 	}
@@ -68,20 +72,48 @@ func (r reader) Is(trait format.Trait, file string) bool {
 	return trait == format.OwnFolder && ByName(file) != None || trait == format.Template && IsTemplate(file)
 }
 
+func (r reader) Finish(trees []fs.FS) error { return r.shared.find(r.folders, trees) }
+
 func (r reader) Claim(l format.Layout, file string) format.Claim {
 	switch {
-	case !r.folders.Holds(file):
-	case r.folders.IsRecord(file):
+	case len(r.folders) == 0:
+		return format.None
+	case r.folders.IsRecord(file), r.isMarkupRecord(file):
 		return format.ByName // even if its frontmatter looks like another format's
-	case !l.Is(format.InEntry, path.Dir(file)):
-		return format.ByFolder
+	case r.folders.Holds(file):
+		return format.ByFolder.If(!l.Is(format.InEntry, path.Dir(file)))
 	}
-	return format.None
+	_, _, reserves := r.neighbour(file)
+	return format.Partial.If(reserves)
+}
+
+func (r reader) isMarkupRecord(file string) bool {
+	return prose.IsOneOf(path.Ext(file), ".rst", ".adoc", ".asciidoc") && r.folders.IsRecord(entries.Stem(file)+".md")
+}
+
+// neighbour returns the sequence and the number that a file beside the records reserves.
+func (r reader) neighbour(file string) (sequence string, number int, ok bool) {
+	dir, n, ok := entries.Neighbour(file, r.folders.Covers)
+	return r.shared.of(name{n}.sequence(dir)), n.Number(), ok && (n.Prefix == "" || entries.IsRecordPrefix(n.Prefix))
 }
 
 func (r reader) Define(doc *specgraph.Document, md *markdown.Doc) {
-	if doc.Dialect == "" {
+	switch {
+	case doc.Dialect != "":
+		return
+	case r.folders.Holds(doc.Path):
 		r.folders.Read(doc, md)
+	case r.isMarkupRecord(doc.Path):
+		n, _ := parseName(entries.Stem(doc.Path) + ".md")
+		entry := record(markupType, doc.Path, n)
+		entry.Words = []string{"ADR"}
+		entry.Define(doc, nil)
+	}
+	if len(doc.Entries) > 0 {
+		e := &doc.Entries[0]
+		e.Sequence, e.Detected = r.shared.of(e.Sequence), r.shared[e.Sequence] != ""
+	} else if sequence, number, ok := r.neighbour(doc.Path); ok {
+		entries.Reserve(doc, sequence, number)
 	}
 }
 

@@ -3,6 +3,8 @@ package adr
 import (
 	"strings"
 
+	"ah/specgraph/internal/entries"
+
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
 	"ah/specgraph/page"
@@ -14,11 +16,11 @@ var Link = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Ci
 // A number that no record has is a placeholder: it may be another project's, or
 // a record that is still to come.
 var (
-	byNumber = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{}, Missing: specgraph.Error})
-	withSlug = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{checked: true}, Digested: syntax{}, Missing: specgraph.Error})
-	byName   = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{named: true}, Missing: specgraph.Error})
-	byURL    = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{linked: true}, Missing: specgraph.Error})
-	doubtful = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: syntax{bare: true}})
+	byNumber = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: plain, Missing: specgraph.Error})
+	withSlug = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{PathSyntax: entries.PathSyntax{Keys: keys, Checked: true}}, Digested: plain, Missing: specgraph.Error})
+	byName   = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{PathSyntax: entries.PathSyntax{Keys: keys, Named: true}}, Missing: specgraph.Error})
+	byURL    = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{PathSyntax: plain.PathSyntax, linked: true}, Missing: specgraph.Error})
+	doubtful = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: syntax{PathSyntax: entries.PathSyntax{Keys: keys, Bare: true}}})
 )
 
 // What each type of link becomes in an index, or after a word for a relation.
@@ -77,7 +79,7 @@ func joins(gap string) bool {
 	if strings.Contains(gap, "\n\n") || strings.Contains(gap, "\n\r\n") || strings.ContainsAny(gap, "(;|") || strings.Contains(gap, ". ") {
 		return false
 	}
-	for _, word := range words(gap) {
+	for _, word := range prose.Words(gap) {
 		if !isFiller(word) {
 			return false
 		}
@@ -95,7 +97,7 @@ func relationIn(lead string, fromStart bool) map[*specgraph.LinkType]*specgraph.
 	// A list's items may be on the lines after the word.
 	lead = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(lead, markup), "ADR"), markup+"[\r\n")
 	start := max(strings.LastIndexByte(lead, '\n'), strings.LastIndex(lead, ". "))
-	w := words(lead[start+1:])
+	w := prose.Words(lead[start+1:])
 	for len(w) > 0 && isFiller(w[len(w)-1]) {
 		w = w[:len(w)-1]
 	}
@@ -123,6 +125,6 @@ func isOwn(doc *specgraph.Document, l *specgraph.Link) bool {
 		target, _, _ := strings.Cut(l.Type.Syntax.Wants(doc, l), "#")
 		return target == doc.Path
 	}
-	digits, slug := parts(doc, l)
-	return slug == "" && len(doc.Entries) > 0 && prose.Number(digits) == doc.Entries[0].Number
+	digits, slug := entries.Parts(doc, l)
+	return slug == "" && len(doc.Entries) > 0 && prose.Number(digits.In(doc.Text)) == doc.Entries[0].Number
 }

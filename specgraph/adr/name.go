@@ -4,6 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"ah/specgraph/internal/entries"
+
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
 )
@@ -13,37 +15,8 @@ type name struct{ prose.Name }
 
 // parseName reads the name of a Markdown file that is numbered as records are.
 func parseName(file string) (name, bool) {
-	n, ok := prose.ParseName(path.Base(stem(file)))
-	return name{n}, ok && specgraph.IsPage(file) && (n.Prefix == "" || isRecordPrefix(n.Prefix))
-}
-
-func stem(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
-
-func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 'a' || r > 'z' })
-}
-
-func isRecordPrefix(prefix string) bool {
-	for _, word := range words(prefix) {
-		if prose.IsOneOf(word, "adr", "madr", "ad", "dr", "decision", "record") {
-			return true
-		}
-	}
-	return false
-}
-
-// slug returns the name without its number.
-func (n name) slug() string { return strings.TrimLeft(n.Rest, "-_ .") }
-
-// holdsNumber is false for a placeholder, and for a record named after its date.
-func (n name) holdsNumber() bool {
-	return !n.IsDate() && n.Number() > 0
-}
-
-// isTranslation reports whether the name ends in a language, as "0003-ferry.fr" does.
-func (n name) isTranslation() bool {
-	language, _, _ := strings.Cut(strings.TrimPrefix(path.Ext(n.Rest), "."), "-")
-	return prose.IsOneOf(language, "ar", "de", "en", "es", "fr", "it", "ja", "ko", "nl", "pt", "ru", "sv", "tr", "uk", "zh")
+	n, ok := prose.ParseName(path.Base(entries.Stem(file)))
+	return name{n}, ok && specgraph.IsPage(file) && (n.Prefix == "" || entries.IsRecordPrefix(n.Prefix))
 }
 
 // sequence names the numbers that a record in the folder must differ from.
@@ -57,12 +30,12 @@ func (n name) sequence(dir string) string {
 // IsTemplate reports whether a file in a record folder is there to be copied, so
 // that its links are only examples.
 func IsTemplate(file string) bool {
-	base := strings.ToLower(path.Base(stem(file)))
+	base := strings.ToLower(path.Base(entries.Stem(file)))
 	if !strings.Contains(base, "template") {
 		return false
 	}
 	n, ok := parseName(file)
-	return !ok || n.Number() == 0 || prose.IsOneOf(n.slug(), "template", "adr-template", "adr_template", "madr-template", "template-adr")
+	return !ok || n.Number() == 0 || prose.IsOneOf(entries.Slug(n.Name), "template", "adr-template", "adr_template", "madr-template", "template-adr")
 }
 
 // LooksNumbered reports whether a path ends in what may be a record's name, with
@@ -72,5 +45,5 @@ func LooksNumbered(target string) bool {
 		target += ".md"
 	}
 	n, ok := parseName(target)
-	return ok && n.holdsNumber() && (len(n.Digits) > 2 || n.Prefix != "") && prose.SlugEnd(n.Rest, 0) == len(n.Rest)
+	return ok && entries.HoldsNumber(n.Name) && (len(n.Digits) > 2 || n.Prefix != "") && prose.SlugEnd(n.Rest, 0) == len(n.Rest)
 }

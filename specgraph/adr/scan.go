@@ -3,6 +3,8 @@ package adr
 import (
 	"strings"
 
+	"ah/specgraph/internal/entries"
+
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
@@ -55,7 +57,7 @@ func (s *scanner) number(start, end int) {
 		return
 	}
 	word, gap := wordBefore(text, start, s.md == nil)
-	slug := nameEnd(text, end)
+	slug := entries.NameEnd(text, end)
 	before := prose.At(text, start-1)
 	alone := !prose.IsAlnum(before) && before != '.' && prose.EndsNumber(text, end)
 	switch {
@@ -116,22 +118,6 @@ func (s *scanner) labelsURL(start, end, slug int) {
 	}
 }
 
-// nameEnd returns the end of the slug at i. In a file's name it may hold any
-// punctuation, as "0003-use-next.js.md" and "0003-use-c++.md" do.
-func nameEnd(text string, i int) int {
-	slug := prose.SlugEnd(text, i)
-	if slug == i {
-		return slug
-	}
-	text = text[:min(len(text), slug+maxURL)]
-	token := text[slug:prose.Skip(text, slug, func(c byte) bool { return c > ' ' && strings.IndexByte("/\\()[]<>{}\"`#:;|*", c) < 0 })]
-	if n := strings.Index(token, ".md"); n > 0 && !prose.IsAlnum(prose.At(token, n+len(".md"))) &&
-		!strings.ContainsAny(token[:n], ",") && !(name{prose.Name{Rest: text[i : slug+n]}}).isTranslation() {
-		return slug + n
-	}
-	return slug
-}
-
 func (s *scanner) cite(start, end, slug int) {
 	s.last = specgraph.At(start, end)
 	if slug > end {
@@ -143,7 +129,7 @@ func (s *scanner) cite(start, end, slug int) {
 
 func (s *scanner) add(to *[]prose.Found, t *specgraph.LinkType, start, digitsEnd, end int) {
 	if n := prose.Number(s.text[start:digitsEnd]); n > 0 {
-		*to = append(*to, prose.Found{Link: specgraph.Link{Type: t, Span: specgraph.At(start, end)}, Key: key(n)})
+		*to = append(*to, prose.Found{Link: specgraph.Link{Type: t, Span: specgraph.At(start, end)}, Key: keys.Of(n)})
 	}
 }
 

@@ -1,10 +1,8 @@
 package adr
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"ah/specgraph/internal/prose"
@@ -31,14 +29,14 @@ func statuses(md *markdown.Doc) []string {
 			end = md.Headings[i+1].Line
 		}
 		for _, line := range md.Lines[min(h.Line+1, end):end] {
-			if isShown(line) {
+			if prose.IsShown(line) {
 				found = append(found, line.Content.In(md.Text))
 			}
 		}
 		break
 	}
 	for _, line := range header(md) {
-		if text := strings.TrimLeft(line.Content.In(md.Text), markup); isShown(line) && prose.HasPrefixFold(text, "status") {
+		if text := strings.TrimLeft(line.Content.In(md.Text), markup); prose.IsShown(line) && prose.HasPrefixFold(text, "status") {
 			found = append(found, text[len("status"):])
 		}
 	}
@@ -51,10 +49,6 @@ func header(md *markdown.Doc) []markdown.Line {
 		return md.Lines[:md.Headings[1].Line]
 	}
 	return md.Lines
-}
-
-func isShown(line markdown.Line) bool {
-	return line.Kind == markdown.Prose || line.Kind == markdown.Item || line.Kind == markdown.Quote
 }
 
 // isRetired is false for a record that is superseded only in part.
@@ -77,29 +71,3 @@ func isRetired(md *markdown.Doc) bool {
 			!partly && (!isEmptyField || !strings.Contains(status[end:], ":"))
 	})
 }
-
-// maxStub is the size of the longest redirect, in bytes.
-const maxStub = 600
-
-// isRedirect reports whether a file only says where a record went.
-func isRedirect(md *markdown.Doc) bool {
-	if md.Key("redirect_to") != nil || md.Key("redirect") != nil {
-		return true
-	}
-	if len(md.Text) > maxStub || len(md.Headings) > 1 {
-		return false
-	}
-	return saysMoved().MatchString(md.Text) && saysWhere().MatchString(md.Text)
-}
-
-// A stub says that it moved itself, which "we moved to vans" and "removed" do not.
-var (
-	saysMoved = sync.OnceValue(func() *regexp.Regexp {
-		const (
-			subject = `^|[^\w\s]|\b(this|it|adr|record|decision|document|page|file|status|has|was|is|been|now|\d+)`
-			verb    = `(moved|renumbered|renamed|redirect(s|ed|ing)?)\b`
-		)
-		return regexp.MustCompile(`(?im)http-equiv|(` + subject + `)[\s_]*` + verb + `([\s*_]*([^\w\s]|$)|\s+(to|as|from|here|into|permanently)\b)`)
-	})
-	saysWhere = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\]\(|\.md|to adr|url=`) })
-)

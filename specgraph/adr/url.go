@@ -3,6 +3,8 @@ package adr
 import (
 	"strings"
 
+	"ah/specgraph/internal/entries"
+
 	"ah/specgraph/internal/prose"
 )
 
@@ -39,7 +41,7 @@ func urlAfter(text string, i int) string {
 // has a number, such as "0003-ferry", or "".
 func nameInURL(url string, number int) string {
 	for start, end := range prose.Digits(url) {
-		if slug := nameEnd(url, end); slug > end && prose.Number(url[start:end]) == number {
+		if slug := entries.NameEnd(url, end); slug > end && prose.Number(url[start:end]) == number {
 			return url[start:slug]
 		}
 	}

@@ -5,29 +5,23 @@ import (
 	"path"
 	"slices"
 
-	"ah/internal/format"
 	"ah/specgraph"
 	"ah/specgraph/internal/citation"
 	"ah/specgraph/markdown"
 )
 
-// classify demotes the links of doc that are not to be rewritten.
+// classify demotes the links of doc that are not to be rewritten, and then adds
+// those of the series that no format reads.
 func (l *Layout) classify(doc *specgraph.Document, md *markdown.Doc) {
-	if len(doc.Links) == 0 {
-		return
-	}
 	owner := citation.Team
-	if isSpec := !doc.Nodes[0].Type.Minor || len(doc.Entries) > 0; !isSpec {
+	if isSpec := !doc.Nodes[0].Type.Minor || len(doc.Entries) > 0 || l.series.ReadsLines(doc.Path); !isSpec {
 		owner = citation.OwnerOf(doc.Path, doc.Text, l.attributes)
 	}
-	citation.Classify(doc, md, owner, l.isSpecFolder)
-}
-
-// isSpecFolder reports whether a folder that holds specs has the name.
-func (l *Layout) isSpecFolder(name string) bool {
-	return name != "" && slices.ContainsFunc(l.formats.on, func(f format.Format) bool {
-		return slices.ContainsFunc(f.Folders(), func(p format.Pattern) bool { return path.Base(p.Base) == name })
-	})
+	judge := func(links []specgraph.Link) {
+		citation.Classify(doc, md, links, owner, func(name string) bool { return l.specFolders[name] })
+	}
+	judge(doc.Links)
+	l.series.Complete(doc, md, judge)
 }
 
 const attributesFile = ".gitattributes"

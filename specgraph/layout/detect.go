@@ -33,10 +33,20 @@ func Detect(opts Options, trees []fs.FS, near []string) (*Layout, error) {
 		}
 		d.keepAttributes()
 	}
-	if err := d.each(func(f format.Format) error { return f.Finish(trees) }); err != nil {
+	if err := d.each(func(f format.Format) error { return f.Finish(targetFirst(trees, opts.Target)) }); err != nil {
 		return nil, fmt.Errorf("look for specs: %w", err)
 	}
+	if err := d.findSeries(opts, trees); err != nil {
+		return nil, fmt.Errorf("look for series: %w", err)
+	}
 	return l.finish(), nil
+}
+
+func targetFirst(trees []fs.FS, target int) []fs.FS {
+	if target >= len(trees) {
+		return trees
+	}
+	return slices.Concat(trees[target:target+1], trees[:target], trees[target+1:])
 }
 
 // ForFile returns the layout that one path suggests, for a caller that has no
@@ -50,6 +60,9 @@ func ForFile(opts Options, file string) (*Layout, error) {
 		for _, f := range l.formats.on {
 			f.Guess(&l.formats, file)
 		}
+	}
+	if err := l.addSeries(opts.Series, nil); err != nil {
+		return nil, err
 	}
 	return l.finish(), nil
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"ah/specgraph/internal/entries"
+
 	"ah/internal/format"
 	"ah/specgraph/internal/citation"
 )
@@ -32,8 +34,11 @@ type Layout struct {
 	formats formats
 	above   map[string]bool // the folders that lead to a format's folders
 	extras  []string
-	prose   bool
-	links   bool // approval digests take Markdown links for links
+	series  entries.Set
+	// specFolders are the last elements of the folders that hold specs.
+	specFolders map[string]bool
+	prose       bool
+	links       bool // approval digests take Markdown links for links
 	// attributes are those of each tree that has any.
 	attributes []citation.Attributes
 }
@@ -59,11 +64,12 @@ func (s *formats) Declares(file, text string) bool {
 
 // finish ends the making of l, once its folders are known.
 func (l *Layout) finish() *Layout {
-	l.above = map[string]bool{}
+	l.above, l.specFolders = map[string]bool{}, map[string]bool{}
 	for _, f := range l.formats.on {
 		for _, folder := range f.Folders() {
 			l.prose = l.prose || f.Policy.Prose
 			l.links = l.links || f.Policy.Prose && !f.Policy.SeparateReview && !f.Is(format.Shared, folder.Base)
+			l.specFolders[path.Base(folder.Base)] = folder.Base != "."
 			for dir := folder.Base; dir != "." && !l.above[dir]; dir = path.Dir(dir) {
 				l.above[dir] = true
 			}

@@ -108,11 +108,11 @@ func TestClasses(t *testing.T) {
 		near []string
 		want string
 	}{
-		{layout.Options{}, nil, "log/0001-a.md log/README.md " + changelogs + loose + " specs/loan.md"},
-		{layout.Options{}, []string{"pkg/a/a.go"}, "log/0001-a.md log/README.md pkg/a/CHANGELOG.md " + loose + " specs/loan.md"},
+		{layout.Options{}, nil, "log/0001-a.md log/0001-a.png log/README.md " + changelogs + loose + " specs/loan.md"},
+		{layout.Options{}, []string{"pkg/a/a.go"}, "log/0001-a.md log/0001-a.png log/README.md pkg/a/CHANGELOG.md " + loose + " specs/loan.md"},
 		{layout.Options{Specs: []string{"./pkg/*/rules/"}, Exclude: []string{"log", "**/a/*.md"}}, nil, "pkg/b/CHANGELOG.md pkg/b/rules/a.md " + loose},
 		{layout.Options{Specs: []string{"specs/.old", "README.md"}, Dialects: []string{"specodelic"}}, []string{}, "README.md specs/.old/a.md"},
-		{layout.Options{Dialects: []string{"adr"}, Sequences: []numbered.Sequence{{Name: "R", Files: "README.md", Heading: "## R{n}"}}}, []string{}, "README.md log/0001-a.md log/README.md"},
+		{layout.Options{Dialects: []string{"adr"}, Sequences: []numbered.Sequence{{Name: "R", Files: "README.md", Heading: "## R{n}"}}}, []string{}, "README.md log/0001-a.md log/0001-a.png log/README.md"},
 	} {
 		l := detect(t, c.opts, c.near, mixed.FS())
 		loaded := slices.Clone(l.Extras())

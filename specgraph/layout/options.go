@@ -26,6 +26,8 @@ type Options struct {
 	Dialects []string
 	// Sequences are added to the built-in ones.
 	Sequences []numbered.Sequence
+	// Series are declared, and replace whatever is detected in their files.
+	Series []Series
 }
 
 // Validate returns an error that names the cause and the fix if a setting is wrong.
@@ -38,6 +40,11 @@ func newLayout(opts Options) (l *Layout, err error) {
 	for _, name := range opts.Dialects {
 		if known := registry.Names(); !slices.Contains(known, name) {
 			return nil, aherr.New(aherr.BadConfig, "dialects: unknown dialect %q; use %s, or leave the setting out to detect them", name, strings.Join(known, ", "))
+		}
+	}
+	for _, s := range opts.Series {
+		if err := s.Validate(); err != nil {
+			return nil, aherr.New(aherr.BadConfig, "series: %w", err)
 		}
 	}
 	l, settings := &Layout{}, registry.Settings{Sequences: opts.Sequences}

@@ -15,8 +15,8 @@ func (l *Layout) Read(file, text string) *specgraph.Document {
 	doc := &specgraph.Document{Path: file, Text: text}
 	class, isMarkdown := l.Class(file), specgraph.IsPage(file)
 	// A spec that cannot be read is parsed all the same, to say why.
-	opaque := len(text) > markdown.MaxBytes || strings.IndexByte(text, 0) >= 0
-	if class == Ignored || opaque && (class == Guest || !isMarkdown) {
+	opaque := len(text) > markdown.MaxBytes || l.isBinary(file, text)
+	if class == Ignored || opaque && class == Guest {
 		return doc.Seal()
 	}
 	var md *markdown.Doc
@@ -38,6 +38,13 @@ func (l *Layout) Read(file, text string) *specgraph.Document {
 	}
 	l.classify(doc, md)
 	return doc.Seal()
+}
+
+// maxStrayNULs is how many NUL bytes a file whose lines are entries may have.
+const maxStrayNULs = 16
+
+func (l *Layout) isBinary(file, text string) bool {
+	return strings.IndexByte(text, 0) >= 0 && (!l.series.ReadsLines(file) || markdown.IsUTF16(text) || strings.Count(text, "\x00") > maxStrayNULs)
 }
 
 // Claims reports whether a file says that it is a spec, wherever it is.

@@ -13,7 +13,7 @@ import (
 // A spelling is a way of citing an entry: all that the words around the number
 // say. It is the Syntax of such links.
 type spelling struct {
-	series   *series
+	kind     *kind
 	where    where
 	name     string // for inFile and inSpec
 	doubtful bool
@@ -32,14 +32,14 @@ const (
 
 // linkType returns the same value for equal citations, so types can be compared.
 func (c spelling) linkType() *specgraph.LinkType {
-	t, ok := c.series.linkTypes.Load(c)
+	t, ok := c.kind.linkTypes.Load(c)
 	if !ok {
 		role := specgraph.Mentions
 		if c.doubtful {
 			role = specgraph.Doubtful
 		}
 		c.name = strings.Clone(c.name) // or the map would keep the whole file alive
-		t, _ = c.series.linkTypes.LoadOrStore(c, policy.LinkType(specgraph.LinkType{Field: "citation", Role: role, Syntax: c}))
+		t, _ = c.kind.linkTypes.LoadOrStore(c, policy.LinkType(specgraph.LinkType{Field: "citation", Role: role, Syntax: c}))
 	}
 	return t.(*specgraph.LinkType)
 }
@@ -48,9 +48,9 @@ func (c spelling) linkType() *specgraph.LinkType {
 func (c spelling) keys(from string, number int) []string {
 	switch c.where {
 	case anywhere:
-		return []string{c.series.numberKey(number)}
+		return []string{c.kind.numberKey(number)}
 	case nearest:
-		return []string{c.series.key("")}
+		return []string{c.kind.key("")}
 	case inFile:
 		return []string{c.nameKey(), c.beside(from)}
 	case inSpec:
@@ -61,10 +61,10 @@ func (c spelling) keys(from string, number int) []string {
 }
 
 func (c spelling) nameKey() string {
-	if c.series == changelog {
-		return c.series.key("")
+	if c.kind == changelog {
+		return c.kind.key("")
 	}
-	return c.series.key("/" + tail(c.suffix()[1:]))
+	return c.kind.key("/" + tail(c.suffix()[1:]))
 }
 
 func (c spelling) beside(from string) string { return path.Join(path.Dir(from), c.name) }
@@ -76,9 +76,9 @@ func (c spelling) suffix() string { return path.Join("/", c.name) }
 func (c spelling) files(g *specgraph.Graph, from *specgraph.File, number int) []*specgraph.File {
 	switch c.where {
 	case anywhere:
-		return g.Providers(c.series.numberKey(number))
+		return g.Providers(c.kind.numberKey(number))
 	case nearest:
-		return nearestOf(g.Providers(c.series.key("")), from.Path)
+		return nearestOf(g.Providers(c.kind.key("")), from.Path)
 	case inFile:
 		if f := g.File(c.beside(from.Path)); f != nil && !f.Guest {
 			return []*specgraph.File{f}
@@ -119,12 +119,12 @@ func named(files []*specgraph.File, suffix string) []*specgraph.File {
 // Resolve implements [specgraph.Syntax].
 func (c spelling) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
 	number := numberIn(from.Doc().Text, l.Span)
-	name := c.series.stem + strconv.Itoa(number)
+	name := c.kind.stem + strconv.Itoa(number)
 	var target specgraph.Target
 	for _, f := range c.files(g, from, number) {
 		for i := range f.Doc().Named(name) {
 			switch node := (specgraph.Ref{File: f, Index: i}); {
-			case node.Node().Type != c.series.nodeType:
+			case node.Node().Type != c.kind.nodeType:
 			case target.Valid():
 				target.Status = specgraph.Ambiguous
 				return target
@@ -145,19 +145,19 @@ func (c spelling) Wants(from *specgraph.Document, l *specgraph.Link) string {
 	case nearest:
 		scope = "CHANGELOG.md"
 	}
-	return scope + "#" + c.series.stem + strconv.Itoa(numberIn(from.Text, l.Span))
+	return scope + "#" + c.kind.stem + strconv.Itoa(numberIn(from.Text, l.Span))
 }
 
 // Spell implements [specgraph.Syntax]. It changes only the number.
 func (c spelling) Spell(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link, to specgraph.Target) []specgraph.Edit {
-	if !to.Valid() || to.Node().Type != c.series.nodeType {
+	if !to.Valid() || to.Node().Type != c.kind.nodeType {
 		return nil
 	}
 	number := to.Entry().Number
 	if !slices.ContainsFunc(c.files(g, from, number), func(f *specgraph.File) bool { return f.Path == to.File.Path }) {
 		return nil
 	}
-	return respell(from.Doc().Text, l.Span, number)
+	return []specgraph.Edit{{Span: l.Span, Text: c.kind.series(to.Ref).Pad(l.Span.In(from.Doc().Text), number)}}
 }
 
 // Candidate implements [citation.Syntax].

@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"ah/internal/series"
+
 	"ah/specgraph/internal/prose"
 )
 
@@ -43,7 +45,7 @@ func hashCitation(before, rest string, inside bool) (spelling, bool) {
 		}
 	}
 	lower := strings.ToLower(word)
-	c := spelling{series: changelog, where: nearest}
+	c := spelling{kind: changelog, where: nearest}
 	switch {
 	case attached && (strings.HasSuffix(lead, "](") || strings.HasPrefix(rest, "-") || strings.HasSuffix(lead, ":")):
 		return c, false // the fragment of a link or an address
@@ -68,7 +70,7 @@ func namesChangelog(word string) bool {
 
 // revisionCitation says what the Revision N between before and rest cites.
 func (s *scanner) revisionCitation(before, rest string, capital bool) spelling {
-	c := spelling{series: revisions}
+	c := spelling{kind: revisions}
 	word, _ := lastWord(before)
 	of := fileAfterOf(rest)
 	switch id := linkedID(before); {
@@ -126,17 +128,17 @@ func linkedID(text string) string {
 // fileAfterOf returns the word in a text that starts " of WORD", or "".
 func fileAfterOf(text string) string {
 	text = text[:min(len(text), lookBack)]
-	text, ok := strings.CutPrefix(text[skipGap(text, 0):], "of")
-	if !ok || skipGap(text, 0) == 0 {
+	text, ok := strings.CutPrefix(text[series.SkipGap(text, 0):], "of")
+	if !ok || series.SkipGap(text, 0) == 0 {
 		return ""
 	}
-	text = strings.TrimLeft(text[skipGap(text, 0):], "`")
+	text = strings.TrimLeft(text[series.SkipGap(text, 0):], "`")
 	return strings.TrimRight(text[:len(text)-len(strings.TrimLeftFunc(text, inPath))], ".")
 }
 
 func inPath(r rune) bool {
 	if r < utf8.RuneSelf {
-		return isWord(byte(r)) || r == '.' || r == '/' || r == '-'
+		return series.IsWord(byte(r)) || r == '.' || r == '/' || r == '-'
 	}
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }
@@ -144,5 +146,5 @@ func inPath(r rune) bool {
 // isFileName reports whether a word ends in an extension, as "e.g" does not.
 func isFileName(word string) bool {
 	ext := path.Ext(word)
-	return len(ext) > 2 && len(ext) < len(word) && prose.IsLetter(ext[1]) && isWord(ext[len(ext)-1])
+	return len(ext) > 2 && len(ext) < len(word) && prose.IsLetter(ext[1]) && series.IsWord(ext[len(ext)-1])
 }

@@ -5,6 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"ah/internal/series"
+	"ah/specgraph/internal/entries"
+
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
@@ -12,7 +15,7 @@ import (
 
 // An entry is a numbered heading, before it has a place among the nodes.
 type entry struct {
-	series *series
+	kind   *kind
 	number int
 	title  string
 	node   specgraph.Node
@@ -20,7 +23,7 @@ type entry struct {
 
 // entries returns the file's entries, in order. A heading is one entry at most.
 func (r *Reader) entries(doc *specgraph.Document, md *markdown.Doc) []entry {
-	held := make([]*series, 0, 4)
+	held := make([]*kind, 0, 4)
 	for _, s := range r.configured {
 		if s.matches(doc.Path) {
 			held = append(held, s)
@@ -44,18 +47,19 @@ func (r *Reader) entries(doc *specgraph.Document, md *markdown.Doc) []entry {
 	return entries
 }
 
-func (s *series) entry(md *markdown.Doc, h markdown.Heading) (entry, bool) {
+func (s *kind) entry(md *markdown.Doc, h markdown.Heading) (entry, bool) {
 	if h.Level != s.level {
 		return entry{}, false
 	}
 	line := md.Text[:h.Title.End]
-	digits, ok := s.heading.match(line, int(h.Title.Start))
-	if !ok || s.heading.after == "" && startsWithDashedDigit(line[digits.End:]) {
+	start, end, ok := s.heading.Match(line, int(h.Title.Start))
+	digits := specgraph.At(start, end)
+	if !ok || s.heading.After == "" && series.StartsWithDashedDigit(line[digits.End:]) {
 		return entry{}, false
 	}
-	title := strings.TrimLeft(line[int(digits.End)+len(s.heading.after):], " \t\u00a0—–-:.")
+	title := strings.TrimLeft(line[int(digits.End)+len(s.heading.After):], " \t\u00a0—–-:.")
 	number := numberIn(line, digits)
-	return entry{series: s, number: number, title: title, node: specgraph.Node{
+	return entry{kind: s, number: number, title: title, node: specgraph.Node{
 		Type: s.nodeType, Name: s.stem + strconv.Itoa(number), Span: h.Section, NameAt: digits,
 		Fields: []specgraph.Field{
 			{Name: "title", Span: specgraph.At(len(line)-len(title), len(line))},
@@ -72,9 +76,9 @@ func addEntries(doc *specgraph.Document, entries []entry) {
 	if doc.Scope == "" {
 		doc.Scope = doc.Path
 	}
-	shared := map[*series]specgraph.Entry{}
+	shared := map[*kind]specgraph.Entry{}
 	for _, e := range entries {
-		s := e.series
+		s := e.kind
 		next, ok := shared[s]
 		if !ok {
 			next = specgraph.Entry{Sequence: s.sequence(doc.Path), Together: true, Order: s.orderOf(entries)}
@@ -96,7 +100,7 @@ func addEntries(doc *specgraph.Document, entries []entry) {
 }
 
 // fileKeys returns the keys under which citations find a file with entries.
-func (s *series) fileKeys(file string) []string {
+func (s *kind) fileKeys(file string) []string {
 	if s == changelog {
 		return []string{s.key("")}
 	}
@@ -108,25 +112,16 @@ func tail(file string) string {
 	return file[strings.LastIndexByte(file[:max(strings.LastIndexByte(file, '/'), 0)], '/')+1:]
 }
 
-// orderOf returns the direction of most steps between the series' entries, since
-// a merge that is yet to be repaired has a few that go the other way.
-func (s *series) orderOf(entries []entry) specgraph.Order {
-	rise, last := 0, -1
-	for _, e := range entries {
-		if e.series != s {
-			continue
-		}
-		if last >= 0 {
-			rise += min(max(e.number-last, -1), 1)
-		}
-		last = e.number
-	}
-	switch {
-	case s.fixedOrder || rise == 0:
+// orderOf returns the direction in which a file lists the entries of this kind.
+func (s *kind) orderOf(found []entry) specgraph.Order {
+	if s.fixedOrder {
 		return s.order
-	case rise > 0:
-		return specgraph.Ascending
-	default:
-		return specgraph.Descending
 	}
+	var numbers []int
+	for _, e := range found {
+		if e.kind == s {
+			numbers = append(numbers, e.number)
+		}
+	}
+	return entries.OrderOf(numbers, s.order)
 }

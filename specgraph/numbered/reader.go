@@ -17,7 +17,7 @@ import (
 )
 
 // A Reader adds entries and citations to documents. It is safe for concurrent use.
-type Reader struct{ configured []*series }
+type Reader struct{ configured []*kind }
 
 // New returns a reader of the built-in sequences and the extra ones.
 func New(extra []Sequence) (*Reader, error) {
@@ -30,12 +30,12 @@ func New(extra []Sequence) (*Reader, error) {
 
 // Holds reports whether a file may hold a sequence, going by its path alone.
 func (r *Reader) Holds(path string) bool {
-	return isChangelog(path) || slices.ContainsFunc(r.configured, func(s *series) bool { return s.matches(path) })
+	return isChangelog(path) || slices.ContainsFunc(r.configured, func(s *kind) bool { return s.matches(path) })
 }
 
 func isChangelog(file string) bool { return strings.EqualFold(path.Base(file), "changelog.md") }
 
-func (s *series) matches(path string) bool { return doublestar.MatchUnvalidated(s.glob, path) }
+func (s *kind) matches(path string) bool { return doublestar.MatchUnvalidated(s.glob, path) }
 
 // Read adds to doc, which its dialect has read and which is not yet sealed. md
 // is nil if the file is not Markdown. Entries take their place among the nodes

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"ah/internal/series"
+
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
 )
@@ -21,8 +23,8 @@ type found struct {
 	digits specgraph.Span
 }
 
-func (s *scanner) holds(series *series) bool {
-	return slices.ContainsFunc(s.entries, func(e entry) bool { return e.series == series })
+func (s *scanner) holds(kind *kind) bool {
+	return slices.ContainsFunc(s.entries, func(e entry) bool { return e.kind == kind })
 }
 
 func (s *scanner) add(c spelling, numbers ...specgraph.Span) {
@@ -40,17 +42,17 @@ func after(text string, at int, word string) int {
 	return at + n + len(word)
 }
 
-func (s *scanner) configured(series *series) {
-	c := spelling{series: series, where: anywhere, doubtful: series.perFile}
-	if series.perFile && s.holds(series) {
-		c = spelling{series: series, where: here}
+func (s *scanner) configured(kind *kind) {
+	c := spelling{kind: kind, where: anywhere, doubtful: kind.perFile}
+	if kind.perFile && s.holds(kind) {
+		c = spelling{kind: kind, where: here}
 	}
 	text := s.doc.Text
-	for _, p := range series.cites {
-		for at := after(text, 0, p.before); at >= 0; at = after(text, at, p.before) {
-			start := at - len(p.before)
-			if digits, ok := p.match(text, start); ok && (!isWord(text[start]) || startsWord(text, start)) {
-				s.add(c, digits)
+	for _, p := range kind.cites {
+		for at := after(text, 0, p.Before); at >= 0; at = after(text, at, p.Before) {
+			start := at - len(p.Before)
+			if first, end, ok := p.Match(text, start); ok && (!series.IsWord(text[start]) || startsWord(text, start)) {
+				s.add(c, specgraph.At(first, end))
 			}
 		}
 	}
@@ -89,7 +91,7 @@ func (s *scanner) revisions() {
 			rest = strings.TrimPrefix(rest, ".")
 		}
 		wordEnd := len(text) - len(rest)
-		first := skipGap(text, wordEnd)
+		first := series.SkipGap(text, wordEnd)
 		if numbers := runAt(text, first, plural); len(numbers) > 0 && first > wordEnd {
 			end := numbers[len(numbers)-1].End
 			s.add(s.revisionCitation(text[:start], text[end:], text[start] == 'R'), numbers...)
@@ -102,8 +104,9 @@ func (s *scanner) revisions() {
 func runAt(text string, at int, plural bool) []specgraph.Span {
 	var run []specgraph.Span
 	for marked := true; ; {
-		digits, ok := digitsAt(text, at)
-		if !ok || !endsNumber(text[digits.End:]) || !marked && numberIn(text, digits) <= numberIn(text, run[len(run)-1]) {
+		end, ok := series.DigitsAt(text, at)
+		digits := specgraph.At(at, end)
+		if !ok || !series.EndsNumber(text[digits.End:]) || !marked && numberIn(text, digits) <= numberIn(text, run[len(run)-1]) {
 			return run
 		}
 		run = append(run, digits)
@@ -121,17 +124,26 @@ func runAt(text string, at int, plural bool) []specgraph.Span {
 // skipJoiner returns the offset after what joins two numbers, or at if nothing
 // does. dashed is set for a dash with no space around it.
 func skipJoiner(text string, at int) (next int, dashed bool) {
-	start := skipGap(text, at)
+	start := series.SkipGap(text, at)
 	for i, joiner := range []string{"–", "-", "..", "/", ", and", ", or", ",", "and", "or", "to", "through", "&"} {
 		if !strings.HasPrefix(text[start:], joiner) {
 			continue
 		}
 		const dashes = 3
-		next = skipGap(text, start+len(joiner))
+		next = series.SkipGap(text, start+len(joiner))
 		if i < dashes && strings.Contains(text[at:start], "\n") {
 			break // the marker of a list item
 		}
 		return next, i < dashes && next == at+len(joiner)
 	}
 	return at, false
+}
+
+// startsWord reports whether an offset is not in the middle of a word. An
+// underscore may be emphasis.
+func startsWord(text string, at int) bool {
+	for n := 0; n < 2 && at > 0 && text[at-1] == '_'; n++ {
+		at--
+	}
+	return at == 0 || !series.IsWord(text[at-1])
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"ah/internal/series"
+
 	"github.com/bmatcuk/doublestar/v4"
 
 	"ah/specgraph"
@@ -45,11 +47,11 @@ func (s Sequence) Validate() error {
 	return err
 }
 
-func (s Sequence) compile() (*series, error) {
+func (s Sequence) compile() (*kind, error) {
 	if s.Name == "" {
 		return nil, fmt.Errorf("a sequence has no name; add one, such as %q", "name: RFC")
 	}
-	fail := func(format string, args ...any) (*series, error) {
+	fail := func(format string, args ...any) (*kind, error) {
 		return nil, fmt.Errorf("sequence %q: %s", s.Name, fmt.Sprintf(format, args...))
 	}
 	if strings.ContainsFunc(s.Name, func(r rune) bool {
@@ -62,8 +64,8 @@ func (s Sequence) compile() (*series, error) {
 		return fail("files is %q, which is not a path or glob; write one such as %q", s.Files, "docs/**/*.md")
 	}
 	marker, title, _ := strings.Cut(s.Heading, " ")
-	heading, ok := parsePattern(title)
-	if !ok || len(marker) < 1 || len(marker) > 6 || strings.Trim(marker, "#") != "" {
+	heading, err := series.ParsePattern(title)
+	if err != nil || len(marker) < 1 || len(marker) > 6 || strings.Trim(marker, "#") != "" {
 		return fail("heading is %q; write one to six #, a space and text with one {n}, in quotes, such as %q", s.Heading, "## RFC-{n}")
 	}
 	order, fixed := orders[s.Order]
@@ -73,15 +75,15 @@ func (s Sequence) compile() (*series, error) {
 	if !fixed {
 		order = specgraph.Ascending
 	}
-	var cites []pattern
+	var cites []series.Pattern
 	for _, text := range s.Cite {
-		cite, ok := parsePattern(text)
-		if !ok || cite.before == "" {
+		cite, err := series.ParsePattern(text)
+		if err != nil || cite.Before == "" {
 			return fail("cite has %q; write some text and then one {n}, such as %q", text, "RFC-{n}")
 		}
 		cites = append(cites, cite)
 	}
-	return newSeries(&series{
+	return newKind(&kind{
 		name: s.Name, stem: stemOf(s.Name), glob: glob, perFile: s.PerFile,
 		level: len(marker), heading: heading, cites: cites, order: order, fixedOrder: fixed,
 	}), nil
@@ -89,14 +91,14 @@ func (s Sequence) compile() (*series, error) {
 
 func stemOf(name string) string { return strings.ToLower(strings.ReplaceAll(name, " ", "-")) + "-" }
 
-func compileAll(sequences []Sequence) ([]*series, error) {
-	var all []*series
+func compileAll(sequences []Sequence) ([]*kind, error) {
+	var all []*kind
 	for _, sequence := range sequences {
 		s, err := sequence.compile()
 		if err != nil {
 			return nil, err
 		}
-		same := func(other *series) bool { return stemOf(other.name) == s.stem }
+		same := func(other *kind) bool { return stemOf(other.name) == s.stem }
 		if same(changelog) || same(revisions) || slices.ContainsFunc(all, same) {
 			return nil, fmt.Errorf("sequence %q: another sequence, perhaps a built-in one, has that name; choose another", s.name)
 		}

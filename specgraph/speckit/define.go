@@ -145,7 +145,7 @@ func define(doc *specgraph.Document, md *markdown.Doc, feature string, t *specgr
 			limit = found[i+1].line
 		}
 		first, name := md.Lines[d.line], d.String()
-		span := specgraph.Span{Start: first.Span.Start, End: blockEnd(md.Lines[d.line:limit])}
+		span := specgraph.Span{Start: first.Span.Start, End: prose.BlockEnd(md.Lines[d.line:limit])}
 		text := specgraph.Span{Start: int32(d.at + len(name)), End: span.End}
 		title := specgraph.Span{Start: text.Start, End: first.Content.End}
 		if t == taskType {
@@ -177,20 +177,4 @@ func sequence(i id, feature string) string {
 func skipSeparator(text string, s specgraph.Span) specgraph.Span {
 	s.Start = s.End - int32(len(strings.TrimLeft(s.In(text), "*_:"+spaces)))
 	return s
-}
-
-// blockEnd returns the end of the item, paragraph or section that starts lines.
-func blockEnd(lines []markdown.Line) int32 {
-	first, end := lines[0], lines[0].Span.End
-	for _, line := range lines[1:] {
-		if line.Kind == markdown.Blank {
-			continue
-		}
-		inside := line.Depth > first.Depth || line.Depth == first.Depth && line.Kind != markdown.Item && (first.Depth > 0 || line.Span.Start == end)
-		if line.Kind == markdown.HeadingLine || !inside && first.Kind != markdown.HeadingLine {
-			break
-		}
-		end = line.Span.End
-	}
-	return end
 }

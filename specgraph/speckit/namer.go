@@ -5,42 +5,44 @@ import (
 	"path"
 	"strings"
 
+	"ah/internal/series"
 	"ah/specgraph"
+	"ah/specgraph/internal/entries"
 	"ah/specgraph/internal/prose"
 )
 
-type featureNamer struct{}
+// features are where a feature's folder may lie.
+type features struct{}
 
-func (featureNamer) Rename(g *specgraph.Graph, node specgraph.Ref, folder string) (specgraph.Move, error) {
+func (features) Locate(_ *specgraph.Graph, node specgraph.Ref, folder string) (prose.Name, string, error) {
 	root := path.Dir(node.ID())
 	n, ok := parseName(path.Base(folder))
-	if !ok || path.Join(root, n.String()) != folder || prose.SlugEnd(n.Rest, 0) != len(n.Rest) {
-		return specgraph.Move{}, fmt.Errorf("%q is not an id for a feature: give a numbered folder beside %q", folder, node.ID())
+	switch {
+	case !ok || path.Join(root, n.String()) != folder || prose.SlugEnd(n.Rest, 0) != len(n.Rest):
+		return n, "", fmt.Errorf("%q is not an id for a feature: give a numbered folder beside %q", folder, node.ID())
+	case path.Base(node.File.Path) != specFile && unnumbered(folder) != unnumbered(node.ID()):
+		return n, "", fmt.Errorf("%s has no %s, so only its number can change: add one first", node.ID(), specFile)
 	}
-	if path.Base(node.File.Path) != specFile && unnumbered(folder) != unnumbered(node.ID()) {
-		return specgraph.Move{}, fmt.Errorf("%s has no %s, so only its number can change: add one first", node.ID(), specFile)
-	}
-	if e, holders := node.Entry(), g.Holders(root, n.Number()); len(holders) > 0 && (e == nil || e.Number != n.Number()) {
-		return specgraph.Move{}, fmt.Errorf("%s has the number %d: the next free one is %d", holders[0].ID(), n.Number(), g.Highest(root)+1)
-	}
-	return moveFeature(g, node, folder)
+	return n, root, nil
 }
 
-func (featureNamer) Renumber(g *specgraph.Graph, node specgraph.Ref, number int) (specgraph.Move, error) {
-	n, _ := parseName(path.Base(node.ID()))
-	return moveFeature(g, node, path.Join(path.Dir(node.ID()), n.Renumbered(number).String()))
-}
-
-func moveFeature(g *specgraph.Graph, node specgraph.Ref, folder string) (specgraph.Move, error) {
-	if folder != node.ID() && len(prose.Under(g, folder)) > 0 {
-		return specgraph.Move{}, fmt.Errorf("%s exists already: remove it, or choose another name", folder)
+func (features) Series(feature specgraph.Ref) series.Series {
+	return series.Series{
+		Name: path.Dir(feature.ID()), Path: []string{path.Join(series.Quote(path.Dir(feature.ID())), "{n}-*") + "/"},
+		Scope: series.Repository, OnClash: series.Renumber, Origin: series.BuiltIn,
 	}
-	m := specgraph.Move{Paths: map[string]string{}}
-	prose.MoveFolder(m.Paths, g, node.ID(), folder)
-	return m, nil
 }
 
-type idNamer struct{}
+// idNamer names requirements and tasks, whose prefix may change as well as their number.
+type idNamer struct{ *entries.LineNamer }
+
+var ids = idNamer{&entries.LineNamer{Of: func(entry specgraph.Ref) series.Series {
+	i, _ := parseID(entry.Node().Name)
+	return series.Series{
+		Name: strings.TrimSuffix(i.series, "-"), Files: []string{series.Quote(entry.File.Path)}, Cite: []string{i.series + "{n}"},
+		Scope: series.File, OnClash: series.Renumber, Review: !entry.Node().Type.Unreviewed, Origin: series.BuiltIn,
+	}
+}}}
 
 func (idNamer) Rename(_ *specgraph.Graph, node specgraph.Ref, to string) (specgraph.Move, error) {
 	name, inScope := strings.CutPrefix(to, node.File.Doc().Scope+":")
@@ -48,10 +50,4 @@ func (idNamer) Rename(_ *specgraph.Graph, node specgraph.Ref, to string) (specgr
 		return specgraph.Move{}, fmt.Errorf("%q is not an id for a %s of this feature: give one like %q", to, node.Node().Type.Kind, node.ID())
 	}
 	return specgraph.Move{Edits: []specgraph.Edit{{Span: node.Node().NameAt, Text: name}}}, nil
-}
-
-func (idNamer) Renumber(_ *specgraph.Graph, node specgraph.Ref, number int) (specgraph.Move, error) {
-	i, _ := parseID(node.Node().Name)
-	i.digits = fmt.Sprintf("%0*d", len(i.digits), number)
-	return specgraph.Move{Edits: []specgraph.Edit{{Span: node.Node().NameAt, Text: i.String()}}}, nil
 }

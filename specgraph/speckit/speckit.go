@@ -9,6 +9,8 @@ import (
 	"path"
 	"strings"
 
+	"ah/specgraph/internal/entries"
+
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
@@ -26,9 +28,9 @@ const (
 var policy = specgraph.ProsePolicy()
 
 var (
-	featureType     = policy.NodeType(specgraph.NodeType{Kind: "feature", Unreviewed: true, Namer: featureNamer{}})
-	requirementType = policy.NodeType(specgraph.NodeType{Kind: "requirement", Separator: ":", Namer: idNamer{}})
-	taskType        = policy.NodeType(specgraph.NodeType{Kind: "task", Separator: ":", Unreviewed: true, Namer: idNamer{}})
+	featureType     = policy.NodeType(specgraph.NodeType{Kind: "feature", Unreviewed: true, Namer: entries.PathNamer{Place: features{}}})
+	requirementType = policy.NodeType(specgraph.NodeType{Kind: "requirement", Separator: ":", Namer: ids})
+	taskType        = policy.NodeType(specgraph.NodeType{Kind: "task", Separator: ":", Unreviewed: true, Namer: ids})
 )
 
 // Roots are the folders whose subfolders are features.

@@ -47,7 +47,7 @@ func (t *Tree) fileNamed(name string) *specgraph.File {
 			return f
 		}
 	}
-	id, _ := asIDs(t.Graph, name, name)
+	id, _ := t.asIDs(name, name)
 	if nodes := t.Graph.Lookup(id); len(nodes) == 1 && nodes[0].Index == 0 {
 		return nodes[0].File
 	}

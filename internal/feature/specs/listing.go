@@ -35,20 +35,25 @@ type Edge struct {
 }
 
 // List returns the nodes in the folder of interest and those that they cite. If
-// radiusOf is an id, it keeps those in that id's radius.
+// radiusOf names a node, it keeps those in its radius and, for a numbered entry, adds
+// the files that cite it.
 func (t *Tree) List(radiusOf string) (*Listing, error) {
 	if err := t.readInFull(); err != nil {
 		return nil, err
 	}
-	keep := func(n specgraph.Ref) bool { return !n.Node().Type.Minor }
+	keep := isListed
+	l, listed := &Listing{Nodes: []Node{}, Edges: []Edge{}}, map[specgraph.Ref]bool{}
+	var seeds []specgraph.Ref
 	if radiusOf != "" {
-		radius, err := t.radius(radiusOf)
-		if err != nil {
-			return nil, err
+		if seeds = slices.DeleteFunc(t.named(radiusOf), func(n specgraph.Ref) bool { return n.Node().Type.Minor && n.Entry() == nil }); len(seeds) == 0 {
+			return nil, t.unknown(radiusOf)
 		}
+		radius := t.radius(seeds)
 		keep = func(n specgraph.Ref) bool { return radius[n].Valid() }
 	}
-	l, listed := &Listing{Nodes: []Node{}, Edges: []Edge{}}, map[specgraph.Ref]bool{}
+	for _, c := range t.citersOf(seeds) {
+		listed[c.From], listed[c.To], l.Edges = true, true, append(l.Edges, Edge{c.From.ID(), c.To.ID(), c.Type().Field})
+	}
 	for _, n := range t.nodes() {
 		if !keep(n) || !t.Covers(n.File.Path) {
 			continue
@@ -73,13 +78,44 @@ func (t *Tree) List(radiusOf string) (*Listing, error) {
 	return l, nil
 }
 
-// nodes returns all that are not minor.
+// isListed is false for a minor node, unless it is a line of a detected or declared series.
+func isListed(n specgraph.Ref) bool {
+	return !n.Node().Type.Minor || n.Entry() != nil && n.Policy().SeparateReview
+}
+
+// citersOf returns an edge for each sure citation of those nodes that are entries. It
+// starts at the file if no listed node holds the citation.
+func (t *Tree) citersOf(nodes []specgraph.Ref) (edges []specgraph.Edge) {
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(n specgraph.Ref) bool { return n.Entry() == nil })
+	if len(nodes) == 0 {
+		return nil
+	}
+	for _, f := range t.Graph.Files() {
+		for i, target := range t.Graph.Targets(f) {
+			l := specgraph.LinkRef{File: f, Index: int32(i)}
+			to := target.Ref
+			if to.Valid() && !slices.Contains(nodes, to) {
+				to = to.Major()
+			}
+			from := l.Source()
+			if !isListed(from) {
+				from = cmp.Or(from.Major(), f.Root())
+			}
+			if slices.Contains(nodes, to) && from != to && l.Link().Type.Role != specgraph.Doubtful {
+				edges = append(edges, specgraph.Edge{From: from, To: to, Link: l})
+			}
+		}
+	}
+	return edges
+}
+
+// nodes returns all that are listed.
 func (t *Tree) nodes() []specgraph.Ref {
 	var nodes []specgraph.Ref
 	for _, f := range t.Graph.Files() {
-		for i, n := range f.Doc().Nodes {
-			if !n.Type.Minor {
-				nodes = append(nodes, specgraph.Ref{File: f, Index: int32(i)})
+		for i := range f.Doc().Nodes {
+			if n := (specgraph.Ref{File: f, Index: int32(i)}); isListed(n) {
+				nodes = append(nodes, n)
 			}
 		}
 	}
@@ -103,13 +139,9 @@ func (t *Tree) readInFull() error {
 	return nil
 }
 
-// radius returns an id, all that depends on it and all that it depends on. Links
-// in prose carry no radius, so there the id's neighbours stand in.
-func (t *Tree) radius(id string) (specgraph.Reach, error) {
-	seeds := slices.DeleteFunc(t.Graph.Lookup(id), func(n specgraph.Ref) bool { return n.Node().Type.Minor })
-	if len(seeds) == 0 {
-		return nil, t.unknown(id)
-	}
+// radius returns the seeds, all that depends on them and all that they depend on. Links
+// in prose carry no radius, so there a seed's neighbours stand in.
+func (t *Tree) radius(seeds []specgraph.Ref) specgraph.Reach {
 	radius := t.Graph.Dependents(seeds)
 	maps.Copy(radius, t.Graph.Dependencies(seeds))
 	for _, seed := range seeds {
@@ -119,7 +151,7 @@ func (t *Tree) radius(id string) (specgraph.Reach, error) {
 			}
 		}
 	}
-	return radius, nil
+	return radius
 }
 
 // maxCompared is the most bytes of an id that are compared in search of the nearest.

@@ -1,61 +1,82 @@
 package specs
 
 import (
-	"fmt"
 	"path"
-	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
 	"ah/internal/format"
-	"ah/internal/format/registry"
+	"ah/internal/series"
 	"ah/specgraph"
 )
 
 // asIDs returns the ids of a rename whose two names may instead be files' paths,
-// the last parts of ids, or the numbers of records. Names that fit no spec, or
+// the last parts of ids, or the numbers of entries. Names that fit no spec, or
 // several, are returned as they are.
-func asIDs(g *specgraph.Graph, from, to string) (fromID, toID string) {
-	if len(g.Lookup(from)) > 0 && g.File(from) == nil {
-		return from, to
-	}
-	var found []specgraph.Ref
-	number, numbered := citedNumber(from)
-	for _, f := range g.Files() {
-		if f.Guest || f.Root().Node().Type.Namer == nil {
-			continue
-		}
-		root := f.Root()
-		if f.Path == from || strings.HasSuffix(root.ID(), "/"+stem(from)) || numbered && root.Entry() != nil && root.Entry().Number == number {
-			found = append(found, root)
-		}
-	}
+func (t *Tree) asIDs(from, to string) (fromID, toID string) {
+	found := t.named(from)
 	if len(found) != 1 {
 		return from, to
 	}
-	id := found[0].ID()
-	dir, name := path.Split(id)
-	if number, ok := citedNumber(to); ok && found[0].Entry() != nil {
-		digits := regexp.MustCompile(`\d+`).FindString(name)
-		return id, dir + strings.Replace(name, digits, fmt.Sprintf("%0*d", len(digits), number), 1)
+	n := found[0]
+	id := n.ID()
+	if renumbered, ok := t.withNumber(n, to); ok {
+		return id, renumbered
 	}
-	switch namer, ok := found[0].Node().Type.Namer.(format.FileNamer); {
+	if n.Index != 0 || id == from && t.Graph.File(from) == nil {
+		return id, to
+	}
+	dir, _ := path.Split(id)
+	name := stem(to)
+	if id == n.File.Path { // its id has its extension
+		name = strings.TrimSuffix(to, path.Ext(id)) + path.Ext(id)
+	}
+	switch namer, ok := n.Node().Type.Namer.(format.FileNamer); {
 	case ok && dir == "" && stem(to) != to:
 		return id, namer.IDOf(stem(path.Base(to)))
 	case strings.Contains(to, "/"):
-		return id, stem(to)
+		return id, name
 	}
-	return id, dir + stem(to)
+	return id, dir + name
 }
 
 func stem(name string) string { return strings.TrimSuffix(name, ".md") }
 
-// citedNumber reads "7" or "0007", with or without a format's prefix.
-func citedNumber(name string) (int, bool) {
-	for _, prefix := range registry.Collect(func(f format.Format) []string { return []string{f.Prefix} }) {
-		if n, err := strconv.ParseUint(strings.TrimLeft(strings.TrimPrefix(strings.ToUpper(name), prefix), "- "), 10, 31); err == nil {
-			return int(n), true
+// named returns the nodes that a name may mean: an id, a file's path, the last part
+// of a file's id, or a number as its series writes it.
+func (t *Tree) named(name string) []specgraph.Ref {
+	g := t.Graph
+	if found := g.Lookup(name); len(found) > 0 && g.File(name) == nil {
+		return found
+	}
+	var found []specgraph.Ref
+	for _, f := range g.Files() {
+		if f.Guest || f.Root().Node().Type.Namer == nil {
+			continue
+		}
+		id := strings.TrimSuffix(f.Root().ID(), path.Ext(f.Path))
+		if f.Path == name || strings.HasSuffix(id, "/"+strings.TrimSuffix(name, path.Ext(f.Path))) {
+			found = append(found, f.Root())
 		}
 	}
-	return 0, false
+	if len(found) > 0 {
+		return found
+	}
+	for _, s := range t.Layout.Sequences(g) {
+		// A number alone is that of a file or folder.
+		if number, isPrefixed, ok := s.Parse(name); ok && (isPrefixed || s.Entries[0].Index == 0) {
+			found = append(found, g.Holders(s.Name, number)...)
+		}
+	}
+	return found
+}
+
+// withNumber returns the id that an entry has with the number that name gives, such as "7" or "ADR-7".
+func (t *Tree) withNumber(n specgraph.Ref, name string) (string, bool) {
+	for _, s := range t.Layout.Sequences(t.Graph) {
+		if number, _, ok := s.Parse(name); ok && slices.Contains(s.Entries, n) {
+			return series.Renumbered(n, number), true
+		}
+	}
+	return "", false
 }

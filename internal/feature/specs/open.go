@@ -64,6 +64,7 @@ func Open(ctx context.Context, req Request) (t *Tree, err error) {
 		t.Close()
 		return nil, err
 	}
+	t.Warnings = append(t.Warnings, t.Layout.Unmatched(t.Graph)...)
 	if !load.HasSpecs(t.Graph) {
 		t.Warnings = append(t.Warnings, load.NoSpecs(t.Layout))
 	}

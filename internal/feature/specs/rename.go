@@ -79,7 +79,7 @@ func (r *Renaming) planTitle(req rename.Request, heading specgraph.Ref, to strin
 
 func (r *Renaming) planID(ctx context.Context, req rename.Request, from, to string) (err error) {
 	t := r.tree
-	r.From, r.To = asIDs(t.Graph, from, to)
+	r.From, r.To = t.asIDs(from, to)
 	for _, f := range t.Graph.Files() {
 		if doc := f.Doc(); !f.Guest && doc.Unreadable() && strings.Contains(doc.Text, r.From) {
 			return aherr.New(aherr.RenameInvalid, "cannot rename %s: %s names it and cannot be read in full, so a link might be missed", r.From, f.Path).

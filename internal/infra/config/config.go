@@ -41,6 +41,8 @@ type Config struct {
 	Approval        Approval `yaml:"approval"`
 	// Sequences are added to the built-in ones.
 	Sequences []registry.Sequence `yaml:"sequences"`
+	// Series replace whatever is detected in their files.
+	Series []layout.Series `yaml:"series"`
 	// SplitAdvice is how many unrelated dependents an overlap must have for a
 	// report to advise splitting it. 0 turns the advice off.
 	SplitAdvice int `yaml:"split_advice"`
@@ -66,7 +68,7 @@ func Default() Config {
 
 // Layout returns the settings that say where the specs are.
 func (c Config) Layout() layout.Options {
-	return layout.Options{Specs: c.Specs, Exclude: c.Exclude, Dialects: c.Dialects, Sequences: c.Sequences}
+	return layout.Options{Specs: c.Specs, Exclude: c.Exclude, Dialects: c.Dialects, Sequences: c.Sequences, Series: c.Series}
 }
 
 // Parse reads settings from data. Errors are labelled [aherr.BadConfig], and

@@ -2,11 +2,14 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"ah/internal/series"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -26,6 +29,7 @@ func (c *Config) settle(f *yamlfile.File) error {
 		settleChoice(f, "inherited_errors", &c.InheritedErrors, "fail", "warn"),
 		c.Approval.settle(f),
 		c.settleSequences(f),
+		c.settleSeries(f),
 	)
 }
 
@@ -120,3 +124,35 @@ func (c *Config) settleSequences(f *yamlfile.File) error {
 	}
 	return nil
 }
+
+func (c *Config) settleSeries(f *yamlfile.File) error {
+	names := map[string]bool{}
+	for _, s := range c.Sequences {
+		names[s.Name] = true
+	}
+	for i := range c.Series {
+		s, key := &c.Series[i], item("series", i)
+		s.Scope, s.OnClash = lower(s.Scope), lower(s.OnClash)
+		for j, pattern := range s.Path {
+			if err := settlePath(f, item(key+".path", j), &s.Path[j]); err != nil {
+				return err
+			}
+			if strings.HasSuffix(pattern, "/") {
+				s.Path[j] += "/"
+			}
+		}
+		if err := cmp.Or(settlePaths(f, key+".files", s.Files), settlePaths(f, key+".except", s.Except)); err != nil {
+			return err
+		}
+		if bad, ok := errors.AsType[*series.Error](s.Validate()); ok {
+			return f.Errorf(strings.TrimSuffix(key+"."+bad.Key, "."), bad.Hint, "%s", bad.Message)
+		}
+		if names[s.Name] {
+			return f.Errorf(key+".name", "give each series a name of its own", "another series is named %q", s.Name)
+		}
+		names[s.Name] = true
+	}
+	return nil
+}
+
+func lower[T ~string](value T) T { return T(strings.ToLower(strings.TrimSpace(string(value)))) }

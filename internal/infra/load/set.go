@@ -236,7 +236,14 @@ func HasSpecs(g *specgraph.Graph) bool {
 	return slices.ContainsFunc(g.Files(), func(f *specgraph.File) bool {
 		// A file that is not a spec provides its own path, and at most its numbers besides.
 		plain := !slices.ContainsFunc(f.Keys().Provides, func(key string) bool { return key != f.Path })
-		return !f.Guest && !plain && f.Doc().Dialect != ""
+		return !f.Guest && !plain && (f.Doc().Dialect != "" || hasSeriesEntry(f))
+	})
+}
+
+// hasSeriesEntry reports whether a file has an entry of a detected or declared series.
+func hasSeriesEntry(f *specgraph.File) bool {
+	return slices.ContainsFunc(f.Doc().Entries, func(e specgraph.Entry) bool {
+		return specgraph.Ref{File: f, Index: e.Node}.Policy().SeparateReview
 	})
 }
 

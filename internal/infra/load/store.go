@@ -224,6 +224,9 @@ func document(l *layout.Layout, path string, nonSpec bool, text string, err erro
 	case nonSpec:
 		return blank(path), nil
 	}
+	if doc := l.Read(path, ""); !specgraph.IsPage(path) && len(doc.Entries) == 0 && !l.ReadsLines(path) {
+		return doc, nil // only its name counts, as that of a video beside the records does
+	}
 	doc := &specgraph.Document{Path: path, Problems: []specgraph.Problem{{
 		Rule: specgraph.LimitExceeded, Severity: specgraph.Error,
 		Message: fmt.Sprintf("the file has %d bytes, and the limit is %d MiB", tooLarge.Size, markdown.MaxBytes>>20),

@@ -59,12 +59,18 @@ type Syntax interface {
 	Candidate(doc *specgraph.Document, l *specgraph.Link) Candidate
 }
 
-// Classify demotes the links of doc that are not sure citations. md is nil unless
+// IsInText reports whether links of a type are citations in running text.
+func IsInText(t *specgraph.LinkType) bool {
+	_, ok := t.Syntax.(Syntax)
+	return ok
+}
+
+// Classify demotes those of some links in doc that are not sure citations. md is nil unless
 // doc is Markdown. isSpecFolder tells the names of the folders that hold entries.
-func Classify(doc *specgraph.Document, md *markdown.Doc, owner Owner, isSpecFolder func(name string) bool) {
+func Classify(doc *specgraph.Document, md *markdown.Doc, links []specgraph.Link, owner Owner, isSpecFolder func(name string) bool) {
 	s := surroundings{text: doc.Text, md: md, isProse: IsProse(doc.Path), isSpecFolder: isSpecFolder}
-	for i := range doc.Links {
-		l := &doc.Links[i]
+	for i := range links {
+		l := &links[i]
 		syntax, inText := l.Type.Syntax.(Syntax)
 		var c class
 		switch {
@@ -100,12 +106,15 @@ func demoted(t *specgraph.LinkType, c class) *specgraph.LinkType {
 	if !ok {
 		syntax := t.Syntax
 		if c == unrelated {
-			syntax = inert{syntax}
+			syntax = inert{syntax.(Syntax)}
 		}
 		known, _ = demotions.LoadOrStore(demotion{t, c}, retyped(t, specgraph.Doubtful, syntax))
 	}
 	return known.(*specgraph.LinkType)
 }
+
+// Ignored returns the type of a citation in running text that turned out to be none.
+func Ignored(t *specgraph.LinkType) *specgraph.LinkType { return demoted(t, unrelated) }
 
 // retyped returns t with another role and syntax, and the same part in digests.
 func retyped(t *specgraph.LinkType, role specgraph.Role, syntax specgraph.Syntax) *specgraph.LinkType {
@@ -121,7 +130,7 @@ func retyped(t *specgraph.LinkType, role specgraph.Role, syntax specgraph.Syntax
 
 // inert is the syntax of text that is not a citation. It stays among a document's
 // links, which must be the same before and after a rewrite, but names nothing.
-type inert struct{ specgraph.Syntax }
+type inert struct{ Syntax }
 
 func (inert) Resolve(*specgraph.Graph, *specgraph.File, *specgraph.Link) specgraph.Target {
 	return specgraph.Target{Status: specgraph.Placeholder}

@@ -101,7 +101,7 @@ func (s *surroundings) defined() map[string]string {
 // label is the syntax of a citation that is the text of a link. It names an entry
 // only if the link's destination does.
 type label struct {
-	specgraph.Syntax
+	Syntax
 	dest string
 }
 

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"ah/internal/series"
+
 	"ah/specgraph"
 )
 
@@ -52,7 +54,7 @@ func (n Name) IsDate() bool {
 
 // Renumbered returns the name with another number.
 func (n Name) Renumbered(number int) Name {
-	n.Digits = Pad(n.Digits, number)
+	n.Digits = series.Pad(n.Digits, number)
 	return n
 }
 
@@ -63,16 +65,6 @@ func Number(digits string) int {
 		return -1
 	}
 	return int(n)
-}
-
-// Pad writes a number in the manner of the digits that it replaces. Three digits
-// are taken for a width even if they have outgrown their zeros.
-func Pad(like string, number int) string {
-	digits := strconv.Itoa(number)
-	if len(like) < 3 && At(like, 0) != '0' {
-		return digits
-	}
-	return strings.Repeat("0", max(0, len(like)-len(digits))) + digits
 }
 
 // Echoes returns the places in s, a title or the text of a link, that repeat a
@@ -113,7 +105,7 @@ func isCount(text string, name Name) bool {
 func Renumber(text string, spots []specgraph.Span, number int) []specgraph.Edit {
 	edits := make([]specgraph.Edit, len(spots))
 	for i, spot := range spots {
-		edits[i] = specgraph.Edit{Span: spot, Text: Pad(spot.In(text), number)}
+		edits[i] = specgraph.Edit{Span: spot, Text: series.Pad(spot.In(text), number)}
 	}
 	return edits
 }

@@ -174,3 +174,29 @@ func ReadRegular(tree fs.FS, file string) (string, error) {
 	data, err := fs.ReadFile(tree, file)
 	return string(data), err
 }
+
+// Words returns the runs of ASCII letters in a text, in lower case.
+func Words(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 'a' || r > 'z' })
+}
+
+// IsShown reports whether a line is running text.
+func IsShown(line markdown.Line) bool {
+	return line.Kind == markdown.Prose || line.Kind == markdown.Item || line.Kind == markdown.Quote
+}
+
+// BlockEnd returns the end of the item, paragraph or section that starts lines.
+func BlockEnd(lines []markdown.Line) int32 {
+	first, end := lines[0], lines[0].Span.End
+	for _, line := range lines[1:] {
+		if line.Kind == markdown.Blank {
+			continue
+		}
+		inside := line.Depth > first.Depth || line.Depth == first.Depth && line.Kind != markdown.Item && (first.Depth > 0 || line.Span.Start == end)
+		if line.Kind == markdown.HeadingLine || !inside && first.Kind != markdown.HeadingLine {
+			break
+		}
+		end = line.Span.End
+	}
+	return end
+}

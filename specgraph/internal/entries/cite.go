@@ -1,0 +1,217 @@
+package entries
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"ah/internal/series"
+	"ah/specgraph"
+	"ah/specgraph/internal/citation"
+	"ah/specgraph/internal/prose"
+)
+
+// anySeries finds the files and folders of every series of a set.
+const anySeries Keys = "entry "
+
+// A spelling is one way in which text cites the entries of a series.
+type spelling struct {
+	series.Pattern
+	sure, doubtful *specgraph.LinkType
+	// isLowered marks a spelling in lower case, as anchors and labels have it.
+	isLowered bool
+	// isLabel marks one that is a citation only as the text of a link to an anchor.
+	isLabel bool
+}
+
+func linkType(role specgraph.Role, syntax specgraph.Syntax) *specgraph.LinkType {
+	return Policy.LinkType(specgraph.LinkType{Field: "cites", Role: role, Syntax: syntax})
+}
+
+var (
+	byName = linkType(specgraph.Cites, nameSyntax{PathSyntax{Keys: anySeries, Named: true}})
+	bare   = linkType(specgraph.Doubtful, numberSyntax{PathSyntax: PathSyntax{Keys: anySeries, Bare: true}})
+)
+
+func (s *compiled) compileSpellings() {
+	add := func(text string, sure specgraph.Role, variant spelling) {
+		variant.Pattern, _ = series.ParsePattern(text) // it is valid, or made from one that is
+		var syntax specgraph.Syntax = numberSyntax{PathSyntax{Keys: s.keys(), Checked: true}, variant.Before}
+		if len(s.lines) > 0 {
+			syntax = lineSyntax{s, variant.Before, variant.isLabel}
+		}
+		variant.sure, variant.doubtful = linkType(sure, syntax), linkType(specgraph.Doubtful, syntax)
+		if !slices.ContainsFunc(s.spellings, func(other spelling) bool { return other.Pattern == variant.Pattern && other.isLabel == variant.isLabel }) {
+			s.spellings = append(s.spellings, variant)
+		}
+	}
+	for _, line := range s.lines {
+		for _, lead := range []string{"[", "[§", "[§ ", "[Section ", "[section "} {
+			if line.IsHeading {
+				add(lead+line.ID.Print("{n}"), specgraph.Mentions, spelling{isLabel: true})
+			}
+		}
+	}
+	for _, text := range s.spec.Cite {
+		add(text, specgraph.Cites, spelling{})
+	}
+	for _, text := range s.spec.Cite {
+		if !strings.Contains(text, " ") {
+			add(strings.ToLower(text), specgraph.Cites, spelling{isLowered: true})
+		}
+	}
+	for _, line := range s.lines {
+		if isSection := line.IsHeading && !strings.ContainsFunc(line.ID.Before, unicode.IsLetter); isSection {
+			for _, lead := range []string{"§", "§ ", "Section ", "section "} {
+				add(lead+line.ID.Print("{n}"), specgraph.Doubtful, spelling{})
+			}
+		}
+	}
+}
+
+// candidates returns the text of a file that may cite an entry of the set, in order.
+func (set *Set) candidates(doc *specgraph.Document) (found []prose.Found) {
+	hasPaths := false
+	for _, s := range set.series {
+		hasPaths = hasPaths || len(s.paths) > 0
+		for _, p := range s.spellings {
+			for at := 0; ; at += len(p.Before) {
+				n := strings.Index(doc.Text[at:], p.Before)
+				if n < 0 {
+					break
+				}
+				at += n
+				found = append(found, s.citationsAt(doc, p, at)...)
+			}
+		}
+	}
+	if hasPaths {
+		found = append(found, unprefixed(doc.Text)...)
+	}
+	slices.SortStableFunc(found, func(a, b prose.Found) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	return found
+}
+
+// citationsAt returns the citation that a spelling starts at an offset, if any, and
+// the numbers that go on from it as a list or a range.
+func (s *compiled) citationsAt(doc *specgraph.Document, p spelling, at int) (found []prose.Found) {
+	text, t := doc.Text, p.sure
+	start, end, ok := p.Find(text, at)
+	if word := strings.TrimRight(p.Before, "-"); !ok && strings.HasPrefix(text[at+len(word):], "s ") {
+		start, t = at+len(word)+len("s "), p.doubtful
+		end, ok = series.DigitsAt(text, start)
+	}
+	isInWord := prose.IsLetter(prose.At(text, at-1)) && !prose.IsLetter(prose.At(text, at+1)) && prose.IsLetter(text[at])
+	isWeak := p.isLowered && end-start < 3 && (specgraph.IsPage(doc.Path) || !citation.IsProse(doc.Path))
+	if !ok || isInWord || isWeak || p.isLabel && !labelsAnchor(text[end:]) {
+		return nil
+	}
+	switch next := prose.At(text, end); {
+	case p.After != "" || prose.EndsNumber(text, end):
+	case next == '.' && end-start > 2 || p.isLabel && next == '.': // a sub-id, or a subsection
+	case next == '.' || next-'a' < 26 && !prose.IsAlnum(prose.At(text, end+1)):
+		t = p.doubtful
+	default:
+		return nil
+	}
+	for width := end - start; ok; t = p.doubtful {
+		span, key := specgraph.At(start, end), s.lineKey(prose.Number(text[start:end]))
+		if len(s.paths) > 0 {
+			span.End, key = int32(NameEnd(text, end)), s.keys().Of(prose.Number(text[start:end]))
+		}
+		found = append(found, prose.Found{Link: specgraph.Link{Type: t, Span: span}, Key: key})
+		start = nextInList(text, int(span.End))
+		end, ok = series.DigitsAt(text, start)
+		ok = ok && start > int(span.End) && prose.EndsNumber(text, end) && (end-start == width && width > 2 || found[0].Type == p.doubtful)
+	}
+	return found
+}
+
+// labelsAnchor reports whether rest is the end of the text of a link to an anchor.
+func labelsAnchor(rest string) bool {
+	label, dest, ok := strings.Cut(rest[:min(len(rest), maxName)], "](")
+	dest, _, _ = strings.Cut(dest, ")")
+	return ok && !strings.ContainsAny(label, "[]\n") && strings.Contains(dest, "#") && !strings.Contains(dest, "://")
+}
+
+// nextInList returns the offset after what joins two numbers, or at if nothing does.
+func nextInList(text string, at int) int {
+	for _, joiner := range []string{", and ", ", ", ",", " and ", " or ", " & ", "/", "-", "–", " – ", "..", " to ", " through "} {
+		if strings.HasPrefix(text[at:], joiner) {
+			return at + len(joiner)
+		}
+	}
+	return at
+}
+
+// unprefixed returns the names of files and folders in a text, and the padded numbers.
+func unprefixed(text string) (found []prose.Found) {
+	for start, end := range prose.Digits(text) {
+		before, number := prose.At(text, start-1), prose.Number(text[start:end])
+		if number <= 0 || before == '.' || !prose.EndsNumber(text, end) {
+			continue
+		}
+		slug := NameEnd(text, end)
+		hasExtension := prose.At(text, slug) == '.' && prose.At(text, slug+1)-'a' < 26
+		link := specgraph.Link{Type: byName, Span: specgraph.At(start, slug)}
+		switch word, gap := prose.WordBefore(text, start); {
+		case hasExtension, before == '/' && (slug > end || prose.At(text, end) == '/'), slug > end && end-start > 2:
+		case end-start > 2 && text[start] == '0' && !prose.IsAlnum(before) && before != ':' && before != ',' && (word == "" || gap != "-"):
+			link.Type = bare
+		default:
+			continue
+		}
+		found = append(found, prose.Found{Link: link, Key: anySeries.Of(number)})
+	}
+	return found
+}
+
+// prefixed returns the candidate that has a prefix before its number.
+func prefixed(doc *specgraph.Document, l *specgraph.Link, prefix string) citation.Candidate {
+	digits, _ := Parts(doc, l)
+	c := citation.Candidate{Form: citation.Bare, Start: int(digits.Start), Digits: digits}
+	if lead := strings.TrimRightFunc(doc.Text[:digits.Start], unicode.IsSpace); prefix != "" && strings.HasSuffix(lead, prefix) {
+		c.Form, c.Start = citation.Prefixed, len(lead)-len(prefix)
+	}
+	return c
+}
+
+// numberSyntax is that of the number of a file or folder, after a prefix or alone.
+type numberSyntax struct {
+	PathSyntax
+	prefix string
+}
+
+func (s numberSyntax) Candidate(doc *specgraph.Document, l *specgraph.Link) citation.Candidate {
+	return prefixed(doc, l, s.prefix)
+}
+
+// nameSyntax is that of the name of a file or folder.
+type nameSyntax struct{ PathSyntax }
+
+func (s nameSyntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
+	text := from.Doc().Text
+	before, after := text[:l.Span.Start], text[l.Span.End:]
+	ext := ""
+	if prose.At(after, 0) == '.' && prose.At(after, 1)-'a' < 26 {
+		ext = after[:prose.Skip(after, 1, prose.IsAlnum)]
+	}
+	return s.ResolveAmong(g, from, l, func(entry specgraph.Ref, n prose.Name) bool {
+		lead, hasPrefix := strings.CutSuffix(before, n.Prefix)
+		isWholeName := hasPrefix && !prose.IsAlnum(prose.At(lead, len(lead)-1))
+		isSameKind := ext == "" || ext == ".html" || ext == path.Ext(entry.File.Path)
+		// A name that is only a number needs its folder, unless it is cited from there.
+		isPlaced := n.Prefix+n.Rest != "" || strings.HasSuffix(lead, path.Base(path.Dir(entry.ID()))+"/") || strings.HasPrefix(from.Path, path.Dir(entry.ID())+"/")
+		return isWholeName && isSameKind && isPlaced
+	})
+}
+
+func (nameSyntax) Candidate(doc *specgraph.Document, l *specgraph.Link) citation.Candidate {
+	c := prefixed(doc, l, "")
+	c.Form, c.Start = citation.Named, len(strings.TrimRightFunc(doc.Text[max(0, c.Start-maxName):c.Start], isPrefixRune))+max(0, c.Start-maxName)
+	return c
+}
+
+func isPrefixRune(r rune) bool { return r == '-' || r == '_' || unicode.IsLetter(r) }

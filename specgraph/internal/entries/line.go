@@ -1,0 +1,191 @@
+package entries
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"ah/internal/series"
+	"ah/specgraph"
+	"ah/specgraph/internal/prose"
+	"ah/specgraph/markdown"
+)
+
+// A definition is a line that is an entry, before it has a place among the nodes.
+type definition struct {
+	series  *compiled
+	pattern series.LinePattern
+	digits  specgraph.Span
+	line    specgraph.Span // without its end
+	block   specgraph.Span // in whole lines
+	// movable says that the block can change places with its neighbours.
+	movable bool
+}
+
+// definitions returns the lines of a file that are entries, in order.
+func (set *Set) definitions(doc *specgraph.Document, md *markdown.Doc) (found []definition) {
+	reading := slices.DeleteFunc(slices.Clone(set.series), func(s *compiled) bool { return !s.readsLines(doc.Path) })
+	if len(reading) == 0 {
+		return nil
+	}
+	add := func(line specgraph.Span, block func() (specgraph.Span, bool)) {
+		for _, s := range reading {
+			for _, p := range s.lines {
+				for _, at := range p.Numbers(line.In(doc.Text)) {
+					d := definition{series: s, pattern: p, line: line, digits: specgraph.At(int(line.Start)+at[0], int(line.Start)+at[1])}
+					d.block, d.movable = block()
+					found = append(found, d)
+				}
+			}
+		}
+	}
+	if md == nil {
+		for line := range lines(doc.Text, 0) {
+			add(line, func() (specgraph.Span, bool) { return indentedBlock(doc.Text, line), false })
+		}
+	} else {
+		for i, line := range md.Lines {
+			if line.Kind == markdown.Prose || line.Kind == markdown.Item || line.Kind == markdown.HeadingLine || line.Kind == markdown.Quote {
+				start := line.Span.End - int32(len(strings.TrimPrefix(line.Span.In(doc.Text), "\ufeff")))
+				add(specgraph.Span{Start: start, End: max(start, line.Content.End)}, func() (specgraph.Span, bool) { return markdownBlock(md, i) })
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b definition) int { return cmp.Compare(a.digits.Start, b.digits.Start) })
+	return slices.CompactFunc(found, func(a, b definition) bool { return a.digits == b.digits })
+}
+
+// markdownBlock returns the section, item, row or paragraph that a line starts.
+func markdownBlock(md *markdown.Doc, i int) (block specgraph.Span, movable bool) {
+	line := md.Lines[i]
+	_, isLabelled := labelIn(md.Text, labelAbove(md.Text, line.Span))
+	h, isHeading := slices.BinarySearchFunc(md.Headings, i, func(h markdown.Heading, i int) int { return cmp.Compare(h.Line, i) })
+	switch {
+	case isHeading:
+		return md.Headings[h].Section, !isLabelled
+	case line.Kind == markdown.Item:
+		return specgraph.Span{Start: line.Span.Start, End: prose.BlockEnd(md.Lines[i:])}, line.Depth == 1
+	}
+	return line.Span, prose.IsRow(md, line)
+}
+
+// indentedBlock returns a line with those below it that are indented further.
+func indentedBlock(text string, first specgraph.Span) specgraph.Span {
+	indent := func(line specgraph.Span) int { return len(line.In(text)) - len(strings.TrimLeft(line.In(text), " \t")) }
+	block := first
+	for line := range lines(text, int(first.Start)) {
+		if isBlank := indent(line) == len(line.In(text)); line == first || isBlank {
+			continue
+		}
+		if indent(line) <= indent(first) {
+			break
+		}
+		block.End = line.End
+	}
+	block.End += int32(strings.IndexByte(text[block.End:], '\n') + 1)
+	return block
+}
+
+// labelAbove returns the line above another, across one blank line.
+func labelAbove(text string, line specgraph.Span) specgraph.Span {
+	above := lineAbove(text, line)
+	if above.Start > 0 && strings.TrimSpace(above.In(text)) == "" {
+		return lineAbove(text, above)
+	}
+	return above
+}
+
+// defineLines adds the entries that are lines to doc, whose links are in place.
+func (set *Set) defineLines(doc *specgraph.Document, md *markdown.Doc) {
+	found := slices.DeleteFunc(set.definitions(doc, md), func(d definition) bool { return d.isDefinedAlready(doc) })
+	if len(found) == 0 {
+		return
+	}
+	doc.Scope = cmp.Or(doc.Scope, doc.Path)
+	bySeries := map[*compiled][]definition{}
+	for _, d := range found {
+		bySeries[d.series] = append(bySeries[d.series], d)
+	}
+	others := doc.Nodes
+	for _, s := range set.series {
+		s.addLines(doc, others, bySeries[s])
+	}
+	doc.SortNodes()
+}
+
+// isDefinedAlready reports whether a format has made the line an entry. A declared
+// series then still says what a clash does.
+func (d definition) isDefinedAlready(doc *specgraph.Document) bool {
+	for i, e := range doc.Entries {
+		if doc.Nodes[e.Node].NameAt.Contains(d.digits) {
+			if d.series.spec.Origin == series.Declared {
+				doc.Entries[i].Clash = clashes[d.series.spec.OnClash]
+			}
+			return true
+		}
+	}
+	return false
+}
+
+func (s *compiled) addLines(doc *specgraph.Document, others []specgraph.Node, found []definition) {
+	if len(found) == 0 {
+		return
+	}
+	entry := s.entry(path.Dir(doc.Path), doc.Path)
+	numbers, movable := make([]int, len(found)), true
+	for i, d := range found {
+		numbers[i] = prose.Number(d.digits.In(doc.Text))
+		overlapsNext := i+1 < len(found) && found[i+1].block.Start < d.block.End
+		movable = movable && d.movable && !overlapsNext
+	}
+	if movable {
+		entry.Order = OrderOf(numbers, specgraph.Ascending)
+	}
+	for i, d := range found {
+		node := specgraph.Node{
+			Type: s.nodeType, Name: d.pattern.ID.Print(d.digits.In(doc.Text)), NameAt: d.digits, Span: d.block, Parent: prose.Holder(others, d.block),
+		}
+		spots := ownNumbersInLine(doc.Text, d.digits)
+		inBlock := slices.DeleteFunc(spots, func(spot specgraph.Span) bool { return !d.block.Contains(spot) })
+		node.Fields = around(inBlock, d.block)
+		entry.Node, entry.Number, entry.Title = int32(len(doc.Nodes)), numbers[i], title(doc.Text, d, node.Fields)
+		doc.Nodes, doc.Entries = append(doc.Nodes, node), append(doc.Entries, entry)
+		doc.Provides = append(doc.Provides, s.lineKey(entry.Number))
+	}
+}
+
+// title returns the words of a definition's line without its number. Where the line
+// has only an id, they are those of the nearest line that has more.
+func title(text string, d definition, fields []specgraph.Field) string {
+	var b strings.Builder
+	for _, f := range fields {
+		if start, end := max(f.Span.Start, d.digits.End), min(f.Span.End, d.line.End); start < end {
+			b.WriteString(text[start:end])
+		}
+	}
+	words := b.String()
+	for _, line := range []specgraph.Span{lineAbove(text, d.line), lineBelow(text, d.line), lineBelow(text, lineBelow(text, d.line))} {
+		if !strings.ContainsFunc(words, unicode.IsLetter) {
+			words = strings.ReplaceAll(line.In(text), d.digits.In(text), "")
+		}
+	}
+	return strings.Join(strings.Fields(strings.TrimLeft(words, " \t\u00a0—–-:.*_|")), " ")
+}
+
+// OrderOf returns the direction of most steps between numbers, since a merge that
+// is yet to be repaired has a few that go the other way.
+func OrderOf(numbers []int, usual specgraph.Order) specgraph.Order {
+	rise := 0
+	for i := 1; i < len(numbers); i++ {
+		rise += cmp.Compare(numbers[i], numbers[i-1])
+	}
+	switch {
+	case rise > 0:
+		return specgraph.Ascending
+	case rise < 0:
+		return specgraph.Descending
+	}
+	return usual
+}
