@@ -13,7 +13,8 @@ import (
 
 var policy = specgraph.ProsePolicy()
 
-var anchorType = policy.NodeType(specgraph.NodeType{Kind: "heading", Separator: "#", Minor: true})
+// An anchor gives way to an entry that has its id, as the heading "## #5" does.
+var anchorType = policy.NodeType(specgraph.NodeType{Kind: "heading", Separator: "#", Minor: true, Shadowed: true})
 
 // addAnchors adds a node for each heading and HTML anchor. A heading's content is
 // the text up to the next one, which is what survives a retitling.

@@ -47,6 +47,9 @@ func stem(name string) string { return strings.TrimSuffix(name, ".md") }
 func (t *Tree) named(name string) []specgraph.Ref {
 	g := t.Graph
 	if found := g.Lookup(name); len(found) > 0 && g.File(name) == nil {
+		if len(found) > 1 && found[1].Node().Type.Shadowed && !found[0].Node().Type.Shadowed {
+			return found[:1]
+		}
 		return found
 	}
 	var found []specgraph.Ref
