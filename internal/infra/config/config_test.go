@@ -79,6 +79,14 @@ func TestRefusals(t *testing.T) {
 		{`approval: {approvers: [" "]}`, "an approver is empty"},
 		{sequence + ", order: ascend}", `did you mean "ascending"?`},
 		{sequence + ", cite: RFC}", `c:2:3: sequence "RFC": cite`},
+		{"series:\n- name: a\n  path: a/*.md", `c:3:9: path cannot be "a/*.md": it has no {n}`},
+		{"series:\n- name: a\n  path: '{n}/a.md'", "{n} is not in its last element"},
+		{"series:\n- name: a\n  path: 'a[{n}.md'", "c:3:9: \"a[{n}.md\" is not a valid glob"},
+		{"series:\n- name: a\n  line: 'D-{n}'\n  path: '{n}.md'", "c:4:9: series \"a\" has both path and line"},
+		{"series:\n- name: a\n  line: 'D-{n}'", "c:2:3: series \"a\" does not say where"},
+		{"series:\n- name: a\n  path: '{n}.md'\n  cite: ['A-{n}', '{n}']", "c:4:19: cite cannot be"},
+		{"series:\n- name: a\n  path: '{n}.md'\n  on_clash: stop", `c:4:13: unknown on_clash "stop"`},
+		{"series: [{name: a, path: '{n}.md'}, {name: a, path: '{n}.rst'}]", "another series is named"},
 		{"sequences: {name: RFC}", "c:1:12: sequences[0].files is empty"},
 	} {
 		if _, err := config.Parse("c", []byte(c[0])); !aherr.Has(err, aherr.BadConfig) || !strings.Contains(err.Error(), c[1]) {

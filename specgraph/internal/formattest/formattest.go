@@ -48,7 +48,13 @@ type Tree struct {
 // document is well formed.
 func Read(t testing.TB, files Files) Tree {
 	t.Helper()
-	l, err := layout.Detect(layout.Options{}, []fs.FS{files.FS()}, nil)
+	return ReadWith(t, layout.Options{}, files)
+}
+
+// ReadWith is [Read] with settings.
+func ReadWith(t testing.TB, opts layout.Options, files Files) Tree {
+	t.Helper()
+	l, err := layout.Detect(opts, []fs.FS{files.FS()}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,150 @@
+package entries_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"ah/internal/series"
+	"ah/specgraph/internal/formattest"
+	"ah/specgraph/layout"
+)
+
+type files = formattest.Files
+
+func paths(name string, patterns ...string) series.Series {
+	return series.Series{Name: name, Path: patterns, Cite: []string{name + "-{n}", name + " {n}"}}
+}
+
+func lines(glob, line string, cite ...string) series.Series {
+	return series.Series{Name: "S", Files: []string{glob}, Line: []string{line}, Cite: cite}
+}
+
+func read(t *testing.T, s series.Series, tree files) formattest.Tree {
+	t.Helper()
+	return formattest.ReadWith(t, layout.Options{Series: []layout.Series{s}}, tree)
+}
+
+// fill writes a number where a tree has <n>, <nn> or <nnnn>, and a rule as long as
+// the title "<n>. Tides" where it has <=>.
+func fill(tree files, n int) files {
+	numbers := strings.NewReplacer("<n>", fmt.Sprint(n), "<nn>", fmt.Sprintf("%03d", n), "<nnnn>", fmt.Sprintf("%04d", n),
+		"<=>", strings.Repeat("=", len(fmt.Sprint(n, ". Tides"))))
+	filled := files{}
+	for path, text := range tree {
+		filled[numbers.Replace(path)] = numbers.Replace(text)
+	}
+	return filled
+}
+
+func TestANumberChangesEverywhere(t *testing.T) {
+	sections := lines("manual.md", "## {n}. ")
+	sections.Scope, sections.Consecutive = series.File, true
+	amendments := lines("doc/adr/*.md", "## Amendment {n}", "Amendment {n}")
+	amendments.Scope = series.File
+	for name, c := range map[string]struct {
+		series series.Series
+		id     string
+		tree   files
+	}{
+		"Markdown": {paths("RFC", "rfcs/{n}-*.md"), "rfcs/0009-tides.md", files{
+			"rfcs/<nnnn>-tides.md":    "\ufeff---\r\nrfc: <n>\r\nsize: 9\r\n---\r\n# RFC-<nnnn>: Tides in 9 parts\r\n\r\n- **RFC number**: <nnnn>\r\n- Supersedes: 9 rules\r\n",
+			"rfcs/<nnnn>-tides.fr.md": "",
+			"rfcs/<nnnn>-map.png":     "\x00",
+			"a.go":                    "// RFC <n>, rfcs/<nnnn>-tides.md; not 0009, RFC 90, RFC-0009-logging or db/0009-tides.sql",
+			"a.md":                    "[RFC <n>](rfcs/<nnnn>-tides.md#rfc-<nnnn>-tides-in-9-parts), [RFC 9](https://example.com/rfc9), RFC 1 to RFC 9",
+		}},
+		"reStructuredText": {paths("ADR", "decisions/{n}-*.rst"), "decisions/0009-tides.rst", files{
+			"decisions/<nnnn>-tides.rst": ".. _adr-<n>:\n\n<=>\n<n>. Tides\n<=>\n\n9. Notes\n--------\n",
+			"index.rst":                  ".. toctree::\n\n   decisions/<nnnn>-tides\n\nSee :ref:`adr-<n>` and :doc:`ADR <n> <decisions/<nnnn>-tides>`.\n",
+		}},
+		"a header field": {paths("PEP", "peps/pep-{n}.rst"), "peps/pep-0009.rst", files{
+			"peps/pep-<nnnn>.rst": "PEP: <n>\nTitle: Tides\nRequires: 9\n",
+			"a.txt":               "PEP <n> is in peps/pep-<nnnn>.rst",
+		}},
+		"AsciiDoc": {paths("JEP", "jep/{n}/"), "jep/9", files{
+			"jep/<n>/README.adoc": "[[jep-<n>]]\n= JEP-<n>: Tides\n\n== 9. Notes\n",
+			"jep/<n>/map.svg":     "<svg/>",
+			"index.adoc":          "link:jep/<n>/README.adoc[JEP-<n>], <<jep-<n>>>, other/9/README.adoc",
+		}},
+		"a folder with a page of its name": {paths("RFC", "rfcs/{n}-*/"), "rfcs/0009-tides", files{
+			"rfcs/<nnnn>-tides/<nnnn>-tides.md": "# RFC <n>\n",
+			"rfcs/<nnnn>-tides/notes.md":        "Notes on RFC-<nnnn>.\n",
+			"a.md":                              "[it](rfcs/<nnnn>-tides/<nnnn>-tides.md) [notes](rfcs/<nnnn>-tides/notes.md)",
+		}},
+		"a row": {lines("*.md", "| BR-{n} |", "BR-{n}"), "needs.md:BR-009", files{
+			"needs.md": "| ID | Text |\n|---|---|\n| BR-<nn> | Moor 9 boats. |\n\n```\n| BR-001 | An example. |\n```\n",
+			"a.py":     "# BR-<nn>, BR-<nn>-AC-1, BR-<nn>.2; not XBR-009, BR-0099 or BR-009a",
+		}},
+		"a heading with anchors": {lines("log.md", "## D-{n}", "D-{n}"), "log.md:D-009", files{
+			"log.md": "[D-<nn>](#d-<nn>)\n\n<a id=\"d-<nn>\"></a>\n\n## D-<nn>: Tides\n",
+		}},
+		"a section": {sections, "manual.md:9", files{
+			"manual.md": "See [<n>. Tides](#<n>-tides), not section 9.\n\n## <n>. Tides\n\n### <n>.1 Spring\n\n### 9 boats\n",
+		}},
+		"a line of its owner": {amendments, "doc/adr/0004-van:Amendment 9", files{
+			"doc/adr/0004-van.md": "# 4. Van\n\nSee Amendment <n>.\n\n## Amendment <n>\n",
+			"doc/adr/0005-bus.md": "# 5. Bus\n\nSee Amendment 9, and ADR 4 Amendment <n>.\n\n## Amendment 9\n",
+			"a.go":                "// Amendment 9; ADR 5's Amendment 9; ADR-0004's Amendment <n>",
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := read(t, c.series, fill(c.tree, 9))
+			got, err := g.Renumber(g.Node(c.id), 10)
+			if err != nil {
+				t.Fatal(err)
+			}
+			formattest.Equal(t, got, fill(c.tree, 10))
+		})
+	}
+}
+
+func TestWhatIsAnEntry(t *testing.T) {
+	g := read(t, paths("RFC", "rfcs/{n}-*.md", "rfcs/{n}-*/"), files{
+		"rfcs/0000-template.md": "", "rfcs/0001-a.md": "", "rfcs/0001-a.ja.md": "", "rfcs/2026-01-05-news.md": "", "rfcs/99999999999-big.md": "",
+		"rfcs/0002-b/README.md": "", "rfcs/0002-b/index.md": "", "rfcs/0003-c/draft.md": "", "rfcs/0003-c/notes.md": "",
+		"rfcs/0004-d.md": "This moved to [5](0005-d.md).\n", "rfcs/0005-e.pdf": "\x00", "rfcs/404.html": "",
+	})
+	sequence := series.List(g.Graph)[0]
+	var heads []string
+	for _, n := range sequence.Entries {
+		heads = append(heads, n.File.Path)
+	}
+	formattest.Equal(t, heads, []string{"rfcs/0001-a.md", "rfcs/0002-b/README.md", "rfcs/0003-c/draft.md"})
+	formattest.Equal(t, sequence.Print(g.Highest(sequence.Name)+1), "RFC-0006")
+}
+
+func TestATitleThatCannotBeReadStopsTheRenumbering(t *testing.T) {
+	g := read(t, paths("RFC", "rfcs/{n}-*.rst"), files{"rfcs/1-a.rst": "\xff\xfe1\x00.\x00 \x00A\x00"})
+	if _, err := g.Renumber(g.Node("rfcs/1-a.rst"), 2); err == nil || !strings.Contains(err.Error(), "UTF-16") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestACitationMayBeOfEitherOfTwoSeries(t *testing.T) {
+	g := read(t, lines("needs.md", "| BR-{n} |", "BR-{n}"), files{
+		"needs.md":                "| BR-001 | Moor. |\n| BR-002 | Sell. |\n",
+		"specs/001-login/spec.md": "- **BR-001**: Dock.\n",
+		"specs/001-login/plan.md": "BR-001, BR-002",
+	})
+	formattest.Equal(t, g.Links("specs/001-login/plan.md"), []string{"BR-001 -> specs/001-login:BR-001", "BR-002 -> needs.md:BR-002"})
+}
+
+func TestTopicFoldersShareASequenceUnlessTheyStartAgain(t *testing.T) {
+	for _, c := range []struct{ records, want string }{
+		{"a/001 b/002 a/003", "adr"},
+		{"a/001 a/002 b/001", "adr/a adr/b"},
+		{"a/001 b/002 b/003 old/001", "adr adr/old"},
+		{"a/101 a/102 b/201", "adr/a adr/b"},
+	} {
+		tree := files{}
+		for record := range strings.FieldsSeq(c.records) {
+			tree["adr/"+record+"-x.md"] = ""
+		}
+		var names []string
+		for _, s := range series.List(formattest.Read(t, tree).Graph) {
+			names = append(names, s.Name)
+		}
+		formattest.Equal(t, strings.Join(names, " "), c.want)
+	}
+}
