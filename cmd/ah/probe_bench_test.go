@@ -16,10 +16,7 @@ import (
 // many of those take as long as the probe.
 func BenchmarkProbe(b *testing.B) {
 	const branches, checks = 20, 40
-	binary := filepath.Join(b.TempDir(), "ah.exe")
-	if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
-		b.Fatalf("%v: %s", err, out)
-	}
+	binary := buildBinary(b)
 	gittest.Isolate(b)
 	repo, err := synth.Build(b.Context(), b.TempDir(), synth.Options{Specs: 1000, Branches: branches})
 	if err != nil {
@@ -52,4 +49,12 @@ func BenchmarkProbe(b *testing.B) {
 			b.ReportMetric(checks*probe.Seconds()/single.Seconds(), "checks")
 		})
 	}
+}
+
+func buildBinary(b *testing.B) string {
+	binary := filepath.Join(b.TempDir(), "ah.exe")
+	if out, err := exec.CommandContext(b.Context(), "go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
+	return binary
 }

@@ -41,14 +41,17 @@ Exit status: 0 for a pass, 1 for a finding, 2 if the command could not run.`
 	)
 	root.AddCommand(
 		merge,
+		a.nextCommand(),
 		a.lintCommand(),
 		a.renameCommand(),
 		a.graphCommand(),
 		a.seriesCommand(),
 		a.demoCommand(),
 		a.vendorCommand(),
+		a.versionCommand(),
 		a.manCommand(),
 	)
+	addCompletions(root)
 	root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: program.Name()}
 	renameInHelp(root)
 	return root

@@ -1,6 +1,14 @@
 package main
 
-import "runtime/debug"
+import (
+	"context"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"ah/internal/infra/program"
+	"ah/internal/report"
+)
 
 // release is set by the linker in a release build.
 var release string
@@ -13,4 +21,18 @@ func version() string {
 		return info.Main.Version
 	}
 	return "devel"
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print the version of ah",
+		Args:  cobra.NoArgs,
+		Run: a.run(func(context.Context, []string) (report.Outcome, error) {
+			return report.Outcome{
+				Data: map[string]string{"version": version()},
+				Text: func(p *report.Printer) { p.Linef("%s version %s", program.Name(), version()) },
+			}, nil
+		}),
+	}
 }

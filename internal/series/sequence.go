@@ -19,6 +19,13 @@ type Member interface {
 	Digits(entry specgraph.Ref) string
 }
 
+// A TakenError refuses a rename to a number that another entry holds.
+type TakenError struct{ Holder specgraph.Ref }
+
+func (e *TakenError) Error() string {
+	return fmt.Sprintf("%s has the number %d", e.Holder.ID(), e.Holder.Entry().Number)
+}
+
 // A Sequence is the entries of a series whose numbers must differ. A series has
 // one for each place where its numbers start again.
 type Sequence struct {

@@ -170,7 +170,7 @@ func TestRename(t *testing.T) {
 	}
 	formattest.Equal(t, got["doc/adr/0005-boat.md"]+got["a.go"], "# 5. Ferry\nADR 5 in 0005-boat.md")
 	for id, want := range map[string]string{
-		"doc/adr/0002-boat": "next free one is 4", "doc/adr/boat": "not an id for a record", "doc/adr/0005-boat.md": "not an id for a record",
+		"doc/adr/0002-boat": "has the number 2", "doc/adr/boat": "not an id for a record", "doc/adr/0005-boat.md": "not an id for a record",
 		"0005-boat": "has no records", "../0005-boat": "not an id for a record",
 	} {
 		if _, err := g.Rename("doc/adr/0003-ferry", id); err == nil || !strings.Contains(err.Error(), want) {

@@ -116,7 +116,7 @@ func TestRename(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 	for _, c := range [][3]string{
-		{"specs/001-login", "specs/002-login", "next free one is 3"},
+		{"specs/001-login", "specs/002-login", "has the number 2"},
 		{"specs/001-login", "other/003-login", "not an id for a feature"},
 		{"specs/001-login:FR-001", "specs/002-cart:FR-005", "not an id for a requirement"},
 		{"specs/001-login:FR-001", "specs/001-login:T005", "not an id for a requirement"},

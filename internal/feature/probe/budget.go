@@ -47,6 +47,11 @@ func (b *Budget) start(ctx context.Context) (context.Context, context.CancelFunc
 	return context.WithTimeoutCause(ctx, *b.time, b.usedUp())
 }
 
+// isRunningShort reports whether choosing the branches has used its share of the time.
+func (b *Budget) isRunningShort(started time.Time) bool {
+	return b.time != nil && time.Since(started) > *b.time/4
+}
+
 // allows returns an error if the nth pair, counted from 0, exceeds the budget.
 func (b *Budget) allows(n int) error {
 	if b.pairs != nil && n >= *b.pairs {

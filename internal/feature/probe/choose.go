@@ -128,6 +128,10 @@ func (p *prober) wouldChange(target, tip git.OID) bool {
 	if err != nil || slices.Contains(bases, tip) {
 		return err != nil
 	}
+	// The time is better spent on specs than on a trial merge of a branch that comes last.
+	if p.req.Budget.isRunningShort(p.started) && p.budget.Err() == nil && !p.changesSpecs(target, tip) {
+		return true
+	}
 	ctx, stop := p.pairContext()
 	defer stop()
 	before, err := p.repo.Commit(ctx, target)

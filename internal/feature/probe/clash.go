@@ -25,7 +25,7 @@ func clashes(g check.Graphs) []Clash {
 		if slices.ContainsFunc(ours, func(a specgraph.Ref) bool { return numbers.Same(a, b) }) {
 			continue
 		}
-		if holders := g.Ours.Holders(b.Entry().Sequence, b.Entry().Number); len(holders) > 0 {
+		if holders := g.Ours.Holders(b.Entry().Sequence, b.Entry().Number); len(holders) > 0 && b.Entry().Clash != specgraph.ClashIgnored {
 			found = append(found, Clash{b.Entry().Number, holders[0].ID(), b.ID()})
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -27,6 +28,7 @@ type prober struct {
 	ctx, budget context.Context
 	repo        *git.Repo
 	req         Request
+	started     time.Time
 	// namer resolves names, and is not limited by the budget.
 	namer *check.Checker
 	// specChanges caches changesSpecs, by commit.
@@ -38,7 +40,7 @@ type prober struct {
 
 func newProber(ctx context.Context, repo *git.Repo, req Request) (*prober, context.CancelFunc) {
 	budget, stop := req.Budget.start(ctx)
-	return &prober{ctx: ctx, budget: budget, repo: repo, req: req, namer: check.New(ctx, repo, load.Options{NoCache: true}), specChanges: map[git.OID]bool{}}, stop
+	return &prober{ctx: ctx, budget: budget, repo: repo, req: req, started: time.Now(), namer: check.New(ctx, repo, load.Options{NoCache: true}), specChanges: map[git.OID]bool{}}, stop
 }
 
 // checker returns the shared checker, replacing it if a failure has made its store unusable.

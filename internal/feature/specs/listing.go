@@ -34,6 +34,16 @@ type Edge struct {
 	Field string `json:"field"`
 }
 
+// IDs returns the id of every node that is listed or has a number.
+func (t *Tree) IDs() (ids []string) {
+	for _, n := range t.nodes() {
+		if !n.Node().Type.Minor || n.Entry() != nil {
+			ids = append(ids, n.ID())
+		}
+	}
+	return ids
+}
+
 // List returns the nodes in the folder of interest and those that they cite. If
 // radiusOf names a node, it keeps those in its radius and, for a numbered entry, adds
 // the files that cite it.

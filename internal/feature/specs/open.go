@@ -47,6 +47,8 @@ type Tree struct {
 	root string
 	dir  string // from root
 	req  Request
+
+	declared []layout.Series
 }
 
 // Open reads the specs. Links always resolve against the whole repository, even
@@ -142,6 +144,7 @@ func plainRoot(dir, rest string) (root, within string) {
 // the usual ones.
 func (t *Tree) detect(cfg config.Config, find func(layout.Options) error) error {
 	opts := cfg.Layout()
+	t.declared = cfg.Series
 	if err := find(opts); err != nil || t.Layout.Enter(t.dir) || t.Layout.Class(t.dir) != layout.Guest {
 		return err
 	}

@@ -92,8 +92,10 @@ func (r *Renaming) planID(ctx context.Context, req rename.Request, from, to stri
 			return past.err()
 		}
 	}
-	r.result, err = req.Prepare(t.Graph, t.Layout, r.From, r.To)
-	return err
+	if r.result, err = req.Prepare(t.Graph, t.Layout, r.From, r.To); err != nil {
+		return t.suggestNumber(ctx, err, r.From, r.To)
+	}
+	return nil
 }
 
 func movesOf(res *rename.Result) []Move {

@@ -150,6 +150,9 @@ func (a *Allocator) Claims(like specgraph.Ref) ([]Claim, error) {
 	return slices.DeleteFunc(claims, func(c Claim) bool { return c.landed }), err
 }
 
+// BranchClaims returns every entry that a live branch or a worktree adds.
+func (a *Allocator) BranchClaims() ([]Claim, error) { return a.foundClaims() }
+
 func (a *Allocator) allClaims(like specgraph.Ref) ([]Claim, error) {
 	if like.Entry().Together {
 		return nil, nil

@@ -44,7 +44,7 @@ func (n *LineNamer) Rename(g *specgraph.Graph, node specgraph.Ref, id string) (s
 		return specgraph.Move{}, fmt.Errorf("only the number of %s can change; give an id such as %s%s", node.ID(), prefix, next)
 	}
 	if holders := g.Holders(e.Sequence, number); len(holders) > 0 {
-		return specgraph.Move{}, fmt.Errorf("%s has the number %d: the next free one is %d", holders[0].ID(), number, g.Highest(e.Sequence)+1)
+		return specgraph.Move{}, &series.TakenError{Holder: holders[0]}
 	}
 	return n.Renumber(g, node, number)
 }

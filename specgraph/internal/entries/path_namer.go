@@ -38,7 +38,7 @@ func (p PathNamer) Rename(g *specgraph.Graph, node specgraph.Ref, id string) (sp
 	e := node.Entry()
 	keepsNumber := e != nil && e.Number == name.Number() && e.Sequence == sequence
 	if holders := g.Holders(sequence, name.Number()); len(holders) > 0 && !keepsNumber {
-		return specgraph.Move{}, fmt.Errorf("%s has the number %d: the next free one is %d", holders[0].ID(), name.Number(), g.Highest(sequence)+1)
+		return specgraph.Move{}, &series.TakenError{Holder: holders[0]}
 	}
 	return move(g, node, path.Dir(id), name)
 }

@@ -1,0 +1,151 @@
+package specs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	aherr "ah/errors"
+	"ah/internal/infra/git"
+	"ah/internal/infra/load"
+	"ah/internal/infra/numbers"
+	"ah/internal/series"
+	"ah/specgraph"
+)
+
+// Next is the next free number of a series, and the numbers that branches have taken.
+type Next struct {
+	Series string `json:"series"`
+	Number int    `json:"number"`
+	// Text is the number as the series pads it.
+	Text     string   `json:"text"`
+	Claims   []Claim  `json:"claims"`
+	Warnings []string `json:"-"`
+
+	tree *Tree
+}
+
+// A Claim is a number that a branch or a worktree has taken.
+type Claim struct {
+	numbers.Claim
+	Text string `json:"text"`
+	// Clash says that the default branch or another claim has a different entry there.
+	Clash bool `json:"clash"`
+}
+
+// FromHere is [Tree.FromHere] for the tree that was asked.
+func (n *Next) FromHere(path string) string { return n.tree.FromHere(path) }
+
+// Next returns the next free number of the series that a person named, if they did.
+// The tree must have been opened with its non-spec files.
+func (t *Tree) Next(ctx context.Context, name string) (*Next, error) {
+	req, err := t.numbersRequest(ctx)
+	if err != nil {
+		return nil, err
+	}
+	allocator := numbers.New(ctx, t.repo, req)
+	all := t.Layout.Sequences(t.Graph)
+	if len(all) == 0 || name != "" && len(t.sequencesNamed(all, name)) == 0 {
+		if all, err = t.sequencesAnywhere(allocator, req.TargetGraph); err != nil {
+			return nil, err
+		}
+	}
+	if unused, ok := t.unusedSeries(all, name); ok {
+		return &Next{Series: unused, Number: 1, Text: "1", Claims: []Claim{}, Warnings: t.Warnings, tree: t}, nil
+	}
+	sequence, err := t.chooseSequence(all, name)
+	if err != nil {
+		return nil, err
+	}
+	last := sequence.Entries[len(sequence.Entries)-1]
+	number, err := allocator.Next(last)
+	if err != nil {
+		return nil, err
+	}
+	claims, err := allocator.Claims(last)
+	if err != nil {
+		return nil, err
+	}
+	next := &Next{
+		Series: sequence.Name, Number: number, Text: sequence.Digits(number), Claims: []Claim{},
+		Warnings: slices.Concat(t.Warnings, allocator.Warnings()), tree: t,
+	}
+	holders := map[int][]specgraph.Ref{}
+	for _, c := range claims {
+		holders[c.Number] = append(holders[c.Number], c.Entry)
+	}
+	for _, c := range claims {
+		others := slices.Concat(req.TargetGraph.Holders(sequence.Name, c.Number), holders[c.Number])
+		clash := slices.ContainsFunc(others, func(other specgraph.Ref) bool { return !numbers.Same(c.Entry, other) })
+		next.Claims = append(next.Claims, Claim{c, sequence.Digits(c.Number), clash})
+	}
+	slices.SortStableFunc(next.Claims, func(a, b Claim) int {
+		return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Branch, b.Branch), cmp.Compare(a.Path, b.Path))
+	})
+	return next, nil
+}
+
+// sequencesAnywhere also lists the sequences whose first entries are on other branches.
+func (t *Tree) sequencesAnywhere(allocator *numbers.Allocator, target *specgraph.Graph) ([]series.Sequence, error) {
+	all := t.Layout.Sequences(t.Graph)
+	add := func(g *specgraph.Graph) {
+		for _, s := range t.Layout.Sequences(g) {
+			if !slices.ContainsFunc(all, func(known series.Sequence) bool { return known.Name == s.Name }) {
+				all = append(all, s)
+			}
+		}
+	}
+	add(target)
+	claims, err := allocator.BranchClaims()
+	for _, c := range claims {
+		add(specgraph.New([]*specgraph.File{c.Entry.File}))
+	}
+	return all, err
+}
+
+// suggestNumber adds the next free number to the refusal of a rename onto one that is taken.
+func (t *Tree) suggestNumber(ctx context.Context, refusal error, from, to string) error {
+	var holder specgraph.Ref
+	if taken, ok := errors.AsType[*series.TakenError](refusal); ok {
+		holder = taken.Holder
+	} else if found := t.Graph.Lookup(to); len(found) > 0 && len(t.Graph.Lookup(from)) == 1 {
+		holder = found[0]
+	}
+	if !holder.Valid() || holder.Entry() == nil {
+		return refusal
+	}
+	req, err := t.numbersRequest(ctx)
+	if err != nil {
+		return err
+	}
+	number, err := numbers.New(ctx, t.repo, req).Next(holder)
+	if err != nil {
+		return err
+	}
+	failure := aherr.From(refusal)
+	failure.Message += fmt.Sprintf(": the next free one is %d", number)
+	return failure
+}
+
+// numbersRequest describes the tree to the allocator. Its branches are compared with
+// the default branch, which may be ahead of what is checked out.
+func (t *Tree) numbersRequest(ctx context.Context) (numbers.Request, error) {
+	req := numbers.Request{Graph: t.Graph, TargetGraph: t.Graph, Layout: t.Layout, Worktrees: true}
+	if t.repo == nil {
+		return req, nil
+	}
+	def, err := t.repo.DefaultBranch(ctx)
+	if err != nil {
+		return req, err
+	}
+	head, err := t.repo.Head(ctx)
+	if req.Target = cmp.Or(def.Tip().Commit, head.Commit); req.Target == "" || err != nil {
+		return req, err
+	}
+	req.Trees = []git.OID{cmp.Or(head.Commit, req.Target), req.Target}
+	req.TargetGraph, err = load.NewStore(ctx, t.repo, load.Options{NoCache: true}).WithLayout(t.Layout, req.Target).Graph(req.Target)
+	req.Sides = []*specgraph.Graph{req.TargetGraph}
+	return req, err
+}
