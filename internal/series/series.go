@@ -22,6 +22,8 @@ type Series struct {
 	Line Patterns `yaml:"line,omitempty"`
 	// Except are globs for the files that Path or Files match, but that only cite.
 	Except Patterns `yaml:"except,omitempty"`
+	// ExceptUnder are the titles of the Markdown sections whose lines only cite.
+	ExceptUnder Patterns `yaml:"except_under,omitempty"`
 	// Cite lists the ways in which text cites an entry, such as "RFC-{n}". The
 	// first is how a number is printed.
 	Cite Patterns `yaml:"cite,omitempty"`

@@ -85,7 +85,7 @@ func describe(t *testing.T, s series.Search) (all []string) {
 	for _, s := range found {
 		text := fmt.Sprintf("%s %s", s.OnClash, strings.Join(slices.Concat(s.Path, s.Files), ", "))
 		for _, part := range [][2]string{
-			{"line", strings.Join(s.Line, ", ")}, {"except", strings.Join(s.Except, ", ")}, {"cite", strings.Join(s.Cite, ", ")},
+			{"line", strings.Join(s.Line, ", ")}, {"except", strings.Join(slices.Concat(s.Except, s.ExceptUnder), ", ")}, {"cite", strings.Join(s.Cite, ", ")},
 			{"per", strings.TrimPrefix(string(s.Scope), string(series.Repository))},
 		} {
 			if part[1] != "" {

@@ -68,6 +68,19 @@ func TestADefinitionIsNotAMention(t *testing.T) {
 		{name: "a new table", target: rows, theirs: files{"spec/owners.md": table("Owner", 4)}, want: onlyRows},
 		{name: "a new table of a new id", target: rows, theirs: files{"spec/b.md": table("Text", 2, 4, 5), "spec/owners.md": table("Owner", 5)}, want: onlyRows},
 		{name: "rows of headings", target: headings.and(files{"docs/list.md": table("Text", 1, 2, 3, 4, 5)}), want: onlyHeadings},
+		{
+			name: "a section of coverage", target: files{"a.md": "## Rules\n" + table("Text", 1, 2) + "## Test coverage\n### Unit\n" + table("Text", 1, 1, 2)},
+			want: want("renumber a.md; line | BR-{n} |; except Test coverage; cite BR-{n}"),
+		},
+		{
+			name: "a new section with other columns", target: files{"a.md": "## Rules\n" + table("Text", 1, 2)},
+			theirs: files{"a.md": "## Rules\n" + table("Text", 1, 2) + "## Who\n" + table("Owner", 2)},
+			want:   want("renumber a.md; line | BR-{n} |; except Who; cite BR-{n}"),
+		},
+		{
+			name: "a summary of ids above", target: files{"a.md": "## Email verification\n" + table("Text", 1, 2) + "## Summary\n" + table("Text", 2)},
+			want: want("renumber a.md; line | BR-{n} |; except Summary; cite BR-{n}"),
+		},
 		{name: "contents", target: files{"spec/a.md": table("Text", 1, 2) + "\n" + lines(entry, 1, 2)}, want: onlyHeadings},
 		{name: "a copy of a heading", target: headings, theirs: files{"spec/b.md": lines(entry, 4)}, want: onlyHeadings},
 		{name: "notes on old entries", target: headings, theirs: files{"spec/b.md": lines("## BR-<nnn>: notes", 2, 3)}, want: onlyHeadings},
@@ -101,8 +114,8 @@ func TestSectionsAreASeriesOnceBothSidesAddOne(t *testing.T) {
 	}
 	steps := lines("## Step <n> @", 1, 2)
 	run(t, []test{
-		both("sections", lines("## <n>. @", 1, 2), "## 3.", "renumber a.md; line ## {n}.; cite Section {n}, section {n}, §{n}; per file"),
-		both("subsections", "## 5. Boats\n### 5.1 Hull\n", "### 5.2", "renumber a.md; line ### 5.{n}; cite Section 5.{n}, section 5.{n}, §5.{n}; per file"),
+		both("sections", lines("## <n>. @", 1, 2), "## 3.", "renumber a.md; line ## {n}.; per file"),
+		both("subsections", "## 5. Boats\n### 5.1 Hull\n", "### 5.2", "renumber a.md; line ### 5.{n}; per file"),
 		both("a first amendment", "# Boats\n", "## Amendment 1", "renumber a.md; line ## Amendment {n}; cite Amendment {n}; per file"),
 		both("labels", lines("| R<n> | @ |", 1, 2), "| R3 |", "renumber a.md; line | R{n} |; cite R{n}; per file"),
 		both("steps that start again", steps+steps, "## Step 3"),

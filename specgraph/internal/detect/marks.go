@@ -2,6 +2,7 @@ package detect
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"ah/specgraph/internal/prose"
@@ -30,8 +31,13 @@ type mark struct {
 	block int
 	// columns is the header of a row's table.
 	columns string
-	// isMention is set under a heading or a table header that announces citations.
-	isMention bool
+	// under are the titles of the sections that hold the line, the nearest last.
+	under []string
+}
+
+// isUnder reports whether the mark is in a section with one of some titles.
+func (m mark) isUnder(titles []string) bool {
+	return slices.ContainsFunc(m.under, func(title string) bool { return slices.Contains(titles, title) })
 }
 
 func (m mark) number() int { return prose.Number(m.digits) }

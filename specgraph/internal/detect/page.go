@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -74,19 +73,18 @@ func markParser(file string) func(line string) (mark, bool) {
 func scan(file, text string) (marks []mark) {
 	md, parse := markdown.Parse(text), markParser(file)
 	block, columns, previous := 0, "", ""
-	mentionLevel, nextHeading := 0, 0 // the level of the open heading that announces citations
+	var open []markdown.Heading
+	var under []string
+	headings := md.Headings
 	for i, l := range md.Lines {
 		line := l.Span.In(md.Text)
 		m, ok := parse(line)
-		if nextHeading < len(md.Headings) && md.Headings[nextHeading].Line == i {
-			h := md.Headings[nextHeading]
-			nextHeading, block = nextHeading+1, block+1
-			if h.Level <= mentionLevel {
-				mentionLevel = 0
-			}
-			if mentionLevel == 0 && !ok && announcesMentions(h.Title.In(md.Text)) {
-				mentionLevel = h.Level
-			}
+		m.under = under
+		if len(headings) > 0 && headings[0].Line == i {
+			open = slices.DeleteFunc(open, func(h markdown.Heading) bool { return h.Level >= headings[0].Level })
+			m.under = slices.Clip(under[:len(open)])
+			under = append(m.under, headings[0].Title.In(md.Text))
+			open, headings, block = append(open, headings[0]), headings[1:], block+1
 		}
 		if l.Kind == markdown.Prose && strings.Contains(line, "|") && markdown.IsDelimiter(strings.TrimSpace(line)) {
 			block, columns = block+1, strings.Join(words(previous), " ")
@@ -95,7 +93,6 @@ func scan(file, text string) (marks []mark) {
 		if !ok || l.Kind != markdown.Prose && l.Kind != markdown.Item && l.Kind != markdown.HeadingLine {
 			continue
 		}
-		m.isMention = mentionLevel > 0
 		if m.form != heading {
 			m.block = block
 		}
@@ -105,11 +102,4 @@ func scan(file, text string) (marks []mark) {
 		marks = append(marks, m)
 	}
 	return marks
-}
-
-// announcesMentions reports whether a title or a file's name is that of a list of
-// citations, such as "Requirements coverage". In "Report export", the word is a topic.
-func announcesMentions(title string) bool {
-	w := words(title)
-	return len(w) > 0 && (mentionWords.has(w[len(w)-1]) || prose.IsOneOf(w[0], "coverage", "traceability"))
 }

@@ -28,7 +28,7 @@ func (d *detector) sectionSeries(pages []string) (found []series.Series) {
 		lists := map[string][][]mark{} // by pattern and tree
 		for tree := range d.trees {
 			for _, m := range d.marksOf(tree, file) {
-				if m.isID() || m.isMention {
+				if m.isID() {
 					continue
 				}
 				if lists[m.pattern] == nil {
@@ -59,8 +59,6 @@ func (d *detector) seriesOfLabels(file string, lists [][]mark) (series.Series, b
 	}
 	if len(w) > 0 {
 		s.Name, s.Cite = nameOf(first.prefix), []string{first.prefix + "{n}"}
-	} else if s.Consecutive {
-		s.Cite = []string{"Section " + first.prefix + "{n}", "section " + first.prefix + "{n}", "§" + first.prefix + "{n}"}
 	}
 	target := lists[d.Target]
 	isLogOfRecords := isLog(file) && first.form == heading && (first.prefix == "" || recordWords.hasAny(w)) &&
@@ -69,7 +67,7 @@ func (d *detector) seriesOfLabels(file string, lists [][]mark) (series.Series, b
 	switch {
 	case isSubsection && len(lists[0]) == 0 && !d.hasSection(file, first.prefix):
 		// Both sides added the section itself, and that is what clashes.
-	case isLogOfRecords && d.matchesOnlyEntries(file, s.Line), bothSidesAdded(lists):
+	case isLogOfRecords && d.matchesOnlyEntries(file, s), bothSidesAdded(lists):
 		return s, true
 	case repeatsLast(target, lists):
 		s.OnClash = series.Warn

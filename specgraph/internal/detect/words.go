@@ -57,8 +57,10 @@ var (
 
 	// citingFileWords name a file whose ids are never definitions.
 	citingFileWords = newWordSet("template changelog changes history news")
-	// mentionWords name a file, section or column that lists ids defined elsewhere.
-	mentionWords = newWordSet("coverage traceability trace matrix mapping index contents toc summary progress report verification")
+	// mentionWords name a file or section that lists ids defined elsewhere.
+	mentionWords = newWordSet("coverage traceability contents toc index")
+	// reviewWords name one that does so if its ids are repeats, and may otherwise be its topic.
+	reviewWords = newWordSet("audit checklist design mapping matrix note plan progress report review status summary task test trace verification")
 	// companionWords start or end the name of a file that goes with an entry.
 	companionWords = newWordSet("addendum amendment annex appendix attachment checklist faq note plan report review summary supplement")
 
