@@ -106,8 +106,5 @@ func mayDefine(file string) bool {
 
 func stem(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
-// quote returns the glob that matches only a path.
-var quote = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace
-
 // sorted returns the distinct strings of a list, in order.
 func sorted(list []string) []string { return slices.Compact(slices.Sorted(slices.Values(list))) }

@@ -144,7 +144,7 @@ func (d *detector) seriesOfLines(prefix string, sources []*source) (series.Serie
 		if !d.matchesOnlyEntries(src.file, s) { // another file's pattern may match citations here
 			continue
 		}
-		s.Files, best = append(s.Files, quote(src.file)), min(best, src.form)
+		s.Files, best = append(s.Files, series.Quote(src.file)), min(best, src.form)
 		for _, m := range slices.Concat(src.marks...) {
 			held[m.number()], entries[m.digits+m.title] = true, true
 		}

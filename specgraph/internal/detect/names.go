@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"ah/internal/series"
 	"ah/specgraph/internal/prose"
 )
 
@@ -69,7 +70,7 @@ func (n name) pattern(dir string) string {
 	if n.Rest != "" {
 		rest = n.Rest[:1] + "*"
 	}
-	return path.Join(quote(dir), n.Prefix+"{n}"+rest) + n.ext
+	return path.Join(series.Quote(dir), n.Prefix+"{n}"+rest) + n.ext
 }
 
 // accompanies reports whether n, which has the number of entry, is a part or a

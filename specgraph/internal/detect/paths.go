@@ -189,7 +189,7 @@ func seriesOfGroups(groups []*group) (series.Series, bool) {
 			s.Path = append(s.Path, n.pattern(g.dir))
 		}
 		for _, n := range g.except {
-			s.Except = append(s.Except, quote(path.Join(g.dir, n.base())))
+			s.Except = append(s.Except, series.Quote(path.Join(g.dir, n.base())))
 		}
 		entries, repeats = entries+len(g.entries), repeats+g.repeats
 		if g.strength < ids {

@@ -54,7 +54,7 @@ func (d *detector) seriesOfLabels(file string, lists [][]mark) (series.Series, b
 		return series.Series{}, false
 	}
 	s := series.Series{
-		Name: file, Files: []string{quote(file)}, Line: []string{first.pattern}, Scope: series.File, OnClash: series.Renumber,
+		Name: file, Files: []string{series.Quote(file)}, Line: []string{first.pattern}, Scope: series.File, OnClash: series.Renumber,
 		Consecutive: len(w) == 0 && !isLog(file),
 	}
 	if len(w) > 0 {

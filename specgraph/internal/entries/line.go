@@ -35,8 +35,10 @@ func (set *Set) definitions(doc *specgraph.Document, md *markdown.Doc) (found []
 			for _, p := range s.lines {
 				for _, at := range p.Numbers(line.In(doc.Text)) {
 					d := definition{series: s, pattern: p, line: line, digits: specgraph.At(int(line.Start)+at[0], int(line.Start)+at[1])}
-					d.block, d.movable = block()
-					found = append(found, d)
+					if !s.onlyCites(md, d.digits) {
+						d.block, d.movable = block()
+						found = append(found, d)
+					}
 				}
 			}
 		}
@@ -55,6 +57,13 @@ func (set *Set) definitions(doc *specgraph.Document, md *markdown.Doc) (found []
 	}
 	slices.SortStableFunc(found, func(a, b definition) int { return cmp.Compare(a.digits.Start, b.digits.Start) })
 	return slices.CompactFunc(found, func(a, b definition) bool { return a.digits == b.digits })
+}
+
+// onlyCites reports whether a place is below the title of a section that the series excepts.
+func (s *compiled) onlyCites(md *markdown.Doc, at specgraph.Span) bool {
+	return md != nil && len(s.spec.ExceptUnder) > 0 && slices.ContainsFunc(md.Headings, func(h markdown.Heading) bool {
+		return h.Section.Contains(at) && !h.Title.Contains(at) && slices.Contains(s.spec.ExceptUnder, h.Title.In(md.Text))
+	})
 }
 
 // markdownBlock returns the section, item, row or paragraph that a line starts.
