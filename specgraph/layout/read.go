@@ -40,11 +40,11 @@ func (l *Layout) Read(file, text string) *specgraph.Document {
 	return doc.Seal()
 }
 
-// maxStrayNULs is how many NUL bytes a file whose lines are entries may have.
-const maxStrayNULs = 16
-
+// isBinary reports whether a file has NUL bytes. One whose lines are entries may
+// have a few, as text does after its emoji were garbled.
 func (l *Layout) isBinary(file, text string) bool {
-	return strings.IndexByte(text, 0) >= 0 && (!l.series.ReadsLines(file) || markdown.IsUTF16(text) || strings.Count(text, "\x00") > maxStrayNULs)
+	maxStray := 16 + len(text)/100
+	return strings.IndexByte(text, 0) >= 0 && (!l.series.ReadsLines(file) || markdown.IsUTF16(text) || strings.Count(text, "\x00") > maxStray)
 }
 
 // Claims reports whether a file says that it is a spec, wherever it is.
