@@ -146,7 +146,7 @@ func (d *detector) seriesOfLines(prefix string, sources []*source) (series.Serie
 		}
 		s.Files, best = append(s.Files, series.Quote(src.file)), min(best, src.form)
 		for _, m := range slices.Concat(src.marks...) {
-			held[m.number()], entries[m.digits+m.title] = true, true
+			held[m.number()], entries[m.digits+m.title+m.opening] = true, true
 		}
 	}
 	isPlain := !strings.ContainsAny(prefix, "-_") && !slices.ContainsFunc(slices.Concat(sources[0].marks...), mark.isPadded)

@@ -117,6 +117,7 @@ func TestSectionsAreASeriesOnceBothSidesAddOne(t *testing.T) {
 		both("sections", lines("## <n>. @", 1, 2), "## 3.", "renumber a.md; line ## {n}.; per file"),
 		both("subsections", "## 5. Boats\n### 5.1 Hull\n", "### 5.2", "renumber a.md; line ### 5.{n}; per file"),
 		both("a first amendment", "# Boats\n", "## Amendment 1", "renumber a.md; line ## Amendment {n}; cite Amendment {n}; per file"),
+		both("no title", "## Amendment 1\n", "## Amendment 2\n\nOn the", "renumber a.md; line ## Amendment {n}; cite Amendment {n}; per file"),
 		both("labels", lines("| R<n> | @ |", 1, 2), "| R3 |", "renumber a.md; line | R{n} |; cite R{n}; per file"),
 		both("steps that start again", steps+steps, "## Step 3"),
 		both("weeks", lines("## Week <n>", 1, 2), "## Week 3"),

@@ -27,6 +27,8 @@ type mark struct {
 	digits  string
 	pattern string // matches the lines that are written like this one
 	title   string
+	// opening is the text below a heading that has no title, as "## Amendment 2" has none.
+	opening string
 	// block tells apart the sections and tables of a file. It is 0 for a heading.
 	block int
 	// columns is the header of a row's table.

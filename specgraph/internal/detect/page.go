@@ -95,6 +95,8 @@ func scan(file, text string) (marks []mark) {
 		}
 		if m.form != heading {
 			m.block = block
+		} else if m.title == "" {
+			m.opening = opening(md, i)
 		}
 		if m.form == row {
 			m.columns = columns
@@ -102,4 +104,15 @@ func scan(file, text string) (marks []mark) {
 		marks = append(marks, m)
 	}
 	return marks
+}
+
+// opening returns the text below the heading at a line, as far as the next heading.
+func opening(md *markdown.Doc, at int) string {
+	start := md.Lines[at].Span.End
+	for _, l := range md.Lines[at+1:] {
+		if l.Kind == markdown.HeadingLine {
+			return strings.Join(strings.Fields(md.Text[start:l.Span.Start]), " ")
+		}
+	}
+	return strings.Join(strings.Fields(md.Text[start:]), " ")
 }

@@ -99,11 +99,11 @@ func bothSidesAdded(lists [][]mark) bool {
 			continue
 		}
 		for _, m := range marks {
-			if title, ok := added[m.number()]; ok && title != m.title {
+			if title, ok := added[m.number()]; ok && title != m.title+m.opening {
 				return true
 			}
 			if !old[m.number()] {
-				added[m.number()] = m.title
+				added[m.number()] = m.title + m.opening
 			}
 		}
 	}
