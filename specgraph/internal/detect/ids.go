@@ -39,8 +39,16 @@ var specKitID = regexp.MustCompile(`^(T|US|User Story |[A-Z]{2,4}-)$`)
 
 // isRead reports whether a built-in format or the config already reads such lines of a file.
 func (d *detector) isRead(file, prefix string) bool {
-	dialect := d.Dialect(file)
-	return dialect == "spec-kit" && specKitID.MatchString(prefix) || prefix == "Revision " || dialect != "adr" && dialect != "spec-kit" && d.Claimed(file)
+	switch dialect := d.Dialect(file); {
+	case prefix == "Revision ":
+		return true
+	case dialect == "spec-kit":
+		return specKitID.MatchString(prefix)
+	case dialect == "openspec" && strings.Contains(file, "openspec/changes/"): // it restates requirements
+		return true
+	default:
+		return dialect != "adr" && d.Claimed(file)
+	}
 }
 
 // isSelfContained reports whether a file is, or is part of, a numbered entry. Its ids are that entry's own.
