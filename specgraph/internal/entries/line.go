@@ -179,6 +179,9 @@ func title(text string, d definition, fields []specgraph.Field) string {
 		}
 	}
 	words := b.String()
+	if d.pattern.Floats { // an anchor often comes with a link to itself
+		words = strings.ReplaceAll(words, d.digits.In(text), "")
+	}
 	for _, line := range []specgraph.Span{lineAbove(text, d.line), lineBelow(text, d.line), lineBelow(text, lineBelow(text, d.line))} {
 		if !strings.ContainsFunc(words, unicode.IsLetter) {
 			words = strings.ReplaceAll(line.In(text), d.digits.In(text), "")
