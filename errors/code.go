@@ -16,6 +16,7 @@ const (
 	SetupIncomplete Code = "merge.setup_incomplete"
 	ProbeFailed     Code = "merge.probe_failure"
 	AuditFailed     Code = "merge.audit_failure"
+	PushRefused     Code = "merge.push_refused"
 
 	ProbeConfigChanged Code = "merge.probe_config_changed"
 	ProbeTreeDiffers   Code = "merge.probe_tree_differs"
@@ -62,7 +63,7 @@ func (c Code) Exit() int {
 	switch c {
 	case Collision, TextualConflict, MergeAborted, Reverification, ReviewRequired, ApplyRequired,
 		ApprovalRefused, VerifyFailed, SetupIncomplete, ProbeFailed, AuditFailed, RenameInvalid, RenameApply,
-		ProbeConfigChanged, ProbeTreeDiffers,
+		ProbeConfigChanged, ProbeTreeDiffers, PushRefused,
 		LintRead, LintIndex, LintResolution, LintShape, Extraction:
 		return ExitRejected
 	default:

@@ -73,6 +73,7 @@ var importOrder = strings.Fields(`
 	internal/feature/hooks
 	internal/feature/conflicts
 	internal/feature/apply
+	internal/feature/update
 	internal/feature/probe
 	internal/feature/audit
 	internal/feature/trail

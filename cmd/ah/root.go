@@ -29,6 +29,7 @@ Exit status: 0 for a pass, 1 for a finding, 2 if the command could not run.`
 		a.checkCommand(),
 		a.approveCommand(),
 		a.applyCommand(),
+		a.updateCommand(),
 		a.probeCommand(),
 		a.auditCommand(),
 		a.trailCommand(),

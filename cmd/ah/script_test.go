@@ -12,7 +12,7 @@ import (
 	"ah/internal/testutil/gittest"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected output in the scenario files")
+var updateScripts = flag.Bool("update", false, "rewrite the expected output in the scenario files")
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"ah": main, "git-ah": main})
@@ -29,7 +29,7 @@ func TestScenarios(t *testing.T) {
 		t.Run(group.Name(), func(t *testing.T) {
 			t.Parallel()
 			testscript.Run(t, testscript.Params{
-				Dir: filepath.Join(root, group.Name()), Cmds: scriptCommands, UpdateScripts: *update,
+				Dir: filepath.Join(root, group.Name()), Cmds: scriptCommands, UpdateScripts: *updateScripts,
 				Condition: func(name string) (bool, error) { return gitCan(t, name) },
 				Setup: func(env *testscript.Env) error {
 					env.Vars = append(env.Vars, gittest.Env(env.WorkDir)...)

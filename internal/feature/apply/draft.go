@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -49,13 +50,10 @@ func Prepare(ctx context.Context, repo *git.Repo, res *check.Result) (*Draft, er
 			Hint("git status", "run the command without --result, or first run git merge --abort")
 	}
 	d := &Draft{repo: repo, res: res, head: m.Head, Trailers: append(steps.Trailers, res.KeepTrailers...), repairs: len(res.Repairs)}
-	if d.headTree, err = repo.ResolveTree(ctx, "HEAD"); err != nil {
+	if d.headTree, err = repo.ResolveTree(ctx, cmp.Or(m.Head.Commit, "HEAD")); err != nil {
 		return nil, err
 	}
-	if d.combined, err = write(ctx, repo, m.Result.Tree, steps.Combined); err != nil {
-		return nil, err
-	}
-	if d.Tree, err = write(ctx, repo, d.combined, slices.Concat(steps.Repairs, steps.Records)); err != nil {
+	if d.combined, d.Tree, err = writeSteps(ctx, repo, m.Result.Tree, steps); err != nil {
 		return nil, err
 	}
 	for _, record := range steps.Records {
@@ -91,6 +89,15 @@ func (d *Draft) splitStaged(ctx context.Context, checker *check.Checker) error {
 		d.combined, d.Trailers, d.repairs, d.records = first.combined, first.Trailers, first.repairs, first.records
 	}
 	return err
+}
+
+// writeSteps returns the merged tree with its conflicts resolved, and then with all repairs made.
+func writeSteps(ctx context.Context, repo *git.Repo, merged git.OID, steps merge.Steps) (combined, repaired git.OID, err error) {
+	if combined, err = write(ctx, repo, merged, steps.Combined); err != nil {
+		return "", "", err
+	}
+	repaired, err = write(ctx, repo, combined, slices.Concat(steps.Repairs, steps.Records))
+	return combined, repaired, err
 }
 
 // write returns tree with the writes made. A file that moves keeps its mode.

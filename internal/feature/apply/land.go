@@ -15,14 +15,26 @@ import (
 
 // Commit lands the draft, all or nothing, and returns the commits that it made,
 // oldest first.
-//
-// On the default branch a merge is one commit. On any other, the repairs follow
-// the merge as a commit of their own, which survives a forge's rebase.
-func (d *Draft) Commit(ctx context.Context) (made []git.OID, err error) {
+func (d *Draft) Commit(ctx context.Context) ([]git.OID, error) {
 	if d.Empty() {
 		return nil, nil
 	}
-	tip := d.head.Commit
+	tip, made, err := d.MakeCommits(ctx)
+	if err != nil {
+		return nil, err
+	}
+	req := d.request()
+	req.Commit = tip
+	return made, d.repo.Land(ctx, req)
+}
+
+// MakeCommits writes the draft as scratch commits, and moves no branch. It returns
+// the branch's new tip and the commits, oldest first.
+//
+// On the default branch a merge is one commit. On any other, the repairs follow
+// the merge as a commit of their own, which survives a forge's rebase.
+func (d *Draft) MakeCommits(ctx context.Context) (tip git.OID, made []git.OID, err error) {
+	tip = d.head.Commit
 	commit := func(tree git.OID, message string, parents ...git.OID) error {
 		sign := d.res.Config.Approval.RequireSignature && len(d.records) > 0 && tree == d.Tree
 		tip, err = d.repo.CommitTree(ctx, git.CommitRequest{Tree: tree, Parents: parents, Message: message, Sign: sign})
@@ -38,7 +50,7 @@ func (d *Draft) Commit(ctx context.Context) (made []git.OID, err error) {
 	default:
 		message, err := d.mergeMessage(ctx)
 		if err != nil {
-			return nil, err
+			return "", nil, err
 		}
 		tree := d.combined
 		for _, trailer := range d.Trailers { // --no-commit has put them there
@@ -49,20 +61,15 @@ func (d *Draft) Commit(ctx context.Context) (made []git.OID, err error) {
 			tree, message, repaired = d.Tree, withTrailers(message, d.Trailers), false
 		}
 		if err := commit(tree, message, d.head.Commit, d.other.Commit); err != nil {
-			return nil, err
+			return "", nil, err
 		}
 	}
 	if repaired {
 		if err := commit(d.Tree, d.repairMessage(tip), tip); err != nil {
-			return nil, err
+			return "", nil, err
 		}
 	}
-	if err := d.checkSignature(tip); err != nil {
-		return nil, err
-	}
-	req := d.request()
-	req.Commit = tip
-	return made, d.repo.Land(ctx, req)
+	return tip, made, d.checkSignature(tip)
 }
 
 // Stage puts the draft into the index and the work tree, ready for `git commit`.

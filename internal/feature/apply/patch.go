@@ -35,11 +35,7 @@ func MakePatch(ctx context.Context, repo *git.Repo, res *check.Result) (*Patch, 
 	if err != nil {
 		return nil, err
 	}
-	combined, err := write(ctx, repo, m.Result.Tree, steps.Combined)
-	if err != nil {
-		return nil, err
-	}
-	repaired, err := write(ctx, repo, combined, slices.Concat(steps.Repairs, steps.Records))
+	_, repaired, err := writeSteps(ctx, repo, m.Result.Tree, steps)
 	if err != nil {
 		return nil, err
 	}
@@ -72,23 +68,6 @@ func MakePatch(ctx context.Context, repo *git.Repo, res *check.Result) (*Patch, 
 	})
 	p.Text, err = repo.BinaryPatch(ctx, from, to)
 	return p, err
-}
-
-// repairedWithoutMerge returns the incoming tip's tree with the repairs made, if
-// merging that gives exactly the repaired tree. Otherwise it returns "".
-func repairedWithoutMerge(ctx context.Context, repo *git.Repo, m *selection.Merge, repaired git.OID) (git.OID, error) {
-	if len(m.Result.Conflicts) > 0 {
-		return "", nil
-	}
-	branch, err := repo.Merge(ctx, git.MergeRequest{Base: m.Result.Tree, Ours: m.IncomingTip().Commit, Theirs: repaired})
-	if err != nil || len(branch.Conflicts) > 0 {
-		return "", err
-	}
-	landed, err := repo.Merge(ctx, git.MergeRequest{Base: m.BaseTree, Ours: m.TargetTip().Commit, Theirs: branch.Tree})
-	if err != nil || len(landed.Conflicts) > 0 || landed.Tree != repaired {
-		return "", err
-	}
-	return branch.Tree, nil
 }
 
 // withoutConflicts returns the merged tree with each conflicted path as the incoming

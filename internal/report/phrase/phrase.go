@@ -91,6 +91,8 @@ func Count(n int, noun string) string {
 	}
 	if stem, ok := strings.CutSuffix(noun, "y"); ok && strings.TrimRight(stem, "aeiou") == stem {
 		noun = stem + "ie"
+	} else if strings.HasSuffix(noun, "ch") {
+		noun += "e"
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }

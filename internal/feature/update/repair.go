@@ -1,0 +1,122 @@
+package update
+
+import (
+	"context"
+	"fmt"
+
+	"ah/internal/feature/apply"
+	"ah/internal/feature/check"
+	"ah/internal/feature/check/advice"
+	"ah/internal/feature/check/selection"
+	"ah/internal/infra/crash"
+	"ah/internal/infra/git"
+	"ah/internal/infra/load"
+	"ah/internal/infra/numbers"
+	"ah/merge"
+)
+
+// A repairer makes the repairs of one branch after another, as scratch commits.
+type repairer struct {
+	mirror     *git.Mirror
+	target     git.Branch
+	configFile string
+
+	checker *check.Checker
+	// claims are the numbers that the repairs so far have taken.
+	claims   []numbers.Claim
+	warnings []string
+}
+
+// visit returns what a branch needs. Whatever goes wrong concerns that branch alone.
+func (r *repairer) visit(ctx context.Context, branch git.Branch) Branch {
+	b := Branch{Name: branch.Name, Commit: branch.Commit}
+	if err := crash.Guard(func() error { return r.decide(ctx, branch, &b) })(); err != nil {
+		b.Action, b.Reason = NeedsPerson, err.Error()
+		r.checker = nil // a failure can leave its store unusable
+	}
+	return b
+}
+
+func (r *repairer) decide(ctx context.Context, branch git.Branch, b *Branch) error {
+	b.Action = Unchanged
+	if branch == r.target {
+		b.Reason = "it is the default branch, which update never writes to"
+		return nil
+	}
+	// The check of such a branch would be of the merge that brought it in.
+	if landed, err := r.mirror.IsAncestor(ctx, branch.Commit, r.target.Commit); landed || err != nil {
+		b.Reason = r.target.Name + " has all of its commits"
+		return err
+	}
+	res, err := r.check(ctx, branch, check.Request{Claims: r.claims})
+	if err != nil {
+		return fmt.Errorf("it cannot be checked: %w", err)
+	}
+	b.Reason, r.warnings = advice.Summary(res), append(r.warnings, res.Warnings...)
+	if res.Verdict == merge.Merged {
+		return nil
+	}
+	if b.Action = NeedsPerson; res.Verdict != merge.NeedsApply {
+		return nil
+	}
+	if b.repaired, b.MergesTarget, err = r.repair(ctx, branch, res); err != nil {
+		return fmt.Errorf("%s, but the repair cannot be made: %w", b.Reason, err)
+	}
+	b.Action, r.claims = WouldRepair, append(r.claims, res.Claims...)
+	return nil
+}
+
+// repair returns a new tip for a branch, on which its check passes.
+//
+// The repairs are planned on the merged tree. A plain commit must make them on the
+// branch's own, where a number can mean another record, so only a second check shows
+// whether it will do. If not, the default branch is merged in.
+func (r *repairer) repair(ctx context.Context, branch git.Branch, res *check.Result) (tip git.OID, merges bool, err error) {
+	draft, err := apply.Prepare(ctx, r.mirror.Repo, res)
+	if err != nil {
+		return "", false, err
+	}
+	plain, err := draft.WithoutMerge(ctx)
+	if err != nil {
+		return "", false, err
+	}
+	if plain != nil && draft.Merges() {
+		if tip, after, err := r.try(ctx, branch, plain); err != nil || after.Verdict == merge.Merged {
+			return tip, false, err
+		}
+	}
+	tip, after, err := r.try(ctx, branch, draft)
+	if err != nil {
+		return "", false, err
+	}
+	if after.Verdict != merge.Merged {
+		return "", false, fmt.Errorf("the check would still fail after it: %s", advice.Summary(after))
+	}
+	return tip, draft.Merges(), nil
+}
+
+// try commits a draft, and checks the branch as it would then be.
+func (r *repairer) try(ctx context.Context, branch git.Branch, draft *apply.Draft) (tip git.OID, after *check.Result, err error) {
+	if branch.Commit, _, err = draft.MakeCommits(ctx); err != nil {
+		return "", nil, err
+	}
+	after, err = r.check(ctx, branch, check.Request{AnyNumbers: true})
+	return branch.Commit, after, err
+}
+
+// check checks a branch as the gate in CI does: checked out, and into the default branch.
+func (r *repairer) check(ctx context.Context, branch git.Branch, req check.Request) (*check.Result, error) {
+	if r.checker == nil {
+		r.checker = check.New(ctx, r.mirror.Repo, load.Options{NoCache: true})
+	}
+	if err := r.mirror.UseAttributes(ctx, branch.Commit); err != nil {
+		return nil, err
+	}
+	m, err := r.checker.Propose(selection.TipOf(r.target), selection.TipOf(branch))
+	if err != nil {
+		return nil, err
+	}
+	m.Head = git.Head{Commit: branch.Commit, Branch: branch.Name}
+	req.Into, req.Theirs, req.ConfigFile, req.Committed, req.NoAdvice = r.target.Name, branch.Name, r.configFile, true, true
+	return r.checker.Judge(req, m)
+}

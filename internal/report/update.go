@@ -1,0 +1,46 @@
+package report
+
+import (
+	"slices"
+
+	"ah/internal/feature/update"
+	"ah/internal/infra/git"
+)
+
+// Update is the outcome of `ah merge update`.
+func Update(res *update.Result) Outcome {
+	failure := res.Failure()
+	return Outcome{Data: res, Failure: failure, Warnings: res.Warnings, Hints: res.Steps(), Text: func(p *Printer) {
+		p.Prosef("%s %s", headline("update:", failure == nil), res.Summary())
+		listed := slices.DeleteFunc(slices.Clone(res.Branches), func(b update.Branch) bool { return b.Action == update.Unchanged && !p.All })
+		if len(listed) > 0 {
+			p.Linef("")
+		}
+		for _, b := range listed {
+			p.updated(b, res.Target)
+		}
+	}}
+}
+
+func (p *Printer) updated(b update.Branch, target string) {
+	colour, how := Warn, "one plain commit"
+	if b.MergesTarget {
+		how = "a merge of " + target
+	}
+	switch b.Action {
+	case update.Repaired:
+		colour, how = Good, "pushed "+git.Short(b.Commit)+", "+how
+	case update.WouldRepair:
+		how = "it takes " + how
+	case update.Refused:
+		colour, how = Bad, ""
+	case update.Unchanged:
+		colour, how = Good, ""
+	case update.NeedsPerson:
+		how = ""
+	}
+	p.Prosef("%s: %s: %s", Strong(b.Name), colour(string(b.Action)), b.Reason)
+	if how != "" {
+		p.Prosef("  %s", Faint(how))
+	}
+}
