@@ -12,18 +12,9 @@ trap 'exit 2' ERR
 service=${1-}
 status=0
 worktree=
-options=()
-
-die() {
-	printf 'error: %s\n' "$*" >&2
-	exit 2
-}
-
-need() {
-	for name; do
-		[ -n "${!name-}" ] || die "$name is not set; this script runs in a $service job"
-	done
-}
+from_fork=
+# shellcheck source=gate/common.sh
+. "$(dirname -- "$0")/common.sh"
 
 has() { git cat-file -e "$1^{commit}" 2>/dev/null; }
 
@@ -57,18 +48,16 @@ passes() { ah merge check "$@" ${options[@]+"${options[@]}"} >/dev/null 2>&1; }
 
 report() {
 	printf '$ ah merge check %s\n' "$*"
-	if [ "$service" != github ]; then
+	# Nobody can push the repair to a fork, so its summary holds a patch.
+	if [ "$service" = github ]; then
+		quoted run_check "$@"
+		run_check "$@" --format github
+		run_check "$@" --format markdown ${from_fork:+--patch} >>"$GITHUB_STEP_SUMMARY"
+	elif [ -n "$from_fork" ]; then
+		run_check "$@" --format markdown --patch --output "$CI_PROJECT_DIR/ah-summary.md"
+	else
 		run_check "$@"
-		return
 	fi
-	# The log quotes the specs, where a line could pass for a workflow command.
-	local token
-	token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
-	echo "::stop-commands::$token"
-	run_check "$@" 2>&1
-	echo "::$token::"
-	run_check "$@" --format github
-	run_check "$@" --format markdown >>"$GITHUB_STEP_SUMMARY"
 }
 
 # check_request COMMIT TARGET checks a request's own head, never the service's
@@ -162,6 +151,7 @@ github() {
 	case $GITHUB_EVENT_NAME in
 	pull_request | pull_request_target)
 		need GITHUB_BASE_REF AH_PULL_HEAD
+		[ "${AH_PULL_REPOSITORY-}" = "${GITHUB_REPOSITORY-}" ] || from_fork=yes
 		fetch_branch origin "$GITHUB_BASE_REF"
 		# The base repository holds a fork's commits too, under refs/pull.
 		has "$AH_PULL_HEAD" || fetch -- origin "$AH_PULL_HEAD"
@@ -196,7 +186,11 @@ gitlab() {
 		# The pipeline runs in a fork, whose copy of the target may be stale.
 		need CI_MERGE_REQUEST_PROJECT_URL
 		remote=$CI_MERGE_REQUEST_PROJECT_URL.git
-		use_job_token "$remote"
+		offer_token "$remote" gitlab-ci-token CI_JOB_TOKEN
+	fi
+	if [ "${CI_MERGE_REQUEST_SOURCE_PROJECT_ID:-$CI_MERGE_REQUEST_PROJECT_ID}" != "$CI_MERGE_REQUEST_PROJECT_ID" ]; then
+		need CI_PROJECT_DIR
+		from_fork=yes
 	fi
 	set_default_branch "$remote" "$CI_DEFAULT_BRANCH"
 	fetch_branch "$remote" "$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
@@ -208,20 +202,7 @@ gitlab() {
 	check_request "$head" "$target"
 }
 
-# use_job_token URL offers the job's token to that URL alone, and keeps it off
-# the disk and out of the arguments.
-use_job_token() {
-	local n=${GIT_CONFIG_COUNT:-0}
-	export "GIT_CONFIG_COUNT=$((n + 1))" "GIT_CONFIG_KEY_$n=credential.$1.helper"
-	export "GIT_CONFIG_VALUE_$n=!printf 'username=gitlab-ci-token\\npassword=%s\\n' \"\$CI_JOB_TOKEN\"; :"
-}
-
 git rev-parse --quiet --verify HEAD >/dev/null || die "there is no clone here; check the repository out first"
-case ${AH_CONFIG-} in
-'') ;;
-/* | ?:*) options=(--config "$AH_CONFIG") ;;
-*) options=(--config "$PWD/$AH_CONFIG") ;;
-esac
 case $service in
 github) github ;;
 gitlab) gitlab ;;

@@ -30,3 +30,19 @@ ah-merge-check:
     - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   script:
     - PATH="$AH_HOME/bin:$PATH" bash "$AH_HOME/gate/check.sh" gitlab
+  artifacts: # for a request from a fork, the report with the repair as a patch
+    when: on_failure
+    paths: [ah-summary.md]
+
+# Pushes repairs to the open merge requests, once AH_UPDATE_TOKEN is set.
+ah-merge-update:
+  extends: .ah
+  needs: []
+  resource_group: ah-merge-update
+  allow_failure: true # a refused push to one request must not hold up another
+  rules:
+    - if: $AH_UPDATE_TOKEN && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+    - if: $AH_UPDATE_TOKEN && $CI_PIPELINE_SOURCE == "merge_request_event" && $CI_MERGE_REQUEST_SOURCE_PROJECT_ID == $CI_MERGE_REQUEST_PROJECT_ID && $CI_MERGE_REQUEST_TARGET_BRANCH_NAME == $CI_DEFAULT_BRANCH
+  script:
+    - command -v jq >/dev/null || (apt-get update -qq && apt-get install -qq -y jq)
+    - PATH="$AH_HOME/bin:$PATH" bash "$AH_HOME/gate/update.sh" gitlab

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -25,8 +26,10 @@ func TestGate(t *testing.T) {
 		t.Fatal(err)
 	}
 	verbs := map[string]func(*testscript.TestScript, bool, []string){
-		"runner": gateRunner, "job": gateJob, "precommit": gatePreCommit,
-		"install": actionVerb("Install ah"), "action": actionVerb("Check the merge"),
+		"runner": gateRunner, "precommit": gatePreCommit,
+		"job": jobVerb("ah-merge-check"), "updatejob": jobVerb("ah-merge-update"),
+		"install": actionVerb("Install ah"), "action": actionVerb("Check the merge"), "updateaction": actionVerb("Repair the open pull requests"),
+		"forge": gateForge, "request": gateRequest, "statuses": gateStatuses, "landall": gateLandAll,
 	}
 	maps.Copy(verbs, scriptCommands)
 	testscript.Run(t, testscript.Params{
@@ -35,6 +38,7 @@ func TestGate(t *testing.T) {
 			env.Vars = append(env.Vars, gittest.Env(env.WorkDir)...)
 			env.Vars = append(env.Vars, "PROJECT="+project, "GITHUB_ACTION_PATH="+project, "AH_HOME="+project,
 				"RUNNER_TEMP="+env.WorkDir, "GITHUB_STEP_SUMMARY="+filepath.Join(env.WorkDir, "summary"))
+			env.Values[forgeKey{}] = new(forge)
 			return nil
 		},
 	})
@@ -73,8 +77,9 @@ func actionVerb(stepName string) func(*testscript.TestScript, bool, []string) {
 		}
 		readRecipe(ts, "action.yml", &action)
 		values := map[string]string{"repository.default_branch": "main", "server_url": "file://" + ts.Getenv("WORK"), "action_repository": "owner/ah"}
+		values["token"] = jobToken
 		for name, input := range action.Inputs {
-			values["inputs."+name] = input.Default
+			values["inputs."+name] = cmp.Or(values[expression.ReplaceAllString(input.Default, "$1")], input.Default)
 		}
 		for _, arg := range args[1:] {
 			field, value, _ := strings.Cut(arg, "=")
@@ -91,11 +96,13 @@ func actionVerb(stepName string) func(*testscript.TestScript, bool, []string) {
 	}
 }
 
-// job CODE runs the GitLab job's script, which must exit with CODE.
-func gateJob(ts *testscript.TestScript, _ bool, args []string) {
-	var jobs map[string]struct{ Script []string }
-	readRecipe(ts, "gate/gitlab.yml", &jobs)
-	scriptExit(ts, false, []string{args[0], "bash", "-eo", "pipefail", "-c", strings.Join(jobs["ah-merge-check"].Script, "\n")})
+// jobVerb returns the verb VERB CODE, which runs a GitLab job's script. It must exit with CODE.
+func jobVerb(name string) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, _ bool, args []string) {
+		var jobs map[string]struct{ Script []string }
+		readRecipe(ts, "gate/gitlab.yml", &jobs)
+		scriptExit(ts, false, []string{args[0], "bash", "-eo", "pipefail", "-c", strings.Join(jobs[name].Script, "\n")})
+	}
 }
 
 // precommit CODE ID [ARG...] runs a hook of .pre-commit-hooks.yaml, which must exit with CODE.

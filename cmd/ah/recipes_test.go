@@ -80,3 +80,31 @@ func TestWorkflowsUseTheNewestPatchOfGo(t *testing.T) {
 		}
 	}
 }
+
+func TestGitLabRecipeRepairsOnlyWithATokenAndNeverForAFork(t *testing.T) {
+	var recipe map[string]struct{ Rules gitlabRules }
+	if err := yaml.Unmarshal(projectFile(t, "gate/gitlab.yml"), &recipe); err != nil {
+		t.Fatal(err)
+	}
+	for _, event := range []struct {
+		source, branch, from, target string
+		repairs                      bool
+	}{
+		{source: "push", branch: "main", repairs: true},
+		{source: "schedule", branch: "main", repairs: true},
+		{source: "push", branch: "topic"},
+		{source: "merge_request_event", from: "1", target: "main", repairs: true},
+		{source: "merge_request_event", from: "1", target: "release"},
+		{source: "merge_request_event", from: "2", target: "main"},
+	} {
+		for _, token := range []string{"", "secret"} {
+			runs := recipe["ah-merge-update"].Rules.allow(map[string]string{
+				"AH_UPDATE_TOKEN": token, "CI_PIPELINE_SOURCE": event.source, "CI_COMMIT_BRANCH": event.branch, "CI_DEFAULT_BRANCH": "main",
+				"CI_MERGE_REQUEST_PROJECT_ID": "1", "CI_MERGE_REQUEST_SOURCE_PROJECT_ID": event.from, "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": event.target,
+			})
+			if runs != (event.repairs && token != "") {
+				t.Errorf("%+v, with the token %q: the job runs: %t", event, token, runs)
+			}
+		}
+	}
+}
