@@ -71,6 +71,11 @@ func (t *Tree) named(name string) []specgraph.Ref {
 			found = append(found, g.Holders(s.Name, number)...)
 		}
 	}
+	// Of several series that have a number alone, that of a built-in format comes first.
+	builtIn := slices.DeleteFunc(slices.Clone(found), func(n specgraph.Ref) bool { return n.Policy().SeparateReview })
+	if isNumber := strings.Trim(name, "0123456789") == ""; isNumber && len(builtIn) > 0 {
+		return builtIn
+	}
 	return found
 }
 
