@@ -22,8 +22,8 @@ to what it cites. With DIR it keeps the ids in that folder, and those they cite.
 
 An id's blast radius is what a change to it can affect: its dependents and its
 dependencies. Links in prose do not extend a radius, so for a decision record
-or a requirement --radius keeps its direct neighbours, and adds the files that
-cite it. It takes a record by any name that rename does, such as ADR-0002.
+or a requirement --radius keeps its direct neighbours, and adds the files on disk
+that cite it. It takes a record by any name that rename does, like ADR-0002.
 
 It exits 1 if a spec cannot be read, since the graph would be incomplete.`,
 		Example: `  ah graph --radius loan.on_shelf
@@ -45,7 +45,6 @@ It exits 1 if a spec cannot be read, since the graph would be incomplete.`,
 			return aherr.New(aherr.Usage, "--format takes text, json, dot or mermaid, not %q", format)
 		}
 		a.json = a.json || format == "json"
-		flags.req.NonSpecs = radius != ""
 		return rejectEmpty(cmd, args, "rev", "config", "radius")
 	}
 	return cmd

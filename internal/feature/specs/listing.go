@@ -55,8 +55,9 @@ func (t *Tree) List(radiusOf string) (*Listing, error) {
 	l, listed := &Listing{Nodes: []Node{}, Edges: []Edge{}}, map[specgraph.Ref]bool{}
 	var seeds []specgraph.Ref
 	if radiusOf != "" {
-		if seeds = slices.DeleteFunc(t.named(radiusOf), func(n specgraph.Ref) bool { return n.Node().Type.Minor && n.Entry() == nil }); len(seeds) == 0 {
-			return nil, t.unknown(radiusOf)
+		var err error
+		if seeds, err = t.seeds(radiusOf); err != nil {
+			return nil, err
 		}
 		radius := t.radius(seeds)
 		keep = func(n specgraph.Ref) bool { return radius[n].Valid() }
@@ -86,6 +87,24 @@ func (t *Tree) List(radiusOf string) (*Listing, error) {
 	})
 	l.Edges = slices.Compact(l.Edges)
 	return l, nil
+}
+
+// seeds returns the nodes that a name means. For an entry it reads the non-spec
+// files too, since any of them may cite it.
+func (t *Tree) seeds(name string) (seeds []specgraph.Ref, err error) {
+	find := func() []specgraph.Ref {
+		return slices.DeleteFunc(t.named(name), func(n specgraph.Ref) bool { return n.Node().Type.Minor && n.Entry() == nil })
+	}
+	switch seeds = find(); {
+	case len(seeds) == 0:
+		return nil, t.unknown(name)
+	case seeds[0].Entry() == nil || t.folder == nil:
+		return seeds, nil
+	}
+	if t.Graph, _, err = t.folder.Graph(t.Layout, true); err != nil {
+		return nil, err
+	}
+	return find(), nil
 }
 
 // isListed is false for a minor node, unless it is a line of a detected or declared series.

@@ -49,6 +49,7 @@ type Tree struct {
 	req  Request
 
 	declared []layout.Series
+	folder   *load.Folder // nil if a revision was read
 }
 
 // Open reads the specs. Links always resolve against the whole repository, even
@@ -214,6 +215,7 @@ func (t *Tree) readFiles(ctx context.Context) (err error) {
 	}); err != nil {
 		return err
 	}
+	t.folder = folder
 	t.Graph, t.Warnings, err = folder.Graph(t.Layout, t.req.NonSpecs)
 	return err
 }

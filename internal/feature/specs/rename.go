@@ -79,6 +79,10 @@ func (r *Renaming) planTitle(req rename.Request, heading specgraph.Ref, to strin
 
 func (r *Renaming) planID(ctx context.Context, req rename.Request, from, to string) (err error) {
 	t := r.tree
+	if found := t.named(from); len(found) > 1 && found[0].ID() != from {
+		return aherr.New(aherr.RenameInvalid, "cannot rename %s: it may mean %s or %s", from, found[0].ID(), found[1].ID()).
+			Hint(aherr.Command("ah", "rename", found[0].ID(), to), "give the whole id of the one that you mean")
+	}
 	r.From, r.To = t.asIDs(from, to)
 	for _, f := range t.Graph.Files() {
 		if doc := f.Doc(); !f.Guest && doc.Unreadable() && strings.Contains(doc.Text, r.From) {

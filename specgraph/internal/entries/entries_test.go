@@ -121,6 +121,12 @@ func TestATitleThatCannotBeReadStopsTheRenumbering(t *testing.T) {
 	}
 }
 
+func TestLinesThatCannotBeReadGetAWarning(t *testing.T) {
+	g := read(t, lines("*.rst", "D-{n}"), files{"a.rst": "\xff\xfeD\x00-\x001\x00", "b.rst": "D-2 with a stray \x00"})
+	formattest.Equal(t, len(g.File("a.rst").Doc().Problems), 1)
+	formattest.Equal(t, g.Nodes("b.rst", "entry"), []string{"b.rst:D-2 = 2 of S"})
+}
+
 func TestACitationMayBeOfEitherOfTwoSeries(t *testing.T) {
 	g := read(t, lines("needs.md", "| BR-{n} |", "BR-{n}"), files{
 		"needs.md":                "| BR-001 | Moor. |\n| BR-002 | Sell. |\n",

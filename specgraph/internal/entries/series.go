@@ -36,7 +36,6 @@ type compiled struct {
 	spellings     []spelling
 	words         []string // what stands before a number, such as "RFC"
 	nodeType      *specgraph.NodeType
-	linkTypes     []*specgraph.LinkType
 }
 
 type pathPattern struct {

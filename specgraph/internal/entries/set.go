@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"ah/internal/format"
 	"ah/internal/series"
@@ -21,7 +20,6 @@ type Set struct {
 	format.Base
 	series []*compiled
 	heads  heads
-	rows   sync.Map // *specgraph.LinkType -> that of the same link in an index
 }
 
 // Add adds series to the set, which must not be in use yet. A series whose name
@@ -144,6 +142,11 @@ func (s *compiled) takesOver(doc *specgraph.Document) bool {
 // Define implements [format.Reader]. It defines the entries that are files or folders.
 func (set *Set) Define(doc *specgraph.Document, md *markdown.Doc) {
 	slices.SortFunc(doc.Entries, func(a, b specgraph.Entry) int { return int(a.Node - b.Node) })
+	if doc.Dialect == "" && markdown.IsUTF16(doc.Text) && set.ReadsLines(doc.Path) {
+		doc.Problems = append(doc.Problems, specgraph.Problem{
+			Rule: specgraph.ParseError, Severity: specgraph.Warning, Message: "the file is UTF-16, so its numbered entries are not read", Cure: "save it as UTF-8",
+		})
+	}
 	defined := false
 	for _, s := range set.series {
 		id, n, isEntry := set.locate(s, doc.Path)
