@@ -29,24 +29,30 @@ type Options struct {
 	// Navigation, if set, reports whether to check a file's links that have
 	// [specgraph.LinkType.Navigation]. It is called concurrently.
 	Navigation func(path string) bool
+	// Advice adds the warnings of the [AdviceRules].
+	Advice bool
 }
 
 // Lint returns the findings of every rule, and the problems that the readers
 // found, sorted by position. Non-spec files are not linted.
 func Lint(g *specgraph.Graph, opts Options) []Finding {
 	run := &run{g: g, files: subjects(g, opts.Files), whole: opts.Files == nil, known: opts.Known, navigation: opts.Navigation}
+	rules := Rules
+	if opts.Advice {
+		rules = slices.Concat(Rules, AdviceRules)
+	}
 	findings := run.each(len(run.files), func(p *pass, i int) {
 		f := run.files[i]
 		p.problems(f)
-		for _, p.rule = range Rules {
+		for _, p.rule = range rules {
 			if p.rule.file != nil {
 				p.rule.file(p, f)
 			}
 		}
 	})
 	// By now every link is resolved, which is the bulk of the work.
-	findings = append(findings, run.each(len(Rules), func(p *pass, i int) {
-		if p.rule = Rules[i]; p.rule.graph != nil {
+	findings = append(findings, run.each(len(rules), func(p *pass, i int) {
+		if p.rule = rules[i]; p.rule.graph != nil {
 			p.rule.graph(p)
 		}
 	})...)

@@ -25,6 +25,10 @@ var Rules = []*Rule{
 	NoSelfRef, Acyclic, SupersedesDAG, SingleRootReachable,
 }
 
+// AdviceRules only warn, and of what no merge is to blame for. They run with
+// [Options.Advice]. The caller must not change them.
+var AdviceRules = []*Rule{UnknownNumber, TitleNumber}
+
 // stages are the labels in the order in which their faults are best fixed.
 var stages = []aherr.Code{aherr.LintRead, aherr.LintIndex, aherr.LintResolution, aherr.LintShape}
 

@@ -26,7 +26,7 @@ func (t *Tree) duplicates(f linter.Finding) []specgraph.Ref {
 	}
 	var holders []specgraph.Ref
 	for _, n := range f.Nodes {
-		if _, ok := n.Node().Type.Namer.(specgraph.Numberer); !ok {
+		if _, ok := n.Node().Type.Namer.(specgraph.Numberer); !ok || n.Entry().Clash != specgraph.ClashRenumbers {
 			return nil
 		}
 		isCopy := slices.ContainsFunc(t.Graph.Twins(n), func(twin specgraph.Ref) bool {

@@ -88,7 +88,7 @@ func (t *Tree) Covers(file string) bool {
 
 // Lint returns the findings in the folder of interest.
 func (t *Tree) Lint() []linter.Finding {
-	return slices.DeleteFunc(append([]linter.Finding{}, linter.Lint(t.Graph, linter.Options{})...), func(f linter.Finding) bool {
+	return slices.DeleteFunc(append([]linter.Finding{}, linter.Lint(t.Graph, linter.Options{Advice: true})...), func(f linter.Finding) bool {
 		return !t.Covers(f.Path) && !slices.ContainsFunc(f.Nodes, func(n specgraph.Ref) bool { return t.Covers(n.File.Path) })
 	})
 }

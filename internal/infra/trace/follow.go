@@ -52,7 +52,7 @@ func (t *tracer) inChild(s *step, n specgraph.Ref) specgraph.Ref {
 	if twins := later.Twins(n); len(twins) == 1 { // it was a second copy of that
 		return twins[0]
 	}
-	if n.File.Guest && later.File(n.File.Path) == nil {
+	if !n.File.IsSpec() && later.File(n.File.Path) == nil {
 		return sameNodeIn(movedTo(t.matchToChild(s, n.File), n.File), n)
 	}
 	return specgraph.Ref{}
@@ -78,8 +78,8 @@ func (t *tracer) matchToChild(s *step, f *specgraph.File) *rename.Match {
 const sharedLines = 0.5
 
 // movedTo returns the one added file that has the name and most of the lines of a
-// non-spec file that is gone. It finds what inference does not compare: source
-// code, and a record from before its folder was one that is read today.
+// file that is gone, and was not read as a spec. It finds what inference does not
+// compare: source code, and a record from before its folder was the one that is read today.
 func movedTo(m *rename.Match, old *specgraph.File) *specgraph.File {
 	namesakes := slices.DeleteFunc(slices.Clone(m.New), func(f *specgraph.File) bool {
 		return path.Base(f.Path) != path.Base(old.Path) || m.From.File(f.Path) != nil ||

@@ -76,7 +76,8 @@ func (l *Line) before(c git.Commit) git.OID {
 	if len(c.Parents) != 2 || l.def.Name == "" {
 		return c.Parents[0]
 	}
-	pulled := strings.HasPrefix(c.Subject(), "Merge branch '"+l.def.Name+"' of ")
+	pulled := strings.HasPrefix(c.Subject(), "Merge branch '"+l.def.Name+"' of ") ||
+		strings.HasPrefix(c.Subject(), "Merge remote-tracking branch 'origin/"+l.def.Name+"'")
 	if pulled || l.def.IsMergedBy(c) || l.unlanded[c.Parents[0]] && !l.unlanded[c.Parents[1]] {
 		return c.Parents[1]
 	}
@@ -140,7 +141,7 @@ func (t *tracer) heldBefore(s *step, n specgraph.Ref) specgraph.Ref {
 	m := t.matchToChild(s, n.File)
 	was := m.Back(n)
 	if !was.Valid() && n.Index == 0 { // it may have been in a folder that is not read today
-		if i := slices.IndexFunc(m.Old, func(f *specgraph.File) bool { return f.Guest && m.To.File(f.Path) == nil && movedTo(m, f) == n.File }); i >= 0 {
+		if i := slices.IndexFunc(m.Old, func(f *specgraph.File) bool { return m.To.File(f.Path) == nil && !f.IsSpec() && movedTo(m, f) == n.File }); i >= 0 {
 			return m.Old[i].Root()
 		}
 	}

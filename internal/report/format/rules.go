@@ -31,8 +31,9 @@ func describeRule(name string) (about, help string) {
 		return "a merge lands with its repairs", "Make the merge with `ah merge apply`."
 	}
 	about = "the specs and their settings can be read as they were meant"
-	if i := slices.IndexFunc(linter.Rules, func(rule *linter.Rule) bool { return rule.Name == name }); i >= 0 {
-		about = linter.Rules[i].Summary
+	rules := slices.Concat(linter.Rules, linter.AdviceRules)
+	if i := slices.IndexFunc(rules, func(rule *linter.Rule) bool { return rule.Name == name }); i >= 0 {
+		about = rules[i].Summary
 	}
 	return about, "Fix the line as the message says, and run `ah lint`."
 }
