@@ -77,6 +77,12 @@ func (n name) pattern(dir string) string {
 // translation of it and not a rival.
 func (n name) accompanies(entry name) bool {
 	own, other := n.slug(), entry.slug()
+	switch {
+	case n.isFolder() && !entry.isFolder() && (own == "" || own == other):
+		return true
+	case own == other:
+		return false
+	}
 	if rest, ok := strings.CutPrefix(own, other); ok && other != "" && rest != "" && !prose.IsAlnum(rest[0]) {
 		return true
 	}

@@ -158,7 +158,7 @@ func (d *detector) newGroup(dir string, names []name) *group {
 			for _, n := range held[number] {
 				if _, decided := isEntry[n]; !decided {
 					isEntry[n] = !slices.ContainsFunc(held[number], func(other name) bool {
-						return other.slug() != n.slug() && n.accompanies(other) && (isEntry[other] || !other.accompanies(n))
+						return n.accompanies(other) && (isEntry[other] || !other.accompanies(n))
 					})
 					if isEntry[n] {
 						g.entries = append(g.entries, n)

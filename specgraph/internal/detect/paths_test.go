@@ -90,6 +90,7 @@ func TestCompanions(t *testing.T) {
 		{name: "extends the name", target: rfcs, theirs: files{"rfcs/0002-boatc-costs.md": ""}, want: want(series + "; except rfcs/0002-boatc-costs.md" + rfcCite)},
 		{name: "translation", target: rfcs, theirs: files{"rfcs/0002-boatc.fr.md": ""}, want: want(series + "; except rfcs/0002-boatc.fr.md" + rfcCite)},
 		{name: "appendix", target: rfcs, theirs: files{"rfcs/0002-appendix-a.md": ""}, want: want(series + "; except rfcs/0002-appendix-a.md" + rfcCite)},
+		{name: "a folder beside its page", target: rfcs, theirs: files{"rfcs/0002/README.md": ""}, want: want(series + "; except rfcs/0002" + rfcCite)},
 		{name: "a rival", target: rfcs, theirs: files{"rfcs/0002-tides.md": ""}, want: want(series + rfcCite)},
 		{name: "a rival from the other side", target: rfcs, ours: files{"rfcs/0003-a.md": ""}, theirs: files{"rfcs/0003-test-plan.md": ""}, want: want(series + rfcCite)},
 	})
