@@ -128,8 +128,6 @@ type LinePattern struct {
 	ID Pattern
 	// IsHeading says that the line is a Markdown heading.
 	IsHeading bool
-	// Floats says that the id may stand anywhere in the line, after its text.
-	Floats bool
 
 	expr *regexp.Regexp
 }
@@ -155,7 +153,7 @@ func ParseLine(text string) (LinePattern, error) {
 
 	lead := `^` + blank + `*`
 	if rest, ok := strings.CutPrefix(before, anyText); ok {
-		lead, before, p.Floats = "", rest, true
+		lead, before = "", rest
 	} else if len(before) > 1 && strings.IndexByte("-*+", before[0]) >= 0 && before[1] == ' ' {
 		lead, before = lead+`[-*+]`, before[1:]
 	}

@@ -169,19 +169,12 @@ func (s *compiled) addLines(doc *specgraph.Document, others []specgraph.Node, fo
 // has only an id, they are those of the nearest line that has more.
 func title(text string, d definition, fields []specgraph.Field) string {
 	var b strings.Builder
-	from := d.digits.End
-	if d.pattern.Floats {
-		from = d.line.Start
-	}
 	for _, f := range fields {
-		if start, end := max(f.Span.Start, from), min(f.Span.End, d.line.End); start < end {
+		if start, end := max(f.Span.Start, d.digits.End), min(f.Span.End, d.line.End); start < end {
 			b.WriteString(text[start:end])
 		}
 	}
 	words := b.String()
-	if d.pattern.Floats { // an anchor often comes with a link to itself
-		words = strings.ReplaceAll(words, d.digits.In(text), "")
-	}
 	for _, line := range []specgraph.Span{lineAbove(text, d.line), lineBelow(text, d.line), lineBelow(text, lineBelow(text, d.line))} {
 		if !strings.ContainsFunc(words, unicode.IsLetter) {
 			words = strings.ReplaceAll(line.In(text), d.digits.In(text), "")
