@@ -187,7 +187,7 @@ func (c *comparison) repeatedItems(f *specgraph.File) (edits []specgraph.Edit) {
 		original := block(originals[0], number)
 		if text, clean := mergeLines(block(cp.landed, number), original, block(entries[0], number)); clean {
 			at.End = at.Start + int32(len(original))
-			edits = append(edits, specgraph.Edit{Span: entries[0].Node().Span}, specgraph.Edit{Span: at, Text: text})
+			edits = append(edits, removal(f.Doc().Text, entries[0].Node().Span), specgraph.Edit{Span: at, Text: text})
 		}
 	}
 	return edits
@@ -209,10 +209,23 @@ func (c *comparison) repeatedRows(f, target *specgraph.File) (edits []specgraph.
 		if now := repaired(row.Source); now != row.Source && has[now] {
 			start := l.Span.Start - row.Mark.Start
 			end := cmp.Or(strings.IndexByte(doc.Text[start:], '\n')+1, len(row.Source))
-			edits = append(edits, specgraph.Edit{Span: specgraph.At(int(start), int(start)+end)})
+			edits = append(edits, removal(doc.Text, specgraph.At(int(start), int(start)+end)))
 		}
 	}
 	return edits
+}
+
+// removal returns the edit that removes some lines. If blank lines set them apart,
+// one of those goes too.
+func removal(text string, s specgraph.Span) specgraph.Edit {
+	after := text[s.End:]
+	for _, blank := range []string{"\n\n", "\n\r\n"} {
+		if strings.HasSuffix(text[:s.Start], blank) && (after == "" || strings.HasPrefix(after, blank[1:])) && !strings.HasSuffix(s.In(text), blank) {
+			s.Start -= int32(len(blank) - 1)
+			break
+		}
+	}
+	return specgraph.Edit{Span: s}
 }
 
 // followMoves puts each file that belongs elsewhere in its place, and merges it

@@ -16,8 +16,8 @@ type History interface {
 	// Versions returns, oldest first, each version that a side's own commits gave
 	// the files that keep accepts.
 	Versions(s overlap.Side, keep func(path string, isSpec bool) bool) []*specgraph.File
-	// Renumberings returns what the target renumbered while the incoming side was
-	// being written, if that side has since been rebased past it.
+	// Renumberings returns what the target renumbered before the fork point, if the
+	// incoming side has been rebased and so may not have seen it.
 	Renumberings() []Renumbering
 	// OnDefault reports whether the default branch has an entry under its number.
 	OnDefault(entry specgraph.Ref) bool

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"ah/merge/overlap"
 	"ah/merge/sequence"
@@ -40,7 +42,10 @@ func (r *result) traceCitations(shifts []sequence.Shift) citations {
 	for l, was := range before {
 		c := found[l]
 		isOwn := slices.ContainsFunc(c.Targets, func(t specgraph.Target) bool { return !r.from[r.target].Back(t.Major()).Valid() })
-		if !c.Written.IsZero() && c.Written.Before(was.Written) && !isOwn {
+		// A stack can be older than any of its own commits, so a slug counts whatever the dates.
+		entry := was.Targets[0].File.Root().Entry()
+		named := was.Doubt == "" && entry != nil && entry.Title != "" && strings.Contains(l.Text(), entry.Title)
+		if c.Rebased && !isOwn && (named || c.Written.Before(was.Written)) {
 			was.Declined, found[l] = c.Declined, was
 		}
 	}
@@ -82,6 +87,10 @@ func (r *result) contested(shifts []sequence.Shift) []specgraph.Ref {
 func (r *result) beforeRenumberings(files []*specgraph.File, renumberings []Renumbering) citations {
 	found := citations{}
 	for _, renumbering := range renumberings {
+		digits := strconv.Itoa(renumbering.From)
+		if !slices.ContainsFunc(files, func(f *specgraph.File) bool { return strings.Contains(f.Doc().Text, digits) }) {
+			continue
+		}
 		entry := r.from[r.target].Forward(renumbering.Entry)
 		moves, err := r.renumberings([]sequence.Shift{{Node: entry, To: renumbering.From}})
 		if err != nil {

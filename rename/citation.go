@@ -28,6 +28,8 @@ type Citation struct {
 	Declined bool
 	// Written is the author date of the commit that wrote the link, if it is known.
 	Written time.Time
+	// Rebased says that this commit may since have been put on other parents.
+	Rebased bool
 }
 
 func (c Citation) isSure(l specgraph.LinkRef) bool {

@@ -29,7 +29,8 @@ type team struct {
 	log   []string
 
 	open   []*branch
-	landed []string // the slugs of main's entries
+	landed []string         // the slugs of main's entries
+	onMain map[string][]int // their numbers there
 	ids    int
 	// meant holds the slug that each note cites, or "".
 	meant  map[string]string
@@ -190,6 +191,13 @@ func (tm *team) cite(b *branch, slug string) {
 		}
 	}
 	id, forms := tm.newID("note"), tm.kind.cite(numbers[slug][0], slug)
+	// Once a rebase has dropped a stack's old base, nothing tells what a plain number
+	// meant that was written after main had given it up.
+	if now, landed := tm.onMain[slug]; landed && b.forkAt != "" && now[0] != numbers[slug][0] {
+		if forms = slices.DeleteFunc(forms, func(form string) bool { return !strings.Contains(form, slug) }); len(forms) == 0 {
+			return
+		}
+	}
 	note := fmt.Sprintf("As %s explains, we follow %s here and keep %[1]s in mind.", id, forms[tm.rand.IntN(len(forms))])
 	tm.meant[id], tm.log = slug, append(tm.log, "# "+note+" ("+slug+")")
 	if s, ok := tm.anySpot("follow", regexp.MustCompile(`^The step`)); ok && tm.rand.IntN(3) > 0 {
@@ -257,12 +265,14 @@ func (tm *team) resolveConflicts(only ...string) bool {
 			}
 			return nil
 		}
-		merged, at := stage(mains), 0
+		merged, base, at := stage(mains), stage(":1:"), 0
 		for _, block := range stage(others) {
 			i := slices.IndexFunc(merged, func(other string) bool { return key(other) == key(block) })
 			switch {
 			case i < 0:
 				i, merged = at, slices.Insert(merged, at, block)
+			case slices.Contains(base, merged[i]):
+				merged[i] = block
 			case strings.HasPrefix(block, "  As note"):
 				merged[i] = wrapped(merged[i])
 			}

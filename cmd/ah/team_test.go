@@ -203,6 +203,7 @@ func (tm *team) land(b *branch) {
 			tm.listed[tm.noteAt(f.Path, f.Line)] = true
 		}
 	}
+	tm.onMain = tm.kind.numbers(tm.files())
 	tm.open = slices.DeleteFunc(tm.open, func(other *branch) bool { return other == b })
 	for _, other := range tm.open {
 		if other.parent == b {

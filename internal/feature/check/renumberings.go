@@ -13,8 +13,7 @@ import (
 	"ah/specgraph/layout"
 )
 
-// findRenumberings searches the target's commits that a rebase has put below the
-// incoming side: those that landed after its oldest commit was written.
+// findRenumberings searches the commits that a rebase has put below the incoming side.
 func (h *history) findRenumberings() (found []merge.Renumbering) {
 	target := h.in.Tips[h.merge.Target].Graph
 	add := func(entry specgraph.Ref, from int, fromID string, when time.Time) {
@@ -32,6 +31,10 @@ func (h *history) findRenumberings() (found []merge.Renumbering) {
 				}
 			}
 		}
+		// A renumbering by hand has no trailer. It costs a diff to find, so only recent ones are.
+		if !slices.ContainsFunc(h.ownCommits(h.merge.Target.Other()), func(own git.Commit) bool { return own.Author.When.Before(landed[commit.ID]) }) {
+			continue
+		}
 		for _, d := range h.diff(commit) {
 			if d.New.Exists() || !d.Old.Mode.IsRegular() || h.set.Layout.Class(d.Path) != layout.Spec {
 				continue
@@ -46,37 +49,30 @@ func (h *history) findRenumberings() (found []merge.Renumbering) {
 	return found
 }
 
-// rebasedPast returns the commits below the fork point that reached the target after
-// the incoming side's oldest commit was written, and when each did.
+// rebasedPast returns the last commits that the incoming side starts from, and when
+// each reached the target. It returns none unless that side was rebased: what it
+// merged in later is known from the merges.
 func (h *history) rebasedPast() (commits []git.Commit, landed map[git.OID]time.Time) {
 	m := h.merge
 	own := h.ownCommits(m.Target.Other())
-	if len(own) == 0 || !m.TargetIsDefault || m.Base == h.Repo.EmptyTree() {
+	if len(own) == 0 || !m.TargetIsDefault || len(own[len(own)-1].Parents) == 0 {
 		return nil, nil
 	}
-	// Only the commit that the branch starts from counts. What it merged later is no rebase.
-	oldest := own[len(own)-1]
-	written := slices.MinFunc(own, func(a, b git.Commit) int { return a.Author.When.Compare(b.Author.When) }).Author.When
+	start, err := h.Repo.Commit(h.ctx, own[len(own)-1].Parents[0])
+	if err != nil || !slices.ContainsFunc(own, func(c git.Commit) bool {
+		return c.Author.When.Before(start.Committer.When) || c.Author.When.Before(c.Committer.When)
+	}) {
+		return nil, nil // a shallow clone may end here
+	}
+	commits = must[[]git.Commit](h.Store)(h.Repo.Log(h.ctx, git.LogRequest{Include: []git.OID{start.ID}, Limit: maxPast}))
 	landed = map[git.OID]time.Time{}
-	req := git.LogRequest{Include: oldest.Parents[:min(len(oldest.Parents), 1)]}
-	for next := req.Include; len(next) > 0; {
-		commit, err := h.Repo.Commit(h.ctx, next[0])
-		if err != nil { // a shallow clone ends here
-			break
+	mainline := start.ID
+	for _, commit := range commits {
+		if commit.ID == mainline {
+			landed[commit.ID], mainline = commit.Committer.When, append(slices.Clip(commit.Parents), "")[0]
 		}
-		if !commit.Committer.When.After(written) || len(landed) == maxPast {
-			req.Exclude = []git.OID{commit.ID}
-			break
-		}
-		landed[commit.ID], next = commit.Committer.When, commit.Parents
-	}
-	if len(landed) == 0 {
-		return nil, nil
-	}
-	commits = must[[]git.Commit](h.Store)(h.Repo.Log(h.ctx, req))
-	for _, commit := range commits { // a merged branch landed when its merge did
-		for _, parent := range commit.Parents {
-			if _, known := landed[parent]; !known {
+		for _, parent := range commit.Parents { // a merged branch landed when its merge did
+			if when, known := landed[parent]; !known || landed[commit.ID].Before(when) {
 				landed[parent] = landed[commit.ID]
 			}
 		}

@@ -14,8 +14,8 @@ type edge struct {
 	*step // the parent
 	// changes are the files that differ, by path. From the start, they have no New.
 	changes map[string]git.Difference
-	inPlace map[string]map[int32]match     // by path: the matches within each file
-	gone    map[string][]specgraph.LinkRef // by text: the citations that left their file
+	inPlace map[string]matches          // by path: the matches within each file
+	moved   map[*specgraph.File]matches // the links that came from another file, by the file that they came to
 }
 
 // edgeOf returns the edge from the start to a parent, given the paths that may differ.
@@ -79,17 +79,14 @@ type origin struct {
 
 // originsOf returns the origin of each link of a file that a parent has. It looks in
 // other files only if one of the wanted links is not surely in this one.
-func (t *tracer) originsOf(parents []*edge, f *specgraph.File, wanted []cursor) map[int32]origin {
-	origins := map[int32]origin{}
-	offer := func(e *edge, matches map[int32]match) {
-		for i, m := range matches {
-			if known, ok := origins[i]; !m.replaced && (!ok || m.compare(known.fit) > 0) {
-				origins[i] = origin{e, m}
+func (t *tracer) originsOf(parents []*edge, f *specgraph.File, wanted []cursor) map[specgraph.LinkRef]origin {
+	origins := map[specgraph.LinkRef]origin{}
+	offer := func(e *edge, found matches) {
+		for l, m := range found {
+			if known, ok := origins[l]; !m.replaced && (!ok || m.compare(known.fit) > 0) {
+				origins[l] = origin{e, m}
 			}
 		}
-	}
-	unsure := func() []specgraph.LinkRef {
-		return slices.DeleteFunc(t.alike(f), func(l specgraph.LinkRef) bool { return origins[l.Index].isSure() })
 	}
 	for _, e := range parents {
 		offer(e, t.matchInPlace(e, f))
@@ -98,35 +95,25 @@ func (t *tracer) originsOf(parents []*edge, f *specgraph.File, wanted []cursor) 
 		// Where both wrote the same line, one parent's may have been matched with the other's.
 		for _, e := range parents {
 			open := slices.DeleteFunc(t.alike(f), func(l specgraph.LinkRef) bool {
-				known, ok := origins[l.Index]
+				known, ok := origins[l]
 				return ok && known.parent != e && known.isSure()
 			})
 			offer(e, matchLinks(open, t.alike(t.file(f.Path, t.entry(e.step, f.Path))), false))
 		}
 	}
 	for _, e := range parents {
-		if !slices.ContainsFunc(wanted, func(c cursor) bool { return !origins[c.at.Index].isSure() }) {
+		if !slices.ContainsFunc(wanted, func(c cursor) bool { return !origins[c.at].isSure() }) {
 			break
 		}
-		if e.gone == nil {
-			e.gone = t.goneLinks(e)
-		}
-		open, seen := unsure(), map[string]bool{}
-		var gone []specgraph.LinkRef
-		for _, l := range open {
-			if !seen[l.Text()] {
-				seen[l.Text()], gone = true, append(gone, e.gone[l.Text()]...)
-			}
-		}
-		offer(e, matchLinks(open, gone, true))
+		offer(e, t.movedLinks(e)[f])
 	}
 	return origins
 }
 
 // matchInPlace matches the links of a file with those that it had in the parent.
-func (t *tracer) matchInPlace(e *edge, f *specgraph.File) map[int32]match {
+func (t *tracer) matchInPlace(e *edge, f *specgraph.File) matches {
 	if e.inPlace == nil {
-		e.inPlace = map[string]map[int32]match{}
+		e.inPlace = map[string]matches{}
 	}
 	if _, done := e.inPlace[f.Path]; !done {
 		e.inPlace[f.Path] = matchLinks(t.alike(f), t.alike(t.file(f.Path, t.entry(e.step, f.Path))), false)
@@ -134,31 +121,50 @@ func (t *tracer) matchInPlace(e *edge, f *specgraph.File) map[int32]match {
 	return e.inPlace[f.Path]
 }
 
-// goneLinks returns, by their text, the parent's links that are no longer in their file.
-func (t *tracer) goneLinks(e *edge) map[string][]specgraph.LinkRef {
-	gone, changes := map[string][]specgraph.LinkRef{}, t.changesOf(e)
-	for _, path := range slices.Sorted(maps.Keys(changes)) {
-		old := t.alike(t.file(path, changes[path].Old))
-		if len(old) == 0 {
-			continue
-		}
+// movedLinks matches the links that left a file with those that appeared in one.
+// All compete at once, so that a new citation cannot take a moved one's origin.
+func (t *tracer) movedLinks(e *edge) map[*specgraph.File]matches {
+	if e.moved != nil {
+		return e.moved
+	}
+	e.moved = map[*specgraph.File]matches{}
+	changes := t.changesOf(e)
+	paths := slices.Sorted(maps.Keys(changes))
+	inPlace := func(path string) (*specgraph.File, matches) {
 		now := t.Graph.File(path)
 		if !e.child.isStart() {
 			now = t.file(path, changes[path].New)
 		}
-		stayed := map[specgraph.LinkRef]bool{}
-		if now != nil {
-			for _, m := range t.matchInPlace(e, now) {
+		if now == nil {
+			return nil, nil
+		}
+		return now, t.matchInPlace(e, now)
+	}
+	var gone, arrived []specgraph.LinkRef
+	for _, path := range paths {
+		if old := t.alike(t.file(path, changes[path].Old)); len(old) > 0 {
+			stayed := map[specgraph.LinkRef]bool{}
+			_, found := inPlace(path)
+			for _, m := range found {
 				stayed[m.link] = m.isSure()
 			}
-		}
-		for _, l := range old {
-			if !stayed[l] {
-				gone[l.Text()] = append(gone[l.Text()], l)
-			}
+			gone = append(gone, slices.DeleteFunc(old, func(l specgraph.LinkRef) bool { return stayed[l] })...)
 		}
 	}
-	return gone
+	if len(gone) == 0 {
+		return e.moved
+	}
+	for _, path := range paths {
+		now, found := inPlace(path)
+		arrived = append(arrived, slices.DeleteFunc(t.alike(now), func(l specgraph.LinkRef) bool { return found[l].isSure() })...)
+	}
+	for l, m := range matchLinks(arrived, gone, true) {
+		if e.moved[l.File] == nil {
+			e.moved[l.File] = matches{}
+		}
+		e.moved[l.File][l] = m
+	}
+	return e.moved
 }
 
 // alike returns the links of a file that are written as a traced one is, numbers aside.

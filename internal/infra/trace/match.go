@@ -18,6 +18,9 @@ type match struct {
 	replaced bool
 }
 
+// matches are by the later link.
+type matches = map[specgraph.LinkRef]match
+
 // A fit says how much of the text around two citations is the same.
 type fit struct {
 	sameLine bool
@@ -96,10 +99,10 @@ func shapeOf(text string) string { return strings.Join(strings.FieldsFunc(text, 
 
 // renumberedInPlace pairs, in order, the links of lines that differ only in their
 // numbers. When 6 becomes 7 and 7 becomes 8, the new 7 must not pass for the old.
-func renumberedInPlace(later, earlier []specgraph.LinkRef) map[int32]match {
-	matches := map[int32]match{}
-	if len(later) == 0 || len(earlier) == 0 || later[0].File.Path != earlier[0].File.Path {
-		return matches
+func renumberedInPlace(later, earlier []specgraph.LinkRef) matches {
+	found := matches{}
+	if len(later) == 0 || len(earlier) == 0 {
+		return found
 	}
 	byLine := map[string][2][]specgraph.LinkRef{}
 	for i, links := range [2][]specgraph.LinkRef{later, earlier} {
@@ -122,16 +125,16 @@ func renumberedInPlace(later, earlier []specgraph.LinkRef) map[int32]match {
 	for _, group := range byLine {
 		if now, was := group[0], group[1]; len(now) == len(was) && !slices.Equal(texts(now), texts(was)) {
 			for i, l := range now {
-				matches[l.Index] = match{was[i], fit{sameLine: true}, l.Text() != was[i].Text()}
+				found[l] = match{was[i], fit{sameLine: true}, l.Text() != was[i].Text()}
 			}
 		}
 	}
-	return matches
+	return found
 }
 
-// matchLinks pairs later links of one file with earlier links that are written
-// alike, best first and each once. With onlySure, it leaves out weaker pairs.
-func matchLinks(later, earlier []specgraph.LinkRef, onlySure bool) map[int32]match {
+// matchLinks pairs later links with earlier links that are written
+// alike, best first and each once. Across files, it pairs only those that surely fit.
+func matchLinks(later, earlier []specgraph.LinkRef, acrossFiles bool) matches {
 	type key struct{ text, context string }
 	exact, alike := map[key][]specgraph.LinkRef{}, map[string][]specgraph.LinkRef{}
 	wordings := map[specgraph.LinkRef]wording{}
@@ -140,8 +143,11 @@ func matchLinks(later, earlier []specgraph.LinkRef, onlySure bool) map[int32]mat
 		wordings[l] = w
 		return key{l.Text(), strings.Join(w.words[0], " ") + "|" + strings.Join(w.words[1], " ")}
 	}
-	matches, taken := renumberedInPlace(later, earlier), map[specgraph.LinkRef]bool{}
-	for _, m := range matches {
+	found, taken := matches{}, map[specgraph.LinkRef]bool{}
+	if !acrossFiles {
+		found = renumberedInPlace(later, earlier)
+	}
+	for _, m := range found {
 		taken[m.link] = true
 	}
 	for _, l := range slices.DeleteFunc(slices.Clone(earlier), func(l specgraph.LinkRef) bool { return taken[l] }) {
@@ -151,35 +157,35 @@ func matchLinks(later, earlier []specgraph.LinkRef, onlySure bool) map[int32]mat
 
 	var open []specgraph.LinkRef
 	for _, l := range later {
-		if _, done := matches[l.Index]; done || len(alike[l.Text()]) == 0 {
+		if _, done := found[l]; done || len(alike[l.Text()]) == 0 {
 			continue
 		}
 		if k := keyOf(l); len(exact[k]) > 0 {
 			was := exact[k][0]
-			matches[l.Index], taken[was], exact[k] = match{link: was, fit: wordings[l].fit(wordings[was])}, true, exact[k][1:]
+			found[l], taken[was], exact[k] = match{link: was, fit: wordings[l].fit(wordings[was])}, true, exact[k][1:]
 		} else {
 			open = append(open, l)
 		}
 	}
 
 	type pair struct {
-		later int32
+		later specgraph.LinkRef
 		match
 	}
 	var pairs []pair
 	for _, l := range open {
 		alike[l.Text()] = slices.DeleteFunc(alike[l.Text()], func(was specgraph.LinkRef) bool { return taken[was] })
 		for _, was := range alike[l.Text()] {
-			if f := wordings[l].fit(wordings[was]); (f.isSure() || !onlySure) && len(pairs) < maxPairs {
-				pairs = append(pairs, pair{l.Index, match{link: was, fit: f}})
+			if f := wordings[l].fit(wordings[was]); (f.isSure() || !acrossFiles) && len(pairs) < maxPairs {
+				pairs = append(pairs, pair{l, match{link: was, fit: f}})
 			}
 		}
 	}
 	slices.SortStableFunc(pairs, func(a, b pair) int { return b.compare(a.fit) })
 	for _, p := range pairs {
-		if _, done := matches[p.later]; !done && !taken[p.link] {
-			matches[p.later], taken[p.link] = p.match, true
+		if _, done := found[p.later]; !done && !taken[p.link] {
+			found[p.later], taken[p.link] = p.match, true
 		}
 	}
-	return matches
+	return found
 }

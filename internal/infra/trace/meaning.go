@@ -24,7 +24,7 @@ func (t *tracer) settle(s *step, c cursor) {
 		}
 	}
 	if meant.Declined = c.declined; t.Whole || s.isOwn() {
-		meant.Written = s.Author.When
+		meant.Written, meant.Rebased = s.Author.When, s.Author.When.Before(s.Committer.When) || t.wasRebased(s)
 	}
 	t.found[c.link] = meant
 }

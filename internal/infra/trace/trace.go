@@ -145,7 +145,7 @@ func (t *tracer) pass(s *step, cursors []cursor) map[*step][]cursor {
 		}
 		origins := t.originsOf(parents, f, byFile[f])
 		for _, c := range byFile[f] {
-			best := origins[c.at.Index]
+			best := origins[c.at]
 			parent := best.parent
 			c.declined = c.declined || t.Keep.Any() && t.Keep.inTrailer(c.at.Location())
 			switch {
