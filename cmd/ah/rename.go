@@ -26,7 +26,7 @@ With --commit the commit records the rename in an Ah-Rename trailer, so that a
 later merge need not infer it.`,
 		Example: `  ah rename loan.on_shelf loan.available --commit
   ah rename docs/guide.md#setup 'Getting started'`,
-		Args:    cobra.ExactArgs(2),
+		Args: cobra.ExactArgs(2),
 		Run: a.run(func(ctx context.Context, args []string) (report.Outcome, error) {
 			tree, err := specs.Open(ctx, req)
 			if err != nil {

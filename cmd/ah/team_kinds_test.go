@@ -45,6 +45,42 @@ var entryKinds = []entryKind{
 		},
 		cite: func(n int, slug string) []string { return []string{fmt.Sprintf("specs/%03d-%s/spec.md", n, slug)} },
 	},
+	{
+		name: "files", holder: regexp.MustCompile(`^proposals/(\d+)-(\w+)\.adoc$`),
+		add: func(n int, slug string) (string, string) {
+			return fmt.Sprintf("proposals/%04d-%s.adoc", n, slug), fmt.Sprintf("= SE-%04d: Use %s\n\n%s", n, slug, body(slug))
+		},
+		cite: func(n int, slug string) []string {
+			return []string{fmt.Sprintf("SE-%04d", n), fmt.Sprintf("proposals/%04d-%s.adoc", n, slug)}
+		},
+	},
+	{
+		name: "folders", holder: regexp.MustCompile(`^rfcs/(\d+)-(\w+)/README\.md$`),
+		add: func(n int, slug string) (string, string) {
+			return fmt.Sprintf("rfcs/%04d-%s/README.md", n, slug), fmt.Sprintf("# RFC %d: Use %s\n\n%s", n, slug, body(slug))
+		},
+		cite: func(n int, slug string) []string {
+			return []string{fmt.Sprintf("RFC %d", n), fmt.Sprintf("rfcs/%04d-%s/README.md", n, slug)}
+		},
+		index: "rfcs/README.md",
+		row: func(n int, slug string) string {
+			return fmt.Sprintf("* [RFC %[1]d: %[2]s](%04[1]d-%[2]s/README.md)", n, slug)
+		},
+	},
+	{
+		name: "headings", holder: regexp.MustCompile(`(?m)^## D-(\d+): Use (\w+)$`), inText: true,
+		add: func(n int, slug string) (string, string) {
+			return "DECISIONS.md", fmt.Sprintf("## D-%03d: Use %s\n\n%s", n, slug, body(slug))
+		},
+		cite: func(n int, _ string) []string { return []string{fmt.Sprintf("D-%03d", n)} },
+	},
+	{
+		name: "items", holder: regexp.MustCompile(`(?m)^- \*\*BR-(\d+)\*\*: The fleet has (\w+)`), inText: true,
+		add: func(n int, slug string) (string, string) {
+			return "spec/fleet.md", fmt.Sprintf("- **BR-%03d**: The fleet has %s, and keeps %[2]s afloat.\n", n, slug)
+		},
+		cite: func(n int, _ string) []string { return []string{fmt.Sprintf("BR-%03d", n)} },
+	},
 }
 
 // numbers returns the numbers that each slug has among some files.

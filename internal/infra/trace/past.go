@@ -58,12 +58,12 @@ func (p Past) Link(l specgraph.LinkRef) specgraph.LinkRef {
 	for _, f := range []*specgraph.File{p.Node(l.Source()).File, p.File(l.File.Path)} {
 		matches := matchLinks(linksOf(f), linksOf(l.File), false)
 		for _, later := range linksOf(f) {
-			if m, ok := matches[later.Index]; ok && m.link == l && !m.replaced {
+			if m, ok := matches[later]; ok && m.link == l && !m.replaced {
 				return later
 			}
 		}
 		for _, later := range linksOf(f) { // its file may have moved, and its ../ been adjusted
-			if _, taken := matches[later.Index]; !taken && path.Base(later.Text()) == path.Base(l.Text()) && isSameLink(later, l) {
+			if _, taken := matches[later]; !taken && path.Base(later.Text()) == path.Base(l.Text()) && isSameLink(later, l) {
 				return later
 			}
 		}

@@ -1,7 +1,6 @@
 package selection
 
 import (
-
 	"ah/internal/infra/git"
 	"ah/internal/infra/memo"
 	"ah/merge/overlap"
