@@ -83,16 +83,16 @@ func describe(t *testing.T, s series.Search) (all []string) {
 		t.Fatal(err)
 	}
 	for _, s := range found {
-		text := fmt.Sprintf("%s %s", s.OnClash, strings.Join(slices.Concat(s.Path, s.Files), ", "))
+		parts := []string{string(s.OnClash) + " " + strings.Join(slices.Concat(s.Path, s.Files), ", ")}
 		for _, part := range [][2]string{
 			{"line", strings.Join(s.Line, ", ")}, {"except", strings.Join(slices.Concat(s.Except, s.ExceptUnder), ", ")}, {"cite", strings.Join(s.Cite, ", ")},
 			{"per", strings.TrimPrefix(string(s.Scope), string(series.Repository))},
 		} {
 			if part[1] != "" {
-				text += "; " + part[0] + " " + part[1]
+				parts = append(parts, part[0]+" "+part[1])
 			}
 		}
-		all = append(all, text)
+		all = append(all, strings.Join(parts, "; "))
 	}
 	return all
 }

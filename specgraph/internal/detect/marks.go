@@ -55,7 +55,7 @@ func (m mark) isID() bool {
 	case strings.Contains(m.prefix, "_"): // or else the name of a constant
 		return m.isPadded()
 	case len(m.prefix) == 1:
-		return m.isPadded() || m.form == heading && !strings.Contains("HLQS", m.prefix)
+		return m.isPadded() || m.form == heading && !strings.ContainsAny(m.prefix, "HLQS")
 	}
 	return strings.ToLower(m.prefix) != m.prefix
 }

@@ -82,8 +82,8 @@ func scan(file, text string) (marks []mark) {
 		m.under = under
 		if len(headings) > 0 && headings[0].Line == i {
 			open = slices.DeleteFunc(open, func(h markdown.Heading) bool { return h.Level >= headings[0].Level })
-			m.under = slices.Clip(under[:len(open)])
-			under = append(m.under, headings[0].Title.In(md.Text))
+			m.under = under[:len(open)]
+			under = slices.Concat(m.under, []string{headings[0].Title.In(md.Text)})
 			open, headings, block = append(open, headings[0]), headings[1:], block+1
 		}
 		if l.Kind == markdown.Prose && strings.Contains(line, "|") && markdown.IsDelimiter(strings.TrimSpace(line)) {
