@@ -3,6 +3,7 @@ package audit
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	aherr "ah/errors"
 	"ah/internal/feature/check"
@@ -126,8 +127,12 @@ func unrepaired(res *check.Result) []tracked {
 		if r.Kind == merge.Renumber && r.Citation && renumbers {
 			continue
 		}
+		message := "not done: " + phrase.Repair(r)
+		if movesEntry := r.Kind == merge.Renumber && !r.Citation && strings.ContainsFunc(r.From, unicode.IsLetter); movesEntry {
+			message = "not done: renumber " + r.From + ", whose number was taken" // the one that was free then may not be today
+		}
 		faults = append(faults, tracked{
-			Fault{Kind: Repair, Rule: string(r.Kind), ID: r.From, Location: r.Location, Message: "not done: " + phrase.Repair(r)},
+			Fault{Kind: Repair, Rule: string(r.Kind), ID: r.From, Location: r.Location, Message: message},
 			merge.NeedsApply, aherr.ApplyRequired, func(s search) (bool, error) { return s.lacksRepair(r) },
 		})
 	}
