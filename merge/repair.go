@@ -81,7 +81,7 @@ func repairLinks(r *result) repaired {
 	links := r.traceLinks(len(shifts) > 0 && !r.tracedLater)
 	if r.tracedLater {
 		maps.DeleteFunc(links.sure, func(l specgraph.LinkRef, meant specgraph.Target) bool {
-			return l.File.Guest && slices.ContainsFunc(shifts, func(shift sequence.Shift) bool { return shift.Node == meant.Major() })
+			return l.File.Guest && slices.ContainsFunc(shifts, func(shift sequence.Shift) bool { return shift.Node == meant.Ref || shift.Node == meant.File.Root() })
 		})
 	}
 	out.findings, out.orphans = links.findings, links.orphans

@@ -93,8 +93,8 @@ func (r *result) merged(change *overlap.Change) specgraph.Ref {
 	}
 	s := change.Side
 	n := r.forward(s, change.New)
-	if n != r.from[s].Forward(change.New) {
-		return n // it was a copy, or part of one
+	if n != r.from[s].Forward(change.New) || slices.ContainsFunc(r.copies, func(cp copied) bool { return change.New == cp.entry || change.New == cp.original }) {
+		return n // a copy and its original are one entry, whatever their titles
 	}
 	if other := r.from[s.Other()].Back(n); other.Valid() && !change.Old.Valid() &&
 		other.Entry() != nil && change.New.Entry() != nil && other.Entry().Title != change.New.Entry().Title &&

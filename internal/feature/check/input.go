@@ -34,6 +34,7 @@ type run struct {
 	set         *load.Set
 	usedRenames map[rename.Hint]bool
 	keep        *trace.Keep
+	rebased     newBase
 
 	allocator     *numbers.Allocator // nil unless an entry must move
 	allocationErr error
@@ -65,8 +66,11 @@ func (r *run) input() (merge.Input, error) {
 	if r.keep, err = r.readKeep(own[m.Target.Other()]); err != nil {
 		return merge.Input{}, err
 	}
+	if r.rebased, err = r.findNewBase(own[m.Target.Other()]); err != nil {
+		return merge.Input{}, err
+	}
 	prior, err := r.priorMerges(own[m.Target.Other()])
-	if len(prior) > 0 {
+	if err == nil && len(prior)+len(r.rebased.paths()) > 0 {
 		r.set, err = r.setOf(m, prior)
 	}
 	if err != nil {
@@ -121,7 +125,8 @@ func (r *run) trees(m *selection.Merge) ([]git.OID, error) {
 }
 
 func (r *run) setOf(m *selection.Merge, prior []*merge.Report) (*load.Set, error) {
-	var also []string // a prior merge's repairs may be in files that no longer differ
+	// What was renumbered or left to repair before this merge may no longer differ in it.
+	also := r.rebased.paths()
 	for _, report := range prior {
 		also = append(also, report.Unsettled()...)
 	}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,13 +23,19 @@ func (h *history) findRenumberings() (found []merge.Renumbering) {
 			found = append(found, merge.Renumbering{Entry: entry, From: from, FromID: fromID, When: when})
 		}
 	}
-	commits, landed := h.rebasedPast()
-	for _, commit := range commits {
-		for _, hint := range rename.Renumberings(commit.Message) {
-			if now := target.Lookup(hint.To); len(now) == 1 {
-				if from, ok := differingNumber(hint.From, hint.To); ok {
-					add(now[0], from, hint.From, landed[commit.ID])
-				}
+	landed, later := h.rebased.landed, map[string]string{}
+	for _, commit := range h.rebased.commits {
+		hints := rename.Renumberings(commit.Message)
+		for _, hint := range hints {
+			later[hint.From] = hint.To
+		}
+		for _, hint := range hints {
+			id := hint.To
+			for steps := 0; len(target.Lookup(id)) == 0 && later[id] != "" && steps < len(later); steps++ {
+				id = later[id] // it was renumbered again
+			}
+			if from, ok := differingNumber(hint.From, hint.To); ok && len(target.Lookup(id)) == 1 {
+				add(target.Lookup(id)[0], from, hint.From, landed[commit.ID])
 			}
 		}
 		// A renumbering by hand has no trailer. It costs a diff to find, so only recent ones are.
@@ -49,23 +56,44 @@ func (h *history) findRenumberings() (found []merge.Renumbering) {
 	return found
 }
 
-// rebasedPast returns the last commits that the incoming side starts from, and when
-// each reached the target. It returns none unless that side was rebased: what it
-// merged in later is known from the merges.
-func (h *history) rebasedPast() (commits []git.Commit, landed map[git.OID]time.Time) {
-	m := h.merge
-	own := h.ownCommits(m.Target.Other())
-	if len(own) == 0 || !m.TargetIsDefault || len(own[len(own)-1].Parents) == 0 {
-		return nil, nil
+// A newBase is the last commits that a rebased branch starts from, newest first, and
+// when each reached the target.
+type newBase struct {
+	commits []git.Commit
+	landed  map[git.OID]time.Time
+}
+
+// paths returns where the entries are that those commits renumbered.
+func (b newBase) paths() (paths []string) {
+	for _, commit := range b.commits {
+		for _, hint := range rename.Renumberings(commit.Message) {
+			if end := strings.IndexAny(hint.To+":", ":#"); fs.ValidPath(hint.To[:end]) {
+				paths = append(paths, hint.To[:end])
+			}
+		}
 	}
-	start, err := h.Repo.Commit(h.ctx, own[len(own)-1].Parents[0])
-	if err != nil || !slices.ContainsFunc(own, func(c git.Commit) bool {
+	return paths
+}
+
+// findNewBase returns nothing unless the incoming side was rebased: what it merged in
+// later is known from the merges.
+func (r *run) findNewBase(incoming func() ([]git.Commit, error)) (newBase, error) {
+	own, err := incoming()
+	if len(own) == 0 || !r.merge.TargetIsDefault || len(own[len(own)-1].Parents) == 0 {
+		return newBase{}, err
+	}
+	start, err := r.Repo.Commit(r.ctx, own[len(own)-1].Parents[0])
+	if err != nil && r.Repo.IsShallow() {
+		return newBase{}, nil
+	}
+	rebased := func(c git.Commit) bool {
 		return c.Author.When.Before(start.Committer.When) || c.Author.When.Before(c.Committer.When)
-	}) {
-		return nil, nil // a shallow clone may end here
 	}
-	commits = must[[]git.Commit](h.Store)(h.Repo.Log(h.ctx, git.LogRequest{Include: []git.OID{start.ID}, Limit: maxPast}))
-	landed = map[git.OID]time.Time{}
+	if err != nil || !slices.ContainsFunc(own, rebased) {
+		return newBase{}, err
+	}
+	commits, err := r.Repo.Log(r.ctx, git.LogRequest{Include: []git.OID{start.ID}, Limit: maxPast})
+	landed := map[git.OID]time.Time{}
 	mainline := start.ID
 	for _, commit := range commits {
 		if commit.ID == mainline {
@@ -77,7 +105,7 @@ func (h *history) rebasedPast() (commits []git.Commit, landed map[git.OID]time.T
 			}
 		}
 	}
-	return commits, landed
+	return newBase{commits, landed}, err
 }
 
 // differingNumber returns the number that one id has where it first differs from another.

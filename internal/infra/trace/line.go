@@ -141,7 +141,9 @@ func (t *tracer) heldBefore(s *step, n specgraph.Ref) specgraph.Ref {
 	m := t.matchToChild(s, n.File)
 	was := m.Back(n)
 	if !was.Valid() && n.Index == 0 { // it may have been in a folder that is not read today
-		if i := slices.IndexFunc(m.Old, func(f *specgraph.File) bool { return m.To.File(f.Path) == nil && !f.IsSpec() && movedTo(m, f) == n.File }); i >= 0 {
+		if i := slices.IndexFunc(m.Old, func(f *specgraph.File) bool {
+			return m.To.File(f.Path) == nil && !f.IsSpec() && movedTo(m, f) == n.File
+		}); i >= 0 {
 			return m.Old[i].Root()
 		}
 	}

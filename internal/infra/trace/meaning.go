@@ -136,7 +136,7 @@ func namedBeside(g *specgraph.Graph, l specgraph.LinkRef, entry specgraph.Ref) b
 	first, end := doc.LinksIn(specgraph.Span{Start: start, End: start + int32(len(line.Source))})
 	return slices.ContainsFunc(linksOf(l.File)[first:end], func(other specgraph.LinkRef) bool {
 		target := other.Link().Type.Syntax.Resolve(g, other.File, other.Link())
-		return target.Status == specgraph.Resolved && target.Major() == entry
+		return target.Status == specgraph.Resolved && (target.Ref == entry || target.File.Root() == entry)
 	})
 }
 
