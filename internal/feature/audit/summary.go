@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	aherr "ah/errors"
 	"ah/internal/feature/check"
@@ -44,7 +45,7 @@ func (r *Result) Summary() string {
 	if passed == len(r.Merges) {
 		return fmt.Sprintf("%d of %s passed", passed, total)
 	}
-	text := fmt.Sprintf("%d of %s left a problem that is still there", open, total)
+	clauses := []string{fmt.Sprintf("%d of %s left a problem that is still there", open, total)}
 	for _, group := range []struct {
 		n    int
 		text string
@@ -55,10 +56,10 @@ func (r *Result) Summary() string {
 		{passed, "passed"},
 	} {
 		if group.n > 0 {
-			text += fmt.Sprintf("; %d %s", group.n, group.text)
+			clauses = append(clauses, fmt.Sprintf("%d %s", group.n, group.text))
 		}
 	}
-	return text
+	return strings.Join(clauses, "; ")
 }
 
 // Failure returns nil if every merge passed, and otherwise an error with the next steps.

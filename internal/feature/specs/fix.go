@@ -89,8 +89,13 @@ func (t *Tree) Fix(ctx context.Context, opts FixOptions) (*Fix, error) {
 	after.Graph = f.result.Graph
 	f.Findings = slices.Concat([]linter.Finding{}, f.explained(after.Lint(), broken), f.result.Findings)
 	slices.SortStableFunc(f.Findings, func(a, b linter.Finding) int { return a.Compare(b.Location) })
+	if t.lacksHistory() && slices.ContainsFunc(f.Findings, func(left linter.Finding) bool { return left.Rule == linter.RefResolves.Name }) {
+		after.Warnings = append(after.Warnings, "git's history is missing or shallow here, so --fix could not tell whether the broken links' targets have moved")
+	}
 	return f, nil
 }
+
+func (t *Tree) lacksHistory() bool { return t.repo == nil || t.repo.IsShallow() }
 
 // needNoMerge fails in the middle of a merge, where what is not committed may be
 // the default branch's.
