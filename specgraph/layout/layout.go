@@ -117,7 +117,11 @@ func (l *Layout) Class(file string) Class {
 // [Layout.Enter] accepts, such as changelogs. The caller must not change it.
 func (l *Layout) Extras() []string { return l.extras }
 
-func (l *Layout) ignores(file string) bool { return l.formats.Is(format.Ignored, file) }
+// ignores reports whether a file is never read. An approval lists ids as they were; read
+// as citations, they would be rewritten, and would change the very digest that it holds.
+func (l *Layout) ignores(file string) bool {
+	return strings.HasPrefix(file, ".ah/approvals/") || l.formats.Is(format.Ignored, file)
+}
 
 // Loose reports whether a format is present that any file may cite in prose.
 func (l *Layout) Loose() bool { return l.prose }
