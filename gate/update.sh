@@ -40,12 +40,12 @@ update() {
 	local branch branches=()
 	if [ -s requested ]; then
 		offer_token "$1" "$2" AH_UPDATE_TOKEN
-		git remote add origin "$1"
-		git fetch --quiet --no-tags origin
+		git clone --quiet --bare --no-tags -- "$1" clone.git
+		export GIT_DIR=$PWD/clone.git
 	fi
 	while IFS= read -r branch; do
 		# A request can outlive its branch, which would stop the whole run.
-		if git show-ref --quiet --verify "refs/remotes/origin/$branch"; then
+		if git show-ref --quiet --verify "refs/heads/$branch"; then
 			branches+=("$branch")
 		fi
 	done <requested
@@ -109,7 +109,6 @@ gitlab() {
 	cat report.txt
 }
 
-[[ $service == github || $service == gitlab ]] || die "usage: update.sh github|gitlab"
 need AH_UPDATE_TOKEN
 export AH_UPDATE_TOKEN
 for tool in curl jq; do
@@ -118,7 +117,10 @@ done
 scratch=$(mktemp -d)
 trap 'cd / && rm -rf "$scratch"' EXIT
 cd "$scratch"
-export GIT_DIR=$PWD/clone.git GIT_TERMINAL_PROMPT=0
-git init --quiet --bare --template=
-"$service"
+export GIT_TERMINAL_PROMPT=0
+case $service in
+github) github ;;
+gitlab) gitlab ;;
+*) die "usage: update.sh github|gitlab" ;;
+esac
 exit "$status"

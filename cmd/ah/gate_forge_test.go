@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
@@ -158,40 +157,30 @@ func gateRequest(ts *testscript.TestScript, _ bool, args []string) {
 
 // statuses BRANCH [CONTEXT=STATE...] wants exactly these reports on a branch's tip, in order.
 func gateStatuses(ts *testscript.TestScript, _ bool, args []string) {
-	if got := forgeOf(ts).statusesOf(ts, args[0]); !slices.Equal(got, args[1:]) {
+	mustGit(ts, "-C", ts.Getenv("FORGE"), "rev-parse", "refs/heads/"+args[0])
+	f, tip := forgeOf(ts), strings.TrimSpace(ts.ReadFile("stdout"))
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	var got []string
+	for _, s := range f.statuses {
+		if s.Commit == tip {
+			got = append(got, s.Context+"="+s.State)
+		}
+	}
+	if !slices.Equal(got, args[1:]) {
 		ts.Fatalf("%s has the statuses %q, want %q", args[0], got, args[1:])
 	}
 }
 
-func (f *forge) statusesOf(ts *testscript.TestScript, branch string) (reports []string) {
-	mustGit(ts, "-C", ts.Getenv("FORGE"), "rev-parse", "refs/heads/"+branch)
-	tip := strings.TrimSpace(ts.ReadFile("stdout"))
+// land BRANCH squashes a request into main, as the forge does once its check has passed.
+func gateLand(ts *testscript.TestScript, _ bool, args []string) {
+	mustGit(ts, "fetch", "-q", "origin")
+	scriptExit(ts, false, []string{"0", "ah", "merge", "check", "origin/" + args[0], "--into", "origin/main"})
+	mustGit(ts, "merge", "-q", "--squash", "origin/"+args[0])
+	scriptCommit(ts, false, []string{"Land " + args[0]})
+	mustGit(ts, "push", "-q", "origin", "main")
+	f := forgeOf(ts)
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	for _, s := range f.statuses {
-		if s.Commit == tip {
-			reports = append(reports, fmt.Sprint(s.Context, "=", s.State))
-		}
-	}
-	return reports
-}
-
-// landall squashes each request in turn, once its required check has passed, and runs
-// the action's repair step whenever main moves.
-func gateLandAll(ts *testscript.TestScript, _ bool, _ []string) {
-	f, repair := forgeOf(ts), actionVerb("Repair the open pull requests")
-	for i, req := range f.requests {
-		mustGit(ts, "fetch", "-q", "origin")
-		scriptExit(ts, false, []string{"0", "ah", "merge", "check", "origin/" + req.branch, "--into", "origin/main"})
-		if pushedByJob := i > 0; pushedByJob {
-			gateStatuses(ts, false, []string{req.branch, "ah=success"})
-		}
-		mustGit(ts, "merge", "-q", "--squash", "origin/"+req.branch)
-		scriptCommit(ts, false, []string{"Land " + req.branch})
-		mustGit(ts, "push", "-q", "origin", "main")
-		f.mu.Lock()
-		f.requests[i].closed = true
-		f.mu.Unlock()
-		repair(ts, false, []string{"0"})
-	}
+	f.requests[slices.IndexFunc(f.requests, func(r forgeRequest) bool { return r.branch == args[0] })].closed = true
 }

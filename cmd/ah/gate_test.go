@@ -29,7 +29,7 @@ func TestGate(t *testing.T) {
 		"runner": gateRunner, "precommit": gatePreCommit,
 		"job": jobVerb("ah-merge-check"), "updatejob": jobVerb("ah-merge-update"),
 		"install": actionVerb("Install ah"), "action": actionVerb("Check the merge"), "updateaction": actionVerb("Repair the open pull requests"),
-		"forge": gateForge, "request": gateRequest, "statuses": gateStatuses, "landall": gateLandAll,
+		"forge": gateForge, "request": gateRequest, "statuses": gateStatuses, "land": gateLand,
 	}
 	maps.Copy(verbs, scriptCommands)
 	testscript.Run(t, testscript.Params{

@@ -27,6 +27,8 @@ type team struct {
 	home  string
 	clock int
 	log   []string
+	// updates says that repairs are pushed to the open branches.
+	updates bool
 
 	open   []*branch
 	landed []string         // the slugs of main's entries

@@ -21,12 +21,18 @@ var (
 // TestTeam simulates teams against real git. Their parallel and stacked branches add,
 // cite and edit entries, move files and wrap lines again, and land by merge, squash or
 // rebase. Whoever meets a verdict runs only the commands that it prints.
-func TestTeam(t *testing.T) {
-	for seed := *teamFirst; seed < *teamFirst+*teamSeeds; seed++ {
+func TestTeam(t *testing.T) { simulateTeams(t, *teamSeeds, false) }
+
+// TestTeamWithUpdates also has `ah merge update` repair the open branches whenever one lands.
+func TestTeamWithUpdates(t *testing.T) { simulateTeams(t, *teamSeeds/3, true) }
+
+func simulateTeams(t *testing.T, teams int, updates bool) {
+	for seed := *teamFirst; seed < *teamFirst+teams; seed++ {
 		kind := entryKinds[seed%len(entryKinds)]
 		t.Run(fmt.Sprintf("%d-%s", seed, kind.name), func(t *testing.T) {
 			t.Parallel()
 			tm := newTeam(t, kind, rand.New(rand.NewPCG(uint64(seed), 0)))
+			tm.updates = updates
 			for range 14 {
 				tm.act()
 			}
@@ -211,6 +217,40 @@ func (tm *team) land(b *branch) {
 		}
 	}
 	tm.landed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(tm.landed, b.own))))
+	if tm.updates && len(tm.open) > 0 {
+		tm.update()
+	}
+}
+
+// update pushes repairs to the branches that target main, with the repository as its own remote.
+func (tm *team) update() {
+	tm.git("config", "remote.self.url", ".")
+	args := []string{"merge", "update", "--remote", "self", "--push", "--json"}
+	for _, b := range tm.landable() {
+		args = append(args, b.name)
+	}
+	out, ok := tm.try("ah", args...)
+	var envelope struct {
+		Data struct {
+			Branches []struct {
+				Branch, Action string
+				MergesTarget   bool `json:"merges_target"`
+			}
+		}
+	}
+	if err := json.Unmarshal([]byte(out), &envelope); err != nil || !ok {
+		tm.fatalf("the update failed: %s", out)
+	}
+	tm.log = append(tm.log, out)
+	for _, b := range envelope.Data.Branches {
+		report, passes := tm.try("ah", "merge", "check", b.Branch, "--into", "main")
+		if leftAlone := b.Action == "needs_person"; passes == leftAlone || strings.HasPrefix(report, "needs_apply") {
+			tm.fatalf("%s is %s, but its check says:\n%s", b.Branch, b.Action, report)
+		}
+		if b.MergesTarget { // a rebase would only bring back the conflict that the merge settled
+			tm.open[slices.IndexFunc(tm.open, func(open *branch) bool { return open.name == b.Branch })].rebases = false
+		}
+	}
 }
 
 // verify holds main against the model.

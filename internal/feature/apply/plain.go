@@ -14,9 +14,6 @@ func (d *Draft) Merges() bool { return d.other.Commit != "" }
 // incoming branch, which must be the one that d is for. It returns nil if merging
 // that commit would not give the very tree that d does.
 func (d *Draft) WithoutMerge(ctx context.Context) (*Draft, error) {
-	if !d.Merges() {
-		return d, nil
-	}
 	tree, err := repairedWithoutMerge(ctx, d.repo, d.res.Merge, d.Tree)
 	if tree == "" || err != nil {
 		return nil, err

@@ -66,22 +66,15 @@ func (r *repairer) decide(ctx context.Context, branch git.Branch, b *Branch) err
 	return nil
 }
 
-// repair returns a new tip for a branch, on which its check passes.
-//
-// The repairs are planned on the merged tree. A plain commit must make them on the
-// branch's own, where a number can mean another record, so only a second check shows
-// whether it will do. If not, the default branch is merged in.
+// repair returns a new tip for a branch, on which its check passes. It merges the
+// default branch in unless a plain commit will do.
 func (r *repairer) repair(ctx context.Context, branch git.Branch, res *check.Result) (tip git.OID, merges bool, err error) {
 	draft, err := apply.Prepare(ctx, r.mirror.Repo, res)
 	if err != nil {
 		return "", false, err
 	}
-	plain, err := draft.WithoutMerge(ctx)
-	if err != nil {
-		return "", false, err
-	}
-	if plain != nil && draft.Merges() {
-		if tip, after, err := r.try(ctx, branch, plain); err != nil || after.Verdict == merge.Merged {
+	if draft.Merges() {
+		if tip, err := r.plainCommit(ctx, branch, res, draft); tip != "" || err != nil {
 			return tip, false, err
 		}
 	}
