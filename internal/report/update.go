@@ -12,11 +12,18 @@ func Update(res *update.Result) Outcome {
 	failure := res.Failure()
 	return Outcome{Data: res, Failure: failure, Warnings: res.Warnings, Hints: res.Steps(), Text: func(p *Printer) {
 		p.Prosef("%s %s", headline("update:", failure == nil), res.Summary())
-		listed := slices.DeleteFunc(slices.Clone(res.Branches), func(b update.Branch) bool { return b.Action == update.Unchanged && !p.All })
-		if len(listed) > 0 {
+		listed := slices.Concat(res.With(update.Refused), res.With(update.Repaired), res.With(update.WouldRepair))
+		if p.All {
+			listed = append(listed, res.With(update.Unchanged)...)
+		}
+		left := res.With(update.NeedsPerson)
+		if len(listed)+len(left) > 0 {
 			p.Linef("")
 		}
 		for _, b := range listed {
+			p.updated(b, res.Target)
+		}
+		for b := range Cut(p, left, maxLines, "", "branches") {
 			p.updated(b, res.Target)
 		}
 	}}

@@ -58,11 +58,14 @@ func (r *Result) Steps() (steps []aherr.Step) {
 	return steps
 }
 
+// With returns the branches that had an action.
+func (r *Result) With(action Action) []Branch {
+	return slices.DeleteFunc(slices.Clone(r.Branches), func(b Branch) bool { return b.Action != action })
+}
+
 func (r *Result) named(action Action) (names []string) {
-	for _, b := range r.Branches {
-		if b.Action == action {
-			names = append(names, b.Name)
-		}
+	for _, b := range r.With(action) {
+		names = append(names, b.Name)
 	}
 	return names
 }
