@@ -25,8 +25,8 @@ var importOrder = strings.Fields(`
 	specgraph/internal/prose
 	specgraph/internal/citation
 	internal/format
-	specgraph/internal/entries
 	specgraph/page
+	specgraph/internal/entries
 	specgraph/numbered
 	specgraph/specodelic
 	specgraph/adr

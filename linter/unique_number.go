@@ -34,7 +34,7 @@ func findRepeatedNumbers(p *pass, f *specgraph.File) {
 		finding := nodesFinding(holders, func(specgraph.Ref) string { return "also used here" })
 		finding.Message = fmt.Sprintf("number %d is used %s (%s)", e.Number, times(len(holders)), e.Sequence)
 		finding.Cure = "give the newer entry the next free number, and update what cites it"
-		if e.Clash == specgraph.ClashWarns || e.Detected && isInferred(holders) {
+		if e.Clash == specgraph.ClashWarns || isInferred(holders) {
 			finding.Severity = specgraph.Warning
 		}
 		if member, ok := holders[0].Node().Type.Namer.(series.Member); ok && e.Clash == specgraph.ClashWarns && e.Detected {
@@ -50,7 +50,7 @@ func findRepeatedNumbers(p *pass, f *specgraph.File) {
 // differ. That is certain for the records of a built-in format in one folder.
 func isInferred(holders []specgraph.Ref) bool {
 	return slices.ContainsFunc(holders, func(n specgraph.Ref) bool {
-		return n.Policy().SeparateReview || path.Dir(n.File.Path) != path.Dir(holders[0].File.Path)
+		return n.Entry().Detected && (n.Policy().SeparateReview || path.Dir(n.File.Path) != path.Dir(holders[0].File.Path))
 	})
 }
 

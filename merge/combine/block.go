@@ -60,9 +60,11 @@ type block struct {
 	shares bool
 	// keepsNumber marks an entry of a series in which a clash only warns or fails.
 	keepsNumber bool
-	scalar      string   // a key's value
-	table       *table   // of a row or a header
-	cells       []string // of a row or a header
+	// yields marks a node whose name has an entry's id, which is renumbered in a clash.
+	yields bool
+	scalar string   // a key's value
+	table  *table   // of a row or a header
+	cells  []string // of a row or a header
 
 	trio *trio
 	// contested says that the other side deleted what this block changes.

@@ -47,7 +47,7 @@ func (r *reader) identify(b *block, line int) bool {
 		b.label = b.keys[0]
 		return true
 	}
-	b.unique = b.node.Name
+	b.unique, b.yields = b.node.Name, r.yields[line]
 	if parent := b.node.Parent; parent != 0 {
 		b.unique = r.doc.Nodes[parent].Name + "\x00" + b.unique
 	}

@@ -24,6 +24,7 @@ type reader struct {
 	minor    map[int]bool // a named part of another node starts there
 	headings map[int]*markdown.Heading
 	keys     map[int]*markdown.Key
+	yields   map[int]bool               // an entry starts there that takes another number if it must
 	entries  map[int32]*specgraph.Entry // by node
 
 	table *table // the latest
@@ -45,7 +46,8 @@ var (
 func readBlocks(doc *specgraph.Document, md *markdown.Doc, s side, f form) []*block {
 	r := &reader{
 		doc: doc, md: md, side: s, nodes: make(map[int]int32, len(doc.Nodes)),
-		minor: map[int]bool{}, headings: map[int]*markdown.Heading{}, keys: map[int]*markdown.Key{}, entries: map[int32]*specgraph.Entry{},
+		minor: map[int]bool{}, yields: map[int]bool{},
+		headings: map[int]*markdown.Heading{}, keys: map[int]*markdown.Key{}, entries: map[int32]*specgraph.Entry{},
 	}
 	var text strings.Builder
 	text.Grow(len(doc.Text) + len(f.eol))
@@ -65,8 +67,11 @@ func readBlocks(doc *specgraph.Document, md *markdown.Doc, s side, f form) []*bl
 }
 
 func (r *reader) index() {
-	for i := range r.doc.Entries {
-		r.entries[r.doc.Entries[i].Node] = &r.doc.Entries[i]
+	for i, e := range r.doc.Entries {
+		r.entries[e.Node] = &r.doc.Entries[i]
+		if e.Node != 0 && e.Clash == specgraph.ClashRenumbers {
+			r.yields[r.lineAt(r.doc.Nodes[e.Node].Span.Start)] = true
+		}
 	}
 	for i := int32(len(r.doc.Nodes)) - 1; i > 0; i-- {
 		if n := &r.doc.Nodes[i]; !n.Type.Minor || r.entries[i] != nil {
@@ -111,7 +116,7 @@ func (r *reader) blocks(start, end int, holder *block) []*block {
 		}
 		b, next := r.newBlock(prose), i+1
 		switch {
-		case holder != nil && (i == start || holder.kind == key):
+		case holder != nil && (i == start || i == r.labelled(start) || holder.kind == key):
 		case holder != nil && holder.kind == front:
 			next = r.readKey(b, i, end)
 		default:
@@ -151,7 +156,9 @@ func (r *reader) read(b *block, i, end int) int {
 		b.kind, b.keys[0] = front, "front"
 		return max(i+1, r.lineAt(r.md.Front.Span.End))
 	case r.headings[i] != nil && line.Depth == 0:
-		return r.readHeading(b, i, end)
+		return r.readHeading(b, i, i, end)
+	case r.labelled(i) > i:
+		return r.readHeading(b, i, r.labelled(i), end)
 	case line.Kind == markdown.Item:
 		return r.readItem(b, i, end)
 	case line.Kind != markdown.Prose:
@@ -194,11 +201,24 @@ func (r *reader) trim(start, end int, drop func(int) bool) int {
 	return max(end, start+1)
 }
 
-func (r *reader) readHeading(b *block, i, end int) int {
-	h := r.headings[i]
+// labelled returns the line of the heading whose entry starts with a label on line i, or else i.
+func (r *reader) labelled(i int) int {
+	if node, ok := r.nodes[i]; ok && r.entries[node] != nil {
+		for below := i + 1; below <= i+2 && below < r.lineAt(r.doc.Nodes[node].Span.End); below++ {
+			if r.headings[below] != nil && r.md.Lines[below].Depth == 0 {
+				return below
+			}
+		}
+	}
+	return i
+}
+
+// readHeading reads the block that starts on line i, and has its heading on line at.
+func (r *reader) readHeading(b *block, i, at, end int) int {
+	h := r.headings[at]
 	b.kind, b.level, b.label = heading, h.Level, squeeze(h.Title.In(r.md.Text))
-	r.under, r.open, b.names = b.label, false, r.minor[i]
-	next := i + 1
+	r.under, r.open, b.names = b.label, false, r.minor[at]
+	next := at + 1
 	if !r.identify(b, i) {
 		for next < end && r.md.Lines[next].Kind == markdown.HeadingLine && r.headings[next] == nil {
 			next++
@@ -207,6 +227,9 @@ func (r *reader) readHeading(b *block, i, end int) int {
 	}
 	// What closes a section, or the file, stays put when a section is appended.
 	b.kind, end = section, min(end, r.lineAt(h.Section.End))
+	if b.numbered { // the next entry's label is no part of this one
+		end = min(end, r.lineAt(b.node.Span.End))
+	}
 	for next < end && !r.isRule(next) {
 		next++
 	}

@@ -75,7 +75,7 @@ func tagBlock(b *block) {
 	switch isEntry := b.node != nil && b.shares; {
 	case isEntry && (b.keepsNumber || !isRenumbered(b.node)):
 		b.tag = tag{series: b.keys[2], number: ".", text: b.id, wide: true}
-	case isEntry:
+	case isEntry, b.yields:
 	case b.kind == section: // its name may start with an id, and go on differently
 		b.tag = tagOf(b, b.node.Name)
 	case b.node != nil:

@@ -27,6 +27,8 @@ var (
 	// markupType is that of a record in reStructuredText or AsciiDoc beside those in
 	// Markdown. Its id is its whole path.
 	markupType = entries.Policy.NodeType(specgraph.NodeType{Kind: "record", Unreviewed: true, Namer: recordType.Namer})
+	// folderType is that of a record that is a folder beside them, and its id.
+	folderType = entries.Policy.NodeType(specgraph.NodeType{Kind: "record", Unreviewed: true, Namer: recordType.Namer})
 )
 
 // keys find the records of every folder that have a number.
@@ -47,7 +49,8 @@ func (f Folders) Read(doc *specgraph.Document, md *markdown.Doc) {
 }
 
 func record(t *specgraph.NodeType, id string, n name) entries.File {
-	return entries.File{Type: t, ID: id, Name: n.Name, Entry: specgraph.Entry{Sequence: n.sequence(path.Dir(id))}, Keys: []entries.Keys{keys}}
+	entry := specgraph.Entry{Sequence: n.sequence(path.Dir(id))}
+	return entries.File{Type: t, ID: id, Name: n.Name, Words: []string{"ADR"}, Entry: entry, Keys: []entries.Keys{keys}}
 }
 
 // records are where a record may lie: in its folder, or in another that has records.
@@ -66,21 +69,25 @@ func (records) Locate(g *specgraph.Graph, node specgraph.Ref, id string) (prose.
 			return n.Name, f.Root().Entry().Sequence, nil
 		}
 	}
-	if dir != path.Dir(node.File.Path) {
+	if dir != path.Dir(node.ID()) {
 		return n.Name, "", fmt.Errorf("the folder %q has no records: give the whole id, as in %q", dir, node.ID())
 	}
 	return n.Name, n.sequence(dir), nil
 }
 
 func (records) Series(entry specgraph.Ref) series.Series {
-	n, _ := parseName(entries.Stem(entry.File.Path) + ".md")
+	stem, end := entries.Stem(entry.File.Path), path.Ext(entry.File.Path)
+	if entry.Node().Type == folderType {
+		stem, end = entry.ID(), "/"
+	}
+	n, _ := parseName(stem + ".md")
 	word := cmp.Or(strings.ToUpper(strings.Trim(n.Prefix, "-_ ")), "ADR")
-	dir := series.Quote(path.Dir(entry.File.Path))
-	if e := entry.Entry(); e.Detected {
+	dir := series.Quote(path.Dir(stem))
+	if e := entry.Entry(); e.Detected && entry.Node().Type == recordType {
 		dir = series.Quote(strings.TrimSuffix(e.Sequence, "/*")) + "/**"
 	}
 	return series.Series{
-		Name: word, Path: []string{path.Join(dir, series.Quote(n.Prefix)+"{n}*"+path.Ext(entry.File.Path))}, Cite: []string{word + "-{n}", word + " {n}"},
+		Name: word, Path: []string{path.Join(dir, series.Quote(n.Prefix)+"{n}*") + end}, Cite: []string{word + "-{n}", word + " {n}"},
 		Scope: series.Repository, OnClash: series.Renumber, Review: true, Origin: series.BuiltIn,
 	}
 }

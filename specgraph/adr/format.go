@@ -1,6 +1,7 @@
 package adr
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -20,7 +21,7 @@ const dirFile = ".adr-dir"
 // Format returns the format's entry in this module's registry.
 func Format() format.Format {
 	return format.Format{
-		Name: Name, Policy: policy, Prefix: "ADR", Markers: []string{dirFile}, Reader: reader{folders: Folders{}, shared: shared{}},
+		Name: Name, Policy: policy, Prefix: "ADR", Markers: []string{dirFile}, Reader: reader{folders: Folders{}, shared: shared{}, inFolders: folderRecords{}},
 		// A number in a file means the nearest record that has it.
 		UsualNearby: []string{
 			"adr", "adrs", "decisions", ".decisions", "doc/adr", "docs/adr", "docs/adrs", "doc/decisions", "docs/decisions",
@@ -31,11 +32,12 @@ func Format() format.Format {
 
 type reader struct {
 	format.Base
-	folders Folders
-	shared  shared
+	folders   Folders
+	shared    shared
+	inFolders folderRecords
 }
 
-func (r reader) State() any                { return []any{r.folders, r.shared} }
+func (r reader) State() any                { return []any{r.folders, r.shared, r.inFolders} }
 func (r reader) Folders() []format.Pattern { return format.Dirs(r.folders) }
 func (r reader) Enter(dir string) bool     { return r.folders.Covers(dir) }
 
@@ -72,12 +74,16 @@ func (r reader) Is(trait format.Trait, file string) bool {
 	return trait == format.OwnFolder && ByName(file) != None || trait == format.Template && IsTemplate(file)
 }
 
-func (r reader) Finish(trees []fs.FS) error { return r.shared.find(r.folders, trees) }
+func (r reader) Finish(trees []fs.FS) error {
+	return cmp.Or(r.shared.find(r.folders, trees), r.inFolders.find(r.folders, trees))
+}
 
 func (r reader) Claim(l format.Layout, file string) format.Claim {
-	switch {
+	switch _, isHead := r.inFolders.holds(file); {
 	case len(r.folders) == 0:
 		return format.None
+	case isHead && !l.Is(format.InEntry, path.Dir(file)):
+		return format.ByFolder
 	case r.folders.IsRecord(file), r.isMarkupRecord(file):
 		return format.ByName // even if its frontmatter looks like another format's
 	case r.folders.Holds(file):
@@ -98,20 +104,23 @@ func (r reader) neighbour(file string) (sequence string, number int, ok bool) {
 }
 
 func (r reader) Define(doc *specgraph.Document, md *markdown.Doc) {
-	switch {
+	switch n, isHead := r.inFolders.holds(doc.Path); {
 	case doc.Dialect != "":
 		return
+	case isHead:
+		if md != nil {
+			doc.Dialect = Name
+		}
+		record(folderType, path.Dir(doc.Path), n).Define(doc, md)
 	case r.folders.Holds(doc.Path):
 		r.folders.Read(doc, md)
 	case r.isMarkupRecord(doc.Path):
 		n, _ := parseName(entries.Stem(doc.Path) + ".md")
-		entry := record(markupType, doc.Path, n)
-		entry.Words = []string{"ADR"}
-		entry.Define(doc, nil)
+		record(markupType, doc.Path, n).Define(doc, nil)
 	}
 	if len(doc.Entries) > 0 {
 		e := &doc.Entries[0]
-		e.Sequence, e.Detected = r.shared.of(e.Sequence), r.shared[e.Sequence] != ""
+		e.Sequence, e.Detected = r.shared.of(e.Sequence), r.shared[e.Sequence] != "" || doc.Nodes[0].Type != recordType
 	} else if sequence, number, ok := r.neighbour(doc.Path); ok {
 		entries.Reserve(doc, sequence, number)
 	}

@@ -14,7 +14,7 @@ import (
 // a record. It returns a function that adds the rest, such as bare numbers, to be
 // called once other dialects have taken theirs. md is nil unless doc is Markdown.
 func Cite(doc *specgraph.Document, md *markdown.Doc) (finish func()) {
-	s := scanner{text: doc.Text, md: md, isIndex: doc.Dialect == Name && doc.Nodes[0].Type != recordType}
+	s := scanner{text: doc.Text, md: md, isIndex: doc.Dialect == Name && doc.Nodes[0].Type == specgraph.FileType}
 	for start, end := range prose.Digits(doc.Text) {
 		if end-start <= maxDigits {
 			s.number(start, end)
@@ -25,7 +25,7 @@ func Cite(doc *specgraph.Document, md *markdown.Doc) (finish func()) {
 		prose.Add(doc, s.weak)
 		if doc.Nodes[0].Type == recordType {
 			relate(doc)
-		} else {
+		} else if doc.Nodes[0].Type != folderType {
 			prose.MarkRows(doc, md, rows)
 		}
 	}

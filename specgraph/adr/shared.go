@@ -70,17 +70,12 @@ type topics map[string][]int
 
 func topicsIn(tree fs.FS, root string, folders Folders) (topics, error) {
 	found := topics{}
-	if info, err := fs.Lstat(tree, root); err != nil || !info.IsDir() {
-		return found, nil //nolint:nilerr // only another tree has the folder
-	}
-	return found, fs.WalkDir(tree, root, func(file string, e fs.DirEntry, err error) error {
-		if err == nil && e.Type().IsRegular() && folders.IsRecord(file) {
-			dir := path.Dir(file)
-			if n, _ := parseName(file); entries.HoldsNumber(n.Name) && n.sequence(dir) == dir && !slices.Contains(found[dir], n.Number()) {
-				found[dir] = append(found[dir], n.Number())
-			}
+	return found, walkFiles(tree, root, func(file string) {
+		dir := path.Dir(file)
+		n, _ := parseName(file)
+		if folders.IsRecord(file) && entries.HoldsNumber(n.Name) && n.sequence(dir) == dir && !slices.Contains(found[dir], n.Number()) {
+			found[dir] = append(found[dir], n.Number())
 		}
-		return err
 	})
 }
 

@@ -38,8 +38,8 @@ func Retitle(heading specgraph.Ref, title string) (specgraph.Edit, error) {
 	}
 	id := explicitID(old)
 	idAt := node.NameAt.Start + int32(strings.LastIndex(old, "{#"))
-	switch isHTML := len(node.Fields) == 0; {
-	case isHTML:
+	switch {
+	case IsHTMLAnchor(node):
 		edit.Text = anchor
 		return edit, nil
 	case onlyAnchor && id == node.Name:

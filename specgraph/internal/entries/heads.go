@@ -49,6 +49,20 @@ func headRank(name string) int {
 	return usual
 }
 
+// Head returns the name of the file, among a folder's, that is named as its head
+// usually is, or "". [IsHead] knows that name also after a renumbering.
+func Head(folder string, files []string) (head string) {
+	for _, file := range files {
+		if name := headName(folder, file); headRank(name) < min(unusual, headRank(head)) {
+			head = name
+		}
+	}
+	return head
+}
+
+// IsHead reports whether a file is the head that [Head] named.
+func IsHead(file, head string) bool { return headName(path.Dir(file), path.Base(file)) == head }
+
 // unusual is the rank of a document whose name is not that of a head.
 const unusual = 4
 

@@ -3,7 +3,9 @@ package entries
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -11,6 +13,7 @@ import (
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
+	"ah/specgraph/page"
 )
 
 // A definition is a line that is an entry, before it has a place among the nodes.
@@ -66,14 +69,18 @@ func (s *compiled) onlyCites(md *markdown.Doc, at specgraph.Span) bool {
 	})
 }
 
-// markdownBlock returns the section, item, row or paragraph that a line starts.
+// markdownBlock returns the section, item, row or paragraph that a line starts. A
+// label above a heading is part of that heading's section.
 func markdownBlock(md *markdown.Doc, i int) (block specgraph.Span, movable bool) {
 	line := md.Lines[i]
-	_, isLabelled := labelIn(md.Text, labelAbove(md.Text, line.Span))
 	h, isHeading := slices.BinarySearchFunc(md.Headings, i, func(h markdown.Heading, i int) int { return cmp.Compare(h.Line, i) })
 	switch {
-	case isHeading:
-		return md.Headings[h].Section, !isLabelled
+	case isHeading || h < len(md.Headings) && withLabel(md.Text, md.Headings[h].Section.Start) < int(line.Span.End):
+		section := md.Headings[h].Section
+		if int(section.End) < len(md.Text) {
+			section.End = int32(withLabel(md.Text, section.End))
+		}
+		return specgraph.At(withLabel(md.Text, section.Start), int(section.End)), true
 	case line.Kind == markdown.Item:
 		return specgraph.Span{Start: line.Span.Start, End: prose.BlockEnd(md.Lines[i:])}, line.Depth == 1
 	}
@@ -104,6 +111,16 @@ func labelAbove(text string, line specgraph.Span) specgraph.Span {
 		return lineAbove(text, above)
 	}
 	return above
+}
+
+// withLabel returns the start of the label above the line that starts at an offset,
+// or else that offset.
+func withLabel(text string, start int32) int {
+	above := labelAbove(text, specgraph.Span{Start: start})
+	if _, ok := labelIn(text, above); ok {
+		return int(above.Start)
+	}
+	return int(start)
 }
 
 // defineLines adds the entries that are lines to doc, whose links are in place.
@@ -159,14 +176,30 @@ func (s *compiled) addLines(doc *specgraph.Document, others []specgraph.Node, fo
 		spots := ownNumbersInLine(doc.Text, d.digits)
 		inBlock := slices.DeleteFunc(spots, func(spot specgraph.Span) bool { return !d.block.Contains(spot) })
 		node.Fields = around(inBlock, d.block)
+		shareContent(doc.Nodes[:len(others)], inBlock, node.Fields)
 		entry.Node, entry.Number, entry.Title = int32(len(doc.Nodes)), numbers[i], title(doc.Text, d, node.Fields)
 		doc.Nodes, doc.Entries = append(doc.Nodes, node), append(doc.Entries, entry)
 		doc.Provides = append(doc.Provides, s.lineKey(entry.Number))
 	}
 }
 
-// title returns the words of a definition's line without its number. Where the line
-// has only an id, they are those of the nearest line that has more.
+// shareContent gives an entry's content to the HTML anchors that have its number, at
+// one of the spots. That tells them from another entry's, and survives a renumbering.
+func shareContent(nodes []specgraph.Node, spots []specgraph.Span, content []specgraph.Field) {
+	for _, spot := range spots {
+		i := sort.Search(len(nodes), func(i int) bool { return nodes[i].Span.Start > spot.Start }) - 1
+		if n := &nodes[i]; page.IsHTMLAnchor(n) && n.Span.Contains(spot) {
+			n.Fields = content
+		}
+	}
+}
+
+// anchorMarkup matches what defines an anchor, and shows no text.
+var anchorMarkup = regexp.MustCompile(`</?a\b[^>]*>|\{#[^}]*\}`)
+
+// title returns the words of a definition's line after its number, or around it if
+// that is in an anchor. Where the line has only an id, they are those of the nearest
+// line that has more.
 func title(text string, d definition, fields []specgraph.Field) string {
 	var b strings.Builder
 	for _, f := range fields {
@@ -174,13 +207,18 @@ func title(text string, d definition, fields []specgraph.Field) string {
 			b.WriteString(text[start:end])
 		}
 	}
-	words := b.String()
-	for _, line := range []specgraph.Span{lineAbove(text, d.line), lineBelow(text, d.line), lineBelow(text, lineBelow(text, d.line))} {
+	words, below := anchorMarkup.ReplaceAllString(b.String(), ""), lineBelow(text, d.line)
+	nearest := []specgraph.Span{lineAbove(text, d.line), below, lineBelow(text, below)}
+	if before := text[d.line.Start:d.digits.Start]; strings.LastIndex(before, "<a ") > strings.LastIndex(before, ">") {
+		words, nearest = "", []specgraph.Span{d.line, below, nearest[2]}
+	}
+	for _, line := range nearest {
 		if !strings.ContainsFunc(words, unicode.IsLetter) {
-			words = strings.ReplaceAll(line.In(text), d.digits.In(text), "")
+			words = anchorMarkup.ReplaceAllString(line.In(text), "")
+			words = strings.NewReplacer(d.pattern.ID.Print(d.digits.In(text)), "", d.digits.In(text), "").Replace(words)
 		}
 	}
-	return strings.Join(strings.Fields(strings.TrimLeft(words, " \t\u00a0—–-:.*_|")), " ")
+	return strings.Join(strings.Fields(strings.TrimLeft(strings.TrimSuffix(words, "()"), " \t\u00a0—–-:.*_|#")), " ")
 }
 
 // OrderOf returns the direction of most steps between numbers, since a merge that

@@ -24,13 +24,16 @@ type lineSyntax struct {
 	byAnchor bool
 }
 
-func numberOf(doc *specgraph.Document, l *specgraph.Link) int {
-	digits, _ := Parts(doc, l)
-	return prose.Number(digits.In(doc.Text))
+// number returns a link without its prefix. It has that if another series took the
+// prefix for a number of its own, as in "0012-LOAN-003".
+func (s lineSyntax) number(doc *specgraph.Document, l *specgraph.Link) *specgraph.Link {
+	rest := strings.TrimPrefix(l.Span.In(doc.Text), s.prefix)
+	return &specgraph.Link{Span: specgraph.Span{Start: l.Span.End - int32(len(rest)), End: l.Span.End}}
 }
 
 func (s lineSyntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
-	number := numberOf(from.Doc(), l)
+	digits, _ := Parts(from.Doc(), s.number(from.Doc(), l))
+	number := prose.Number(digits.In(from.Doc().Text))
 	if s.byAnchor {
 		return s.linked(g, from, l, number)
 	}
@@ -94,13 +97,19 @@ func (s lineSyntax) linked(g *specgraph.Graph, from *specgraph.File, l *specgrap
 		if anchor := doc.Links[next].Type.Syntax.Resolve(g, from, &doc.Links[next]); anchor.Valid() && anchor.Index != 0 {
 			file := anchor.File.Path
 			for _, n := range g.Holders(s.series.entry(path.Dir(file), file).Sequence, number) {
-				if n.File == anchor.File && n.Node().Span.Start == anchor.Node().Span.Start {
+				if n.File == anchor.File && leadsTo(anchor.Node(), n) {
 					return specgraph.Target{Ref: n, Status: specgraph.Resolved}
 				}
 			}
 		}
 	}
 	return specgraph.Target{Status: specgraph.Placeholder}
+}
+
+// leadsTo reports whether an anchor is on an entry's first line, or on the label above it.
+func leadsTo(anchor *specgraph.Node, entry specgraph.Ref) bool {
+	n := entry.Node()
+	return n.Span.Start <= anchor.NameAt.Start && anchor.NameAt.Start <= lineAt(entry.File.Doc().Text, int(n.NameAt.Start)).End
 }
 
 func (s lineSyntax) Wants(from *specgraph.Document, l *specgraph.Link) string {
@@ -111,12 +120,12 @@ func (s lineSyntax) Spell(_ *specgraph.Graph, from *specgraph.File, l *specgraph
 	if !to.Valid() || to.Index == 0 || to.Entry() == nil {
 		return nil
 	}
-	digits, _ := Parts(from.Doc(), l)
+	digits, _ := Parts(from.Doc(), s.number(from.Doc(), l))
 	return []specgraph.Edit{{Span: digits, Text: s.series.spec.Pad(digits.In(from.Doc().Text), to.Entry().Number)}}
 }
 
 func (s lineSyntax) Candidate(doc *specgraph.Document, l *specgraph.Link) citation.Candidate {
-	c := prefixed(doc, l, s.prefix)
+	c := prefixed(doc, s.number(doc, l), s.prefix)
 	c.InFile, c.Consecutive = true, s.series.spec.Consecutive
 	if s.byAnchor {
 		c.Form = citation.Fixed

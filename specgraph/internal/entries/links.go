@@ -36,7 +36,7 @@ func (set *Set) Complete(doc *specgraph.Document, md *markdown.Doc, classify fun
 func byPosition(a, b specgraph.Link) int { return cmp.Compare(a.Span.Start, b.Span.Start) }
 
 // join returns the links of doc and the new ones, which are sorted. Where two are
-// about the same digits, they become one link. Any other overlap leaves out the new.
+// the same citation, they become one link. Any other overlap leaves out the new.
 func join(doc *specgraph.Document, links []specgraph.Link) []specgraph.Link {
 	joined, old := make([]specgraph.Link, 0, len(doc.Links)+len(links)), doc.Links
 	for _, l := range links {
@@ -51,16 +51,19 @@ func join(doc *specgraph.Document, links []specgraph.Link) []specgraph.Link {
 		case overlapsNext:
 		case last == nil:
 			joined = append(joined, l)
-		case isAboutSameDigits(doc, last, &l):
+		case isSameCitation(doc, last, &l):
 			*last = citation.Join(*last, l, l.Type != byName)
 		}
 	}
 	return append(joined, old...)
 }
 
-func isAboutSameDigits(doc *specgraph.Document, a, b *specgraph.Link) bool {
+// isSameCitation reports whether a has the digits of the new link b, or is the whole
+// of an id whose prefix starts with digits.
+func isSameCitation(doc *specgraph.Document, a, b *specgraph.Link) bool {
 	digits, _ := Parts(doc, a)
-	return citation.IsInText(a.Type) && digits.Start == b.Span.Start
+	isWholeID := int(digits.Start) == b.Type.Syntax.(citation.Syntax).Candidate(doc, b).Start && b.Span.End <= a.Span.End
+	return citation.IsInText(a.Type) && (digits.Start == b.Span.Start || isWholeID)
 }
 
 // withoutOwnNumbers takes out the links that stand where an entry of the set writes its own number.
