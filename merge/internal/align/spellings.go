@@ -1,12 +1,16 @@
 package align
 
-import "ah/specgraph"
+import (
+	"strings"
+
+	"ah/specgraph"
+)
 
 // spellings groups the ways in which one link may be written: as it was, and as
 // it is once it follows a rename. Lines are compared by these groups, so a line
 // finds its earlier self whether or not it has been repaired, even across a swap.
 type spellings struct {
-	index  map[any]int // by a link's text, or by a node of the later graph
+	index  map[any]int // by a link's text, or by a form
 	parent []int
 }
 
@@ -29,9 +33,16 @@ func (f *File) spellings(u unit) *spellings {
 	return k
 }
 
+// A form is a node of the later graph, as it is cited by its number or else by a name.
+// The two stay apart, so that a number which two entries hold does not join their names.
+type form struct {
+	node     specgraph.Ref
+	isNumber bool
+}
+
 func (k *spellings) join(text string, node specgraph.Ref) {
 	if node.Valid() {
-		a, b := k.of(text), k.of(node)
+		a, b := k.of(text), k.of(form{node, strings.Trim(text, "0123456789") == ""})
 		k.parent[a] = b
 	}
 }
