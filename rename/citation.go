@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"ah/internal/series"
 	"ah/linter"
 	"ah/specgraph"
 )
@@ -86,7 +87,9 @@ func (r *Result) doubt(l specgraph.LinkRef, c Citation) (message, target string)
 	if now := r.Graph.Target(r.afterLink(l)); c.Removed != "" && now.Valid() {
 		return fmt.Sprintf("%s now leads to %s, but was written of %s, which is gone", l.Text(), now.ID(), c.Removed), c.Removed
 	}
-	for _, meant := range c.Targets {
+	// Of several, the one to name is one that has moved.
+	moved := slices.DeleteFunc(slices.Clone(c.Targets), func(t specgraph.Target) bool { return r.After(t.Ref).ID() == t.ID() })
+	for _, meant := range slices.Concat(moved, c.Targets) {
 		entry := r.After(meant.Ref)
 		if onlyMoved := l.Text() == entry.Node().Name; onlyMoved || r.Holds(l, meant) {
 			continue
@@ -119,10 +122,14 @@ func Citing(g *specgraph.Graph, files []*specgraph.File, entries []specgraph.Ref
 	for _, n := range entries {
 		wanted[n], numbers[number{n.Node().Type, n.Entry().Number}] = true, true
 	}
+	hasWantedNumber := func(t specgraph.Target) bool {
+		return t.Entry() != nil && numbers[number{t.Node().Type, t.Entry().Number}]
+	}
 	for _, f := range files {
 		for i, target := range g.Targets(f) {
-			if wanted[target.Ref] || target.Status == specgraph.Ambiguous && target.Entry() != nil && numbers[number{target.Node().Type, target.Entry().Number}] {
-				links = append(links, specgraph.LinkRef{File: f, Index: int32(i)})
+			l := specgraph.LinkRef{File: f, Index: int32(i)}
+			if wanted[target.Ref] || target.Status == specgraph.Ambiguous && slices.ContainsFunc(series.Nearest(l.Link().Type.Syntax, g, f, l.Link()), hasWantedNumber) {
+				links = append(links, l)
 			}
 		}
 	}

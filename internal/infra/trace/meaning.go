@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ah/internal/infra/git"
+	"ah/internal/series"
 	"ah/rename"
 	"ah/specgraph"
 )
@@ -81,9 +82,12 @@ func (t *tracer) followAll(s *step, targets []specgraph.Target) (now []specgraph
 	return now
 }
 
-func (t *tracer) candidatesAt(s *step, l specgraph.LinkRef) []specgraph.Target {
+func (t *tracer) candidatesAt(s *step, l specgraph.LinkRef) (all []specgraph.Target) {
 	g := t.graphOf(s)
-	return t.candidates(g, l.Link().Type.Syntax.Resolve(g, l.File, l.Link()))
+	for _, target := range series.Nearest(l.Link().Type.Syntax, g, l.File, l.Link()) {
+		all = append(all, t.candidates(g, target)...)
+	}
+	return all
 }
 
 // candidates returns all that a link with this target may mean in g.
@@ -115,6 +119,7 @@ func (t *tracer) candidates(g *specgraph.Graph, target specgraph.Target) []specg
 // or all of them if nothing shows which.
 func (t *tracer) choose(p place, candidates []specgraph.Target) []specgraph.Target {
 	s, g := p.step, t.graphOf(p.step)
+	isOfTwoSeries := slices.ContainsFunc(candidates, func(c specgraph.Target) bool { return !inOneSeries(c.Ref, candidates[0].Ref) })
 	for _, shows := range []func(specgraph.Ref) bool{
 		func(n specgraph.Ref) bool { return namedBeside(g, p.link, n) },
 		func(n specgraph.Ref) bool { return t.addedByCommit(s, n) },
@@ -124,8 +129,16 @@ func (t *tracer) choose(p place, candidates []specgraph.Target) []specgraph.Targ
 		if shown := slices.DeleteFunc(slices.Clone(candidates), func(c specgraph.Target) bool { return !shows(c.Ref) }); len(shown) == 1 {
 			return shown
 		}
+		if isOfTwoSeries {
+			break // a branch that adds to one series may well cite the other
+		}
 	}
 	return candidates
+}
+
+// inOneSeries allows for a series with several types of entry, or with several sequences.
+func inOneSeries(a, b specgraph.Ref) bool {
+	return a.Node().Type == b.Node().Type || a.Entry() != nil && b.Entry() != nil && a.Entry().Sequence == b.Entry().Sequence
 }
 
 // namedBeside reports whether another link on the citation's line names an entry

@@ -80,7 +80,7 @@ func Classify(doc *specgraph.Document, md *markdown.Doc, links []specgraph.Link,
 			candidate := syntax.Candidate(doc, l)
 			var dest string
 			if c, dest = s.classify(candidate, l); dest != "" && c == sure {
-				l.Type = retyped(l.Type, l.Type.Role, label{syntax, dest})
+				l.Type = retyped(l.Type, l.Type.Role, labelling(l.Type, candidate, dest))
 			}
 		}
 		if owner != Team && l.Type.Policy().Prose {

@@ -1,6 +1,11 @@
 package citation
 
-import "ah/specgraph"
+import (
+	"slices"
+
+	"ah/internal/series"
+	"ah/specgraph"
+)
 
 // Join returns one link for text that two series may both mean, each of which has
 // been classified. A sure second link outweighs a doubtful first one only if it is
@@ -31,21 +36,42 @@ func classOf(t *specgraph.LinkType) class {
 	return sure
 }
 
-// either is the syntax of a citation that means an entry of a second series if the
-// first has none with its number.
+// either is the syntax of a citation that means an entry of one of two series:
+// the nearer, if both have its number.
 type either struct {
 	Syntax
 	second specgraph.Syntax
 }
 
 func (s either) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
-	target := s.Syntax.Resolve(g, from, l)
-	if !target.Valid() {
-		if other := s.second.Resolve(g, from, l); other.Valid() {
-			return other
+	nearest := s.Nearest(g, from, l)
+	if len(nearest) == 0 {
+		return s.Syntax.Resolve(g, from, l)
+	}
+	if len(nearest) > 1 {
+		nearest[0].Status = specgraph.Ambiguous
+	}
+	return nearest[0]
+}
+
+// Nearest implements [series.Shared].
+func (s either) Nearest(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) (nearest []specgraph.Target) {
+	before, top := from.Doc().Text[:s.Candidate(from.Doc(), l).Start], -1
+	for _, syntax := range []specgraph.Syntax{s.Syntax, s.second} {
+		for _, target := range series.Nearest(syntax, g, from, l) {
+			switch score := Nearness(from.Path, target.Ref, before); {
+			case score > top:
+				nearest, top = []specgraph.Target{target}, score
+			case score == top && !slices.ContainsFunc(nearest, func(t specgraph.Target) bool { return inOneSequence(t.Ref, target.Ref) }):
+				nearest = append(nearest, target)
+			}
 		}
 	}
-	return target
+	return nearest
+}
+
+func inOneSequence(a, b specgraph.Ref) bool {
+	return a == b || a.Entry() != nil && b.Entry() != nil && a.Entry().Sequence == b.Entry().Sequence
 }
 
 func (s either) Spell(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link, to specgraph.Target) []specgraph.Edit {

@@ -42,7 +42,7 @@ func (s *surroundings) asLabel(at spot, end int) (_ class, dest string) {
 	dest, ok := s.destination(at, end)
 	isURL := strings.Contains(dest, "://")
 	switch {
-	case !ok, at.InFile && !isURL, at.Form == Folder && (at.isInPath() || at.Own):
+	case !ok, at.Form == Folder && (at.isInPath() || at.Own):
 		return sure, ""
 	case isPinned(dest):
 		return unrelated, ""

@@ -103,6 +103,14 @@ func TestScopeOfLines(t *testing.T) {
 		{name: "files start again", target: files{"a.md": list("a", 1, 2), "b.md": list("b", 1, 2)}, want: want("renumber a.md, b.md" + shape + "; per file")},
 		{name: "folders start again", target: files{"a/x.md": list("a", 1, 2), "b/x.md": list("b", 1, 2)}, want: want("renumber a/x.md, b/x.md" + shape + "; per folder")},
 		{name: "a new file starts at 1", target: files{"a.md": list("a", 1, 2)}, theirs: files{"b.md": list("b", 1, 2)}, want: want("renumber a.md, b.md" + shape + "; per file")},
+		{
+			name: "files that began alike", target: files{"a.md": list("a", 1, 2), "b.md": list("a", 1, 2)},
+			theirs: files{"a.md": list("a", 1, 2, 3), "b.md": list("a", 1, 2) + "- **FR-003**: fares\n"}, want: want("renumber a.md, b.md" + shape + "; per file"),
+		},
+		{
+			name: "a copy that keeps up", target: files{"a.md": list("a", 1, 2), "b.md": list("a", 1, 2)},
+			theirs: files{"a.md": list("a", 1, 2, 3), "b.md": list("a", 1, 2) + list("", 3)}, want: want("renumber a.md" + shape),
+		},
 		{name: "in a numbered document", target: files{"docs/0007-a.md": list("a", 1, 2)}, want: want("renumber docs/0007-a.md" + shape + "; per file")},
 	})
 }

@@ -201,7 +201,7 @@ func (d *detector) onlyCites(s *source, tree int, accepted []*source) bool {
 	case !hasPeer || isReview(stem(path.Base(s.file))):
 		return true
 	case most(s.marks[tree], func(m mark) bool { return m.title == "" || titles[m.digits+m.title] }):
-		return true
+		return !s.startsAtOne() || !s.goesItsOwnWay(accepted)
 	case s.startsAtOne():
 		return false
 	}
@@ -212,4 +212,25 @@ func (d *detector) onlyCites(s *source, tree int, accepted []*source) bool {
 		}
 	}
 	return !s.isNew
+}
+
+// goesItsOwnWay reports whether a file that looks like a copy has, in some tree,
+// an entry that no accepted file has there in similar words.
+func (s *source) goesItsOwnWay(accepted []*source) bool {
+	for tree, marks := range s.marks {
+		titles := map[int][]string{}
+		for _, other := range accepted {
+			for _, m := range other.marks[tree] {
+				titles[m.number()] = append(titles[m.number()], words(m.title)...)
+			}
+		}
+		for _, m := range marks {
+			known, isHeld := titles[m.number()]
+			own := words(m.title)
+			if !isHeld || len(own) > 0 && !most(own, func(word string) bool { return slices.Contains(known, word) }) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -154,3 +154,16 @@ func TestTopicFoldersShareASequenceUnlessTheyStartAgain(t *testing.T) {
 		formattest.Equal(t, strings.Join(names, " "), c.want)
 	}
 }
+
+func TestACitationMeansTheNearestSeries(t *testing.T) {
+	const cites = "RFC-0001, RFC-0002"
+	g := formattest.ReadWith(t, layout.Options{Series: []layout.Series{paths("RFC", "rfcs/a/{n}-*.md"), paths("RFC", "rfcs/b/{n}-*.md")}}, files{
+		"rfcs/a/0001-x.md": "", "rfcs/a/0002-y.md": "", "rfcs/b/0001-z.md": "",
+		"rfcs/a/notes.md": cites, "rfcs/b/notes.md": cites, "rfcs/b/src/main.go": "// " + cites, "notes.md": cites,
+	})
+	for file, want := range map[string]string{
+		"rfcs/a/notes.md": "rfcs/a/0001-x.md", "rfcs/b/notes.md": "rfcs/b/0001-z.md", "rfcs/b/src/main.go": "rfcs/b/0001-z.md", "notes.md": "rfcs/a/0001-x.md [ambiguous]",
+	} {
+		formattest.Equal(t, g.Links(file), []string{"0001 -> " + want, "0002 -> rfcs/a/0002-y.md"})
+	}
+}

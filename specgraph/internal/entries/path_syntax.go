@@ -1,7 +1,6 @@
 package entries
 
 import (
-	"path"
 	"strings"
 
 	"ah/internal/series"
@@ -52,7 +51,7 @@ func (s PathSyntax) ResolveAmong(g *specgraph.Graph, from *specgraph.File, l *sp
 		if isOther || !passes(f.Root(), n) {
 			continue
 		}
-		switch score := nearness(from.Path, f.Root(), before); {
+		switch score := citation.Nearness(from.Path, f.Root(), before); {
 		case score > top || same && !exact:
 			best, top, exact = append(best[:0], f.Root()), score, same
 		case score == top:
@@ -64,34 +63,6 @@ func (s PathSyntax) ResolveAmong(g *specgraph.Graph, from *specgraph.File, l *sp
 		target.Rest = int32(len(slug))
 	}
 	return target
-}
-
-// nearness ranks the entries that have one number: the citing entry itself, one
-// in the folder written before the number, one beside the citing file, and then
-// by the folders that they share with it.
-func nearness(from string, entry specgraph.Ref, before string) int {
-	const far = 1 << 16 // more than the folders of any path
-	dir, _ := path.Split(entry.ID())
-	own, _ := path.Split(from)
-	switch {
-	case from == entry.File.Path || isFolder(entry) && strings.HasPrefix(from, entry.ID()+"/"):
-		return far + 2
-	case dir != "" && strings.HasSuffix(before, dir):
-		return far + 1
-	case dir == own:
-		return far
-	}
-	return sharedFolders(dir, own)
-}
-
-// sharedFolders counts the folders at the start of two paths that are the same.
-func sharedFolders(a, b string) (shared int) {
-	for i := 0; i < len(a) && i < len(b) && a[i] == b[i]; i++ {
-		if a[i] == '/' {
-			shared++
-		}
-	}
-	return shared
 }
 
 // Wants implements [specgraph.Syntax].
