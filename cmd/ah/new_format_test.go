@@ -11,13 +11,14 @@ import (
 
 	"ah/internal/format"
 	"ah/internal/format/registry"
+	"ah/internal/series"
 	"ah/internal/testutil/gittest"
 	"ah/specgraph"
 	"ah/specgraph/markdown"
 )
 
 // risks is a whole format: each file N-title.txt in a folder named risks is a
-// numbered entry, which any file cites as RISK-N. It is its own namer and syntax.
+// numbered entry, which any file cites as RISK-N. It is its own syntax.
 type risks struct {
 	format.Base
 	dirs map[string]bool
@@ -25,7 +26,7 @@ type risks struct {
 
 var (
 	riskPolicy   = specgraph.ProsePolicy()
-	riskNode     = riskPolicy.NodeType(specgraph.NodeType{Kind: "risk", Namer: risks{}})
+	riskNode     = riskPolicy.NodeType(specgraph.NodeType{Kind: "risk", Namer: riskNamer{}})
 	riskLink     = riskPolicy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: risks{}, Missing: specgraph.Error})
 	riskName     = regexp.MustCompile(`^(\d+)-(.+)\.txt$`)
 	riskCitation = regexp.MustCompile(`\bRISK-\d+\b`)
@@ -79,13 +80,21 @@ func (risks) Spell(_ *specgraph.Graph, _ *specgraph.File, l *specgraph.Link, to 
 	return []specgraph.Edit{{Span: l.Span, Text: fmt.Sprint("RISK-", to.Entry().Number)}}
 }
 
-func (risks) Rename(_ *specgraph.Graph, node specgraph.Ref, id string) (specgraph.Move, error) {
+type riskNamer struct{}
+
+func (riskNamer) Rename(_ *specgraph.Graph, node specgraph.Ref, id string) (specgraph.Move, error) {
 	return specgraph.Move{Paths: map[string]string{node.File.Path: id + ".txt"}}, nil
 }
 
-func (r risks) Renumber(g *specgraph.Graph, node specgraph.Ref, number int) (specgraph.Move, error) {
+func (r riskNamer) Renumber(g *specgraph.Graph, node specgraph.Ref, number int) (specgraph.Move, error) {
 	return r.Rename(g, node, fmt.Sprintf("%s/%d-%s", path.Dir(node.File.Path), number, node.Entry().Title))
 }
+
+func (riskNamer) Series(specgraph.Ref) series.Series {
+	return series.Series{Name: "RISK", Cite: []string{"RISK-{n}"}}
+}
+
+func (riskNamer) Digits(entry specgraph.Ref) string { return strconv.Itoa(entry.Entry().Number) }
 
 func TestANewFormatWorksInEveryCommand(t *testing.T) {
 	builtIn := registry.Formats
@@ -135,6 +144,7 @@ func TestANewFormatWorksInEveryCommand(t *testing.T) {
 	ah("graph --json", 0, `"risks/3-theft"`, `"risks/1-fire"`, `"cites"`)
 	ah("rename RISK-1 RISK-7", 0)
 	holds("risks/3-theft.txt", "Tools go missing after RISK-7.\n")
+	ah("next RISK", 0, "8\n")
 
 	repo.Write(gittest.Files{"risks/2-storm.txt": "Worse than RISK-9.\n"})
 	ah("lint --json", 1, "unique_number", "ref_resolves")

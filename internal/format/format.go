@@ -14,13 +14,14 @@ import (
 
 // A Format is one kind of spec. Its nodes are renamed and renumbered by their
 // types' [specgraph.Namer], and its links respelled by their [specgraph.Syntax].
+// Commands know an entry by its number if its namer is a [series.Member].
 type Format struct {
 	// Name is what documents and the dialects setting call it. A format with no
 	// name cannot be turned off.
 	Name string
 	// Policy is the one that its node and link types are made with.
 	Policy specgraph.Policy
-	// Prefix may stand before an entry's number on the command line.
+	// Prefix stands before the number in a citation, so no detected series may take it.
 	Prefix string
 	// Markers are the files and folders that show the root of a project.
 	Markers []string

@@ -41,7 +41,7 @@ func Command(line string) string {
 }
 
 // Subcommands are the words after which "ah" in a sentence starts a command.
-var Subcommands = []string{"merge", "next", "lint", "rename", "graph", "demo", "vendor", "version"}
+var Subcommands = []string{"merge", "next", "series", "lint", "rename", "graph", "demo", "vendor", "version"}
 
 var mention = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("(?m)(^|[\\s`\"(])(?:git )?ah (" + strings.Join(Subcommands, "|") + `)\b`)
