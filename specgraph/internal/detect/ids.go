@@ -148,22 +148,27 @@ func (d *detector) seriesOfLines(prefix string, sources []*source) (series.Serie
 	}
 	s.Line, s.ExceptUnder = sorted(s.Line), sorted(s.ExceptUnder)
 	held, entries, best := numbers{}, map[string]bool{}, item
+	byTree, hasEvidence := make([][]mark, len(d.trees)), false
 	for _, src := range sources {
 		if !d.matchesOnlyEntries(src.file, s) { // another file's pattern may match citations here
 			continue
 		}
 		s.Files, best = append(s.Files, series.Quote(src.file)), min(best, src.form)
+		hasEvidence = hasEvidence || numberEntries(src.file, slices.Concat(src.marks...))
+		for tree := range byTree {
+			byTree[tree] = append(byTree[tree], d.matching(tree, src.file, s)...)
+		}
 		for _, m := range slices.Concat(src.marks...) {
 			held[m.number()], entries[m.digits+m.title+m.opening] = true, true
 		}
 	}
 	isPlain := !strings.ContainsAny(prefix, "-_") && !slices.ContainsFunc(slices.Concat(sources[0].marks...), mark.isPadded)
-	if len(entries) < 2 || isPlain && len(entries) < 3 {
+	if !hasEvidence || len(entries) < 2 || isPlain && len(entries) < 3 {
 		return s, false
 	}
 	// A list that starts anywhere is an extract, or holds a tracker's ids.
 	isWhole := held.lowest()%100 <= 1 && held.isDense()
-	if !held.isDense() || trackerWords.has(s.Name) {
+	if !held.isDense() || trackerWords.has(s.Name) || addsFollowUp(byTree) {
 		s.OnClash = series.Warn
 	}
 	return s, isWhole || best <= anchor && len(held) > 2

@@ -126,7 +126,15 @@ func TestSectionsAreASeriesOnceBothSidesAddOne(t *testing.T) {
 		both("subsections", "## 5. Boats\n### 5.1 Hull\n", "### 5.2", "renumber a.md; line ### 5.{n}; per file"),
 		both("a first amendment", "# Boats\n", "## Amendment 1", "renumber a.md; line ## Amendment {n}; cite Amendment {n}; per file"),
 		both("no title", "## Amendment 1\n", "## Amendment 2\n\nOn the", "renumber a.md; line ## Amendment {n}; cite Amendment {n}; per file"),
-		both("labels", lines("| R<n> | @ |", 1, 2), "| R3 |", "renumber a.md; line | R{n} |; cite R{n}; per file"),
+		both("labels", "## Risks\n"+lines("| R<n> | @ |", 1, 2), "| R3 |", "renumber a.md; line | R{n} |; cite R{n}; per file"),
+		both("resistors", "## Parts\n"+lines("| R<n> | @ |", 1, 2), "| R3 |"),
+		both("questions", "# Open questions\n"+lines("## Q<n> @", 1, 2), "## Q3", "renumber a.md; line ## Q{n}; cite Q{n}; per file"),
+		both("quarters", "# Goals\n"+lines("## Q<n>: @", 1, 2), "## Q3:"),
+		both("products", lines("## Python <n> @", 1, 2), "## Python 3"),
+		both("parts of a chapter", "# Chapter 1: Boats\n"+lines("## 1.<n> @", 1, 2), "## 1.3", "renumber a.md; line ## 1.{n}; per file"),
+		both("versions with titles", "# Upgrading\n"+lines("## 1.<n> @", 1, 2), "## 1.3"),
+		both("minor versions", "# Version 1\n"+lines("## 1.<n> @", 1, 2), "## 1.3"),
+		both("patch versions", "## 1.x\n### 1.1 Oars\n"+lines("#### 1.1.<n> @", 1, 2), "#### 1.1.3"),
 		both("steps that start again", steps+steps, "## Step 3"),
 		both("weeks", lines("## Week <n>", 1, 2), "## Week 3"),
 		both("versions", "## 1.1\n", "## 1.2"),
@@ -137,6 +145,49 @@ func TestSectionsAreASeriesOnceBothSidesAddOne(t *testing.T) {
 		{
 			name: "one side repeats the last step", target: files{"a.md": steps}, theirs: files{"a.md": steps + "## Step 2 again\n"},
 			want: want("warn a.md; line ## Step {n}; cite Step {n}; per file"),
+		},
+	})
+}
+
+func TestAShortPrefixNeedsEvidence(t *testing.T) {
+	rows := func(column, id string) files {
+		return files{"a.md": "| " + column + " | Use |\n|-|-|\n" + lines("| "+id+" | @ |", 1, 2, 3)}
+	}
+	run(t, []test{
+		{name: "pins", target: rows("Pin", "GPIO<n>")},
+		{name: "padded pins", target: rows("Pin", "PA<nn>")},
+		{name: "ports", target: rows("ID", "USB-<n>")},
+		{name: "names", target: rows("Name", "XY<n>")},
+		{name: "a column of ids", target: rows("ID", "XY<n>"), want: want("renumber a.md; line | XY{n} |; cite XY{n}")},
+		{name: "a usual prefix", target: rows("Name", "NFR<n>"), want: want("renumber a.md; line | NFR{n} |; cite NFR{n}")},
+		{name: "consoles", target: files{"a.md": lines("## PS<n>: @", 1, 2, 3)}},
+		{name: "keys", target: files{"a.md": lines("## F<n>: @", 1, 2, 3)}},
+		{name: "findings", target: files{"findings.md": lines("## F<n>: @", 1, 2, 3)}, want: want("renumber findings.md; line ## F{n}; cite F{n}")},
+	})
+}
+
+func TestAFollowUpIsNoEntry(t *testing.T) {
+	log, bare := lines("## D-<nnn>: @", 1, 2, 3), lines("## D-<nnn> @", 1, 2, 3)
+	added := func(name, old, heading, onClash, pattern string) test {
+		return test{name: name, target: files{"a.md": old}, theirs: files{"a.md": old + heading + "\n"}, want: want(onClash + " a.md; line " + pattern + "; cite D-{n}")}
+	}
+	whole := want("renumber a.md; line ## D-{n}; cite D-{n}")
+	run(t, []test{
+		{name: "a subheading", target: files{"a.md": log + "### D-003 rationale\n"}, want: whole},
+		{name: "a subheading each", target: files{"a.md": lines("## D-<nnn>: @\n### D-<nnn>: costs", 1, 2)}, want: whole},
+		added("a new subheading", log, "### D-001: costs", "renumber", "## D-{n}"),
+		added("no colon", log, "## D-001 costs", "renumber", "## D-{n}:"),
+		added("a dash", log, "## D-002 — follow-up", "renumber", "## D-{n}:"),
+		added("written as an entry", log, "## D-001: follow-up", "warn", "## D-{n}"),
+		added("no entry has a colon", bare, "## D-003 revisited", "warn", "## D-{n}"),
+		added("an old follow-up", bare+"## D-001 revisited\n", "## D-004 tides", "renumber", "## D-{n}"),
+		added("a rival", log, "## D-003: update the fares", "renumber", "## D-{n}"),
+		added("a rival with a dash", log, "## D-003 — tides", "renumber", "## D-{n}"),
+		added("a new entry with no colon", log, "## D-004 tides", "renumber", "## D-{n}"),
+		{name: "in a new file", target: files{"a.md": log}, theirs: files{"b.md": "## D-003: follow-up\n"}, want: whole},
+		{
+			name: "a rival with such a title", target: files{"a.md": log}, ours: files{"a.md": log + "## D-004: tides\n"},
+			theirs: files{"a.md": log + "## D-004: error correction\n"}, want: whole,
 		},
 	})
 }

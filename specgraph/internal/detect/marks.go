@@ -27,12 +27,14 @@ type mark struct {
 	digits  string
 	pattern string // matches the lines that are written like this one
 	title   string
+	// separator is what stands between a heading's id and its title, such as ":", if more than space.
+	separator string
 	// opening is the text below a heading that has no title, as "## Amendment 2" has none.
 	opening string
 	// block tells apart the sections and tables of a file. It is 0 for a heading.
 	block int
-	// columns is the header of a row's table.
-	columns string
+	// columns is the header of a row's table, and column is the first cell of that.
+	columns, column string
 	// under are the titles of the sections that hold the line, the nearest last.
 	under []string
 }
@@ -40,6 +42,13 @@ type mark struct {
 // isUnder reports whether the mark is in a section with one of some titles.
 func (m mark) isUnder(titles []string) bool {
 	return slices.ContainsFunc(m.under, func(title string) bool { return slices.Contains(titles, title) })
+}
+
+// shape returns the pattern for only those lines that also have the mark's separator.
+func (m mark) shape() string { return m.pattern + m.separator }
+
+func (m mark) matches(patterns []string) bool {
+	return slices.Contains(patterns, m.pattern) || slices.Contains(patterns, m.shape())
 }
 
 func (m mark) number() int { return prose.Number(m.digits) }
@@ -74,9 +83,11 @@ var (
 	idAnchor     = regexp.MustCompile(`(<a (?:name|id)=")((?:\d+-)?` + idPrefix + `)(\d+)`)
 
 	// What must follow the id, so that a sentence that starts with one is no definition.
-	rowEnd  = regexp.MustCompile("^" + emphasis + ` *\|`)
-	itemEnd = regexp.MustCompile("^(\\*\\*|__|`?:|`? [-–—])")
-	bullet  = regexp.MustCompile(`^[-*+] +(\[.\] +)?`)
+	rowEnd     = regexp.MustCompile("^" + emphasis + ` *\|`)
+	itemEnd    = regexp.MustCompile("^(\\*\\*|__|`?:|`? [-–—])")
+	headingEnd = regexp.MustCompile("^(\\*\\*|`|\\])?( *[:–—]| +-|\\. )")
+	anyMinor   = regexp.MustCompile(`^\.[xX]\b`)
+	bullet     = regexp.MustCompile(`^[-*+] +(\[.\] +)?`)
 )
 
 // parseMark reads a line that has no indentation.
@@ -119,10 +130,12 @@ func match(f form, shape *regexp.Regexp, line string) (mark, bool) {
 		if strings.HasSuffix(lead, "[") && (strings.HasPrefix(rest, "](") || !strings.HasPrefix(rest, "]")) {
 			return mark{}, false // the label of a link
 		}
-		if m.prefix == "" { // "## 31. Title", and not "## 3 ways to sail"
-			if end = rest[:min(1, len(rest))]; !strings.ContainsAny(end, ".:)") {
+		if m.prefix == "" { // "## 31. Title", and not "## 3 ways to sail" or "## 3.x"
+			if end = rest[:min(1, len(rest))]; !strings.ContainsAny(end, ".:)") || anyMinor.MatchString(rest) {
 				return mark{}, false
 			}
+		} else {
+			m.separator = headingEnd.FindString(rest)
 		}
 	case anchor:
 		if !strings.HasPrefix(rest, `"`) {

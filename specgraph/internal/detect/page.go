@@ -72,7 +72,7 @@ func markParser(file string) func(line string) (mark, bool) {
 // scan returns the marks of a text that are outside its fences and comments.
 func scan(file, text string) (marks []mark) {
 	md, parse := markdown.Parse(text), markParser(file)
-	block, columns, previous := 0, "", ""
+	block, header, previous := 0, "", ""
 	var open []markdown.Heading
 	var under []string
 	headings := md.Headings
@@ -87,7 +87,7 @@ func scan(file, text string) (marks []mark) {
 			open, headings, block = append(open, headings[0]), headings[1:], block+1
 		}
 		if l.Kind == markdown.Prose && strings.Contains(line, "|") && markdown.IsDelimiter(strings.TrimSpace(line)) {
-			block, columns = block+1, strings.Join(words(previous), " ")
+			block, header = block+1, previous
 		}
 		previous = line
 		if !ok || l.Kind != markdown.Prose && l.Kind != markdown.Item && l.Kind != markdown.HeadingLine {
@@ -99,7 +99,8 @@ func scan(file, text string) (marks []mark) {
 			m.opening = opening(md, i)
 		}
 		if m.form == row {
-			m.columns = columns
+			cell, _, _ := strings.Cut(strings.TrimLeft(header, "\ufeff |"), "|")
+			m.columns, m.column = strings.Join(words(header), " "), strings.ToLower(strings.Trim(cell, " *_`."))
 		}
 		marks = append(marks, m)
 	}

@@ -3,6 +3,7 @@ package detect
 import (
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,8 +50,8 @@ func (d *detector) sectionSeries(pages []string) (found []series.Series) {
 func (d *detector) seriesOfLabels(file string, lists [][]mark) (series.Series, bool) {
 	all := slices.Concat(lists...)
 	first, w := all[0], words(all[0].prefix)
-	isVersion := len(w) == 0 && slices.ContainsFunc(all, func(m mark) bool { return m.title == "" || m.title[0] <= '9' })
-	if isVersion || measureWords.hasAny(w) || standardWords.hasAny(w) || d.isRead(file, first.prefix) {
+	isVersion := len(w) == 0 && d.areVersions(file, all)
+	if isVersion || measureWords.hasAny(w) || standardWords.hasAny(w) || !numberEntries(file, all) || d.isRead(file, first.prefix) {
 		return series.Series{}, false
 	}
 	s := series.Series{
@@ -59,6 +60,9 @@ func (d *detector) seriesOfLabels(file string, lists [][]mark) (series.Series, b
 	}
 	if len(w) > 0 {
 		s.Name, s.Cite = nameOf(first.prefix), []string{first.prefix + "{n}"}
+	}
+	if addsFollowUp(lists) {
+		s.OnClash = series.Warn
 	}
 	target := lists[d.Target]
 	isLogOfRecords := isLog(file) && first.form == heading && (first.prefix == "" || recordWords.hasAny(w)) &&
@@ -75,6 +79,23 @@ func (d *detector) seriesOfLabels(file string, lists [][]mark) (series.Series, b
 	}
 	return series.Series{}, false
 }
+
+// areVersions reports whether headings such as "## 1.3" are those of versions: one
+// has no words, or the page has no section 1 that they could be the parts of.
+func (d *detector) areVersions(file string, marks []mark) bool {
+	if slices.ContainsFunc(marks, func(m mark) bool { return m.title == "" || m.title[0] <= '9' }) {
+		return true
+	}
+	top, _, isDotted := strings.Cut(marks[0].prefix, ".")
+	isTop := func(title string) bool {
+		parts := sectionTitle.FindStringSubmatch(title)
+		return parts != nil && parts[2] == top && (parts[1] == "" || orderWords.has(parts[1]))
+	}
+	return isDotted && !d.hasSection(file, top+".") && !most(marks, func(m mark) bool { return slices.ContainsFunc(m.under, isTop) })
+}
+
+// sectionTitle matches the start of "5 Boats" and of "Chapter 5: Boats".
+var sectionTitle = regexp.MustCompile(`^(?:(\pL+) )?(\d+)[.:)]?(?: |$)`)
 
 // hasSection reports whether the ancestor's page has the section with a number such as "5.2.".
 func (d *detector) hasSection(file, number string) bool {

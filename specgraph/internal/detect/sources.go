@@ -76,27 +76,25 @@ func sortDefiningFirst(sources []*source, tree int) {
 // would also match lines that cite, or lists that start again.
 func (d *detector) newSource(prefix, file string) *source {
 	s := &source{file: file, form: item, marks: make([][]mark, len(d.trees))}
-	var defining []mark
+	byTree := make([][]mark, len(d.trees))
 	for tree := range d.trees {
-		marks := slices.DeleteFunc(slices.Clone(d.marksOf(tree, file)), func(m mark) bool { return m.prefix != prefix || !m.isID() })
-		s.shape.ExceptUnder = append(s.shape.ExceptUnder, citingSections(marks)...)
-		defining = append(defining, marks...)
+		byTree[tree] = slices.DeleteFunc(slices.Clone(d.marksOf(tree, file)), func(m mark) bool { return m.prefix != prefix || !m.isID() })
+		s.shape.ExceptUnder = append(s.shape.ExceptUnder, citingSections(byTree[tree])...)
 	}
-	all := slices.Clone(defining)
-	defining = slices.DeleteFunc(defining, func(m mark) bool { return m.isUnder(s.shape.ExceptUnder) })
-	for _, m := range defining {
-		s.form = min(s.form, m.form)
-	}
-	for _, m := range defining {
-		if m.form == s.form {
-			s.shape.Line = append(s.shape.Line, m.pattern)
+	all := slices.Concat(byTree...)
+	for _, m := range all {
+		if !m.isUnder(s.shape.ExceptUnder) {
+			s.form = min(s.form, m.form)
 		}
 	}
-	s.shape.Line = sorted(s.shape.Line)
+	for tree, marks := range byTree {
+		byTree[tree] = slices.DeleteFunc(marks, func(m mark) bool { return m.form != s.form || m.isUnder(s.shape.ExceptUnder) })
+	}
+	s.shape.Line = definingPatterns(byTree)
 	s.shape.ExceptUnder = slices.DeleteFunc(sorted(s.shape.ExceptUnder), func(title string) bool {
-		return !slices.ContainsFunc(all, func(m mark) bool { return slices.Contains(m.under, title) && slices.Contains(s.shape.Line, m.pattern) })
+		return !slices.ContainsFunc(all, func(m mark) bool { return slices.Contains(m.under, title) && m.matches(s.shape.Line) })
 	})
-	if len(defining) == 0 || s.form > anchor && announcesMentions(stem(path.Base(file))) || !d.matchesOnlyEntries(file, s.shape) {
+	if len(s.shape.Line) == 0 || s.form > anchor && announcesMentions(stem(path.Base(file))) || !d.matchesOnlyEntries(file, s.shape) {
 		return nil
 	}
 	for tree := range d.trees {
@@ -142,12 +140,12 @@ func isReview(title string) bool { return announcesMentions(title) || reviewWord
 // matching returns the marks of a file that a series would take for entries.
 func (d *detector) matching(tree int, file string, s series.Series) []mark {
 	return slices.DeleteFunc(slices.Clone(d.marksOf(tree, file)), func(m mark) bool {
-		return !slices.Contains(s.Line, m.pattern) || m.isUnder(s.ExceptUnder)
+		return !m.matches(s.Line) || m.isUnder(s.ExceptUnder)
 	})
 }
 
 // matchesOnlyEntries reports whether every number that a series finds twice in a
-// file, in any tree, looks like an accident.
+// file, in any tree, looks like an accident or a follow-up.
 func (d *detector) matchesOnlyEntries(file string, s series.Series) bool {
 	for tree := range d.trees {
 		marks := d.matching(tree, file, s)
@@ -156,6 +154,9 @@ func (d *detector) matchesOnlyEntries(file string, s series.Series) bool {
 			earlier, isRepeat := first[m.number()]
 			if !isRepeat {
 				first[m.number()] = m
+				continue
+			}
+			if m.isFollowUp() || earlier.isFollowUp() {
 				continue
 			}
 			repeats++
@@ -198,7 +199,7 @@ func (d *detector) onlyCites(s *source, tree int, accepted []*source) bool {
 		return false
 	case 2*repeats < len(s.numbers):
 		return !slices.ContainsFunc(accepted, func(other *source) bool { return other.form == s.form })
-	case !hasPeer || isReview(stem(path.Base(s.file))):
+	case !hasPeer || isReview(stem(path.Base(s.file))) || most(s.marks[tree], mark.isFollowUp):
 		return true
 	case most(s.marks[tree], func(m mark) bool { return m.title == "" || titles[m.digits+m.title] }):
 		return !s.startsAtOne() || !s.goesItsOwnWay(accepted)

@@ -42,6 +42,14 @@ var (
 
 	// recordWords make the number after them an id, as in "Proposal 12".
 	recordWords = newWordSet("adr rfc rfd dr decision record proposal enhancement requirement req spec feature task ticket story bug issue")
+	// idWords are the usual prefixes of ids, which need no hyphen or zeros.
+	idWords = newWordSet("ac br chk dec fr inv nfr oq sc sr tc uc us")
+	// entryWords name what a list gives numbers to.
+	entryWords = newWordSet(`action alternative amendment answer article assumption case clause constraint criteria criterion decision
+		entry experiment faq feature finding gap goal guideline hypotheses hypothesis invariant issue item iteration note objective option
+		pattern policies policy principle proposal question recommendation requirement risk rule scenario stories story task test threat`)
+	// partWords name a thing whose number is not the writer's to choose.
+	partWords = newWordSet("adc channel com connector cpu dac dma gpio gpu irq key led model pin port pwm register signal sku slot spi uart usb")
 	// orderWords give the number after them a place in a course or a book.
 	orderWords = newWordSet(`appendix book challenge chapter ch chap class demo episode ep example exercise ex fig figure
 		homework hw lab lecture lesson listing module page part phase problem question round section session slide
@@ -61,6 +69,9 @@ var (
 	mentionWords = newWordSet("coverage traceability contents toc index")
 	// reviewWords name one that does so if its ids are repeats, and may otherwise be its topic.
 	reviewWords = newWordSet("audit checklist design mapping matrix note plan progress report review status summary task test trace verification")
+	// followUpWords start or end the title of a line that adds to an entry, and remarkWords are the whole of one.
+	followUpWords = newWordSet("addendum amended amendment clarification cont continued correction erratum followup postscript rationale revised revisited")
+	remarkWords   = newWordSet("consequences context detail discussion note outcome result review status update updated")
 	// companionWords start or end the name of a file that goes with an entry.
 	companionWords = newWordSet("addendum amendment annex appendix attachment checklist faq note plan report review summary supplement")
 
