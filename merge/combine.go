@@ -19,6 +19,7 @@ type combined struct {
 	moved     map[string]string // the new path of each file that git put elsewhere
 	conflicts openConflicts
 	repairs   []Repair
+	findings  []Finding // about what was left as it is
 	// replays are the links that combining has already rewritten.
 	replays  []Repair
 	replayed []rename.Hint

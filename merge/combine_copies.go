@@ -2,10 +2,12 @@ package merge
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"ah/linter"
 	"ah/merge/internal/lines"
 	"ah/merge/overlap"
 	"ah/specgraph"
@@ -20,16 +22,16 @@ const ConflictCopy = "copy"
 func (out *combined) mergeCopy(c *comparison, from, to string) {
 	var v versions
 	v.tips[c.target], v.tips[c.incoming()] = out.graph.File(to), out.graph.File(from)
-	text, clean := v.tips[c.target].Doc().Text, v.tips[0].Version != "" && v.tips[0].Version == v.tips[1].Version
-	if !clean && text != "" {
-		v, _ = c.sinceLanding(v)
-		if text, clean = v.mergeLines(); !clean && v.tips[c.target].Doc().Dialect != "" {
-			res, err := c.combineRows(v, 0)
-			text, clean = res.Text, err == nil && len(res.Conflicts) == 0
-		}
+	text, clean := c.mergedCopy(v)
+	reason := "with other edits"
+	if clean && c.history.IsExecutable(c.incoming(), from) != c.history.IsExecutable(c.target, to) {
+		clean, reason = false, "and only one of them is executable"
 	}
 	if !clean {
-		reason := c.names[c.incoming()] + " has this file under its old number too, as " + from + ", with other edits"
+		reason = c.names[c.incoming()] + " has this file under its old number too, as " + from + ", " + reason
+		if v.tips[c.target].Root().Entry() != nil {
+			reason += "; if they are two different records, give that one a free number instead"
+		}
 		out.conflicts = append(out.conflicts, Conflict{Path: to, From: from, Kind: ConflictCopy, Hunks: []Hunk{{Reason: reason, Line: 1}}})
 		return
 	}
@@ -39,6 +41,54 @@ func (out *combined) mergeCopy(c *comparison, from, to string) {
 	}
 	out.graph = out.graph.With(put, []string{from})
 	out.repairs = append(out.repairs, Repair{Kind: Combine, Location: specgraph.Location{Path: to}, From: from, To: to})
+}
+
+// mergedCopy returns the target's text of a file with the edits of its copy.
+func (c *comparison) mergedCopy(v versions) (text string, clean bool) {
+	target, incoming := v.tips[c.target], v.tips[c.incoming()]
+	if !isText(target) || !isText(incoming) {
+		hasLanded := func(f *specgraph.File) bool { return f.Version != "" && f.Version == incoming.Version }
+		return target.Doc().Text, hasLanded(target) || len(c.versionsAt(c.incoming(), incoming.Path)) == 1 && slices.ContainsFunc(c.versionsAt(c.target, target.Path), hasLanded)
+	}
+	v, _ = c.sinceLanding(v)
+	if text, clean = v.mergeLines(); clean || target.Doc().Dialect == "" {
+		return text, clean
+	}
+	res, err := c.combineRows(v, 0)
+	return res.Text, err == nil && len(res.Conflicts) == 0
+}
+
+// isText reports whether a file has lines to merge. A symlink and a very large
+// file are not read, and so look empty.
+func isText(f *specgraph.File) bool {
+	return f.Doc().Text != "" && !strings.Contains(f.Doc().Text, "\x00")
+}
+
+// followRemovals removes from a folder of the target's what the incoming side has
+// removed from its copy of that folder, unless the target has changed it since.
+func (out *combined) followRemovals(c *comparison, cp copied) {
+	from, to := cp.entry.ID()+"/", cp.original.ID()+"/"
+	last := map[string]*specgraph.File{}
+	for _, f := range c.history.Versions(c.incoming(), func(path string, _ bool) bool { return strings.HasPrefix(path, from) }) {
+		last[f.Path] = f
+	}
+	for _, path := range slices.Sorted(maps.Keys(last)) {
+		was, now := last[path], out.graph.File(to+path[len(from):])
+		if now == nil || c.tips[c.incoming()].To.File(path) != nil || c.tips[c.incoming()].To.File(now.Path) != nil && c.base.File(now.Path) == nil {
+			continue
+		}
+		at := specgraph.Location{Path: now.Path}
+		if was.Version == now.Version || isText(was) && differsOnlyIn(c.numbersGivenUp(), was.Doc().Text, now.Doc().Text) {
+			out.graph = out.graph.With(nil, []string{now.Path})
+			out.repairs = append(out.repairs, Repair{Kind: Combine, Location: at, From: path})
+			continue
+		}
+		out.findings = append(out.findings, Finding{Finding: linter.Finding{
+			Rule: RuleRemovedFromCopy, Severity: specgraph.Warning, ID: now.Path, Location: at,
+			Message: fmt.Sprintf("%s removed this file, as %s, but it stays, since %s has other text in it", c.names[c.incoming()], path, c.names[c.target]),
+			Cure:    "remove it after the merge, if it is not needed",
+		}})
+	}
 }
 
 // sinceLanding returns a file's versions as they would be if git knew that the
@@ -67,8 +117,9 @@ func (c *comparison) sinceLanding(v versions) (_ versions, renumbered bool) {
 	}
 	for _, version := range append(own, incoming) {
 		next := inTargetNumbers(version)
-		if slices.ContainsFunc(targets, func(f *specgraph.File) bool { return hasEdit(f.Doc().Text, base, next) }) {
-			base = next
+		// Edits land in order. One that undoes another has not, although an older version looks so.
+		if i := slices.IndexFunc(targets, func(f *specgraph.File) bool { return hasEdit(f.Doc().Text, base, next) }); i >= 0 {
+			base, targets = next, targets[i:]
 		}
 	}
 	if v.tips[c.incoming()] = incoming.Rewritten(c.reader, target.Path, inTargetNumbers(incoming)); base != "" {
@@ -231,6 +282,11 @@ func removal(text string, s specgraph.Span) specgraph.Edit {
 // followMoves puts each file that belongs elsewhere in its place, and merges it
 // into the file that is there, if one is. It returns the conflicts that are left.
 func (out *combined) followMoves(c *comparison, conflicts []TextConflict) []TextConflict {
+	for _, cp := range c.copies {
+		if cp.entry.Index == 0 && isFolder(cp.entry) && out.graph.File(cp.entry.File.Path) != nil {
+			out.followRemovals(c, cp)
+		}
+	}
 	for _, from := range slices.Sorted(maps.Keys(c.belongs)) {
 		to := c.belongs[from]
 		f, atTarget := out.graph.File(from), c.tips[c.target].To.File(to) != nil

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ah/merge/internal/lines"
 	"ah/specgraph"
 )
 
@@ -18,33 +19,62 @@ type citingLine struct {
 	cites   []bool // by number: it is part of a link or of a name
 }
 
-// repairedLines returns a function that gives each line of a text as one of the
-// target's files has it, if the two differ only in citations of entries that were
-// renumbered. numbers holds each old number with its new one.
+// repairedLines returns a function that gives each line of a text as the target
+// has it, if the two differ only in citations of entries that were renumbered.
+// The newest of the target's versions that has the line decides. numbers holds each
+// old number with its new one.
 func repairedLines(target []*specgraph.File, numbers map[[2]int]bool) func(text string) string {
 	if len(numbers) == 0 {
 		return func(text string) string { return text }
 	}
-	byShape := map[string][]citingLine{}
-	for _, f := range target {
+	byShape := make([]map[string][]citingLine, len(target))
+	for i, f := range target {
+		byShape[i] = map[string][]citingLine{}
 		for _, line := range citingLines(f.Doc()) {
 			shape := digitRun.ReplaceAllString(line.text, "0")
-			byShape[shape] = append(byShape[shape], line)
+			byShape[i][shape] = append(byShape[i][shape], line)
 		}
 	}
+	// repaired also returns the version that has the line in that form, if it differs.
+	repaired := func(line string) (now string, version int) {
+		shape := digitRun.ReplaceAllString(line, "0")
+		for i, shapes := range slices.Backward(byShape) {
+			if slices.ContainsFunc(shapes[shape], func(c citingLine) bool { return c.text == line }) {
+				break
+			}
+			if j := slices.IndexFunc(shapes[shape], func(c citingLine) bool { return c.repairs(line, numbers) }); j >= 0 {
+				return shapes[shape][j].text, i
+			}
+		}
+		return line, -1
+	}
 	return func(text string) string {
-		var b strings.Builder
-		for whole := range strings.Lines(text) {
+		was := lines.Split(text)
+		now, byVersion := slices.Clone(was), map[int][]int{}
+		for i, whole := range was {
 			line := strings.TrimRight(whole, "\r\n")
-			candidates, now := byShape[digitRun.ReplaceAllString(line, "0")], line
-			if !slices.ContainsFunc(candidates, func(c citingLine) bool { return c.text == line }) {
-				if i := slices.IndexFunc(candidates, func(c citingLine) bool { return c.repairs(line, numbers) }); i >= 0 {
-					now = candidates[i].text
+			if to, version := repaired(line); version >= 0 {
+				now[i], byVersion[version] = to+whole[len(line):], append(byVersion[version], i)
+			}
+		}
+		// A new line that only repeats a repaired one is a citation of its own, to be traced.
+		out := slices.Clone(now)
+		for version, changed := range byVersion {
+			theirs := lines.Split(target[version].Doc().Text)
+			partners, spare := lines.Match(now, theirs), map[string]int{}
+			for _, line := range theirs {
+				spare[strings.TrimRight(line, "\r\n")]++
+			}
+			for _, i := range changed {
+				spare[strings.TrimRight(now[i], "\r\n")]--
+			}
+			for _, i := range changed {
+				if partners[i] < 0 && spare[strings.TrimRight(now[i], "\r\n")] < 0 {
+					out[i] = was[i]
 				}
 			}
-			b.WriteString(now + whole[len(line):])
 		}
-		return b.String()
+		return strings.Join(out, "")
 	}
 }
 

@@ -58,7 +58,7 @@ func compare(in Input) *comparison {
 	c.known[c.incoming()] = linksLeftStale(in.Earlier, c.tips[c.incoming()].To)
 	c.prefork = c.findPreforkRenames(in.Past, in.LooseSpecs)
 	maps.Copy(c.known[c.incoming()], c.prefork.meanings)
-	c.copies = c.findCopies()
+	c.findCopies(in.Result)
 	c.belongs, c.folders = c.findPlaces(in.Earlier)
 	c.fork = overlap.Record(c.tips[overlap.Ours], c.tips[overlap.Theirs], c.meaning)
 	return c

@@ -3,6 +3,7 @@ package merge
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"ah/internal/similar"
@@ -20,27 +21,39 @@ type copied struct {
 	landed specgraph.Ref
 }
 
-// findCopies returns the incoming side's copies of the default branch's entries.
-func (c *comparison) findCopies() (copies []copied) {
+// findCopies finds the incoming side's copies of the default branch's entries.
+func (c *comparison) findCopies(result *specgraph.Graph) {
 	if !c.targetIsDefault {
-		return nil
+		return
 	}
 	tip := c.tips[c.incoming()]
 	_, news := tip.Compared()
-	taken := map[specgraph.Ref]bool{}
-	for _, n := range news {
-		if e := n.Entry(); e == nil || e.Title == "" || tip.Back(n).Valid() {
-			continue
-		}
-		find := c.originalOfItem
-		if n.Index == 0 {
-			find = c.originalOfFile
-		}
-		if original, landed := find(n); original.Valid() && original.Entry().Number != n.Entry().Number && !taken[original] {
-			copies, taken[original] = append(copies, copied{n, original, landed}), true
-		}
+	news = slices.DeleteFunc(slices.Clone(news), func(n specgraph.Ref) bool {
+		return n.Entry() == nil || n.Entry().Title == "" || tip.Back(n).Valid()
+	})
+	// An item that cites a copy is recognised only once that copy is known.
+	for known := -1; known < len(c.copies); {
+		known = len(c.copies)
+		news = slices.DeleteFunc(news, func(n specgraph.Ref) bool {
+			find := c.originalOfItem
+			if n.Index == 0 {
+				find = c.originalOfFile
+			}
+			original, landed := find(n)
+			hasCopy := slices.ContainsFunc(c.copies, func(cp copied) bool { return cp.original == original })
+			if original.Valid() && original.Entry().Number != n.Entry().Number && !hasCopy && !c.keptApart(n, result) {
+				c.copies = append(c.copies, copied{n, original, landed})
+			}
+			return original.Valid()
+		})
 	}
-	return copies
+}
+
+// keptApart reports whether a person has given a record a number of its own while merging.
+func (c *comparison) keptApart(n specgraph.Ref, result *specgraph.Graph) bool {
+	return result.File(n.File.Path) == nil && slices.ContainsFunc(result.Twins(n), func(twin specgraph.Ref) bool {
+		return c.tips[0].To.File(twin.File.Path) == nil && c.tips[1].To.File(twin.File.Path) == nil
+	})
 }
 
 // isTaken reports whether the target has given an entry's number to another entry.
@@ -53,7 +66,7 @@ func (c *comparison) isTaken(n specgraph.Ref) bool {
 // has it now or had it before renaming it.
 func (c *comparison) originalOfFile(n specgraph.Ref) (original, landed specgraph.Ref) {
 	target := c.tips[c.target].To
-	if twins := target.Twins(n); len(twins) == 1 {
+	if twins := slices.DeleteFunc(target.Twins(n), func(twin specgraph.Ref) bool { return !c.gaveUpNumber(twin, n) }); len(twins) == 1 {
 		return twins[0], n
 	}
 	if !c.isTaken(n) {
@@ -67,12 +80,48 @@ func (c *comparison) originalOfFile(n specgraph.Ref) (original, landed specgraph
 	earlierTarget := specgraph.New(slices.Collect(maps.Values(earlier)))
 	for _, was := range append(formerSelves(n, c.history.Versions(c.incoming(), isSpec)), n) {
 		for _, twin := range slices.Concat(target.Twins(was), earlierTarget.Twins(was)) {
-			if now := target.Holders(twin.Entry().Sequence, twin.Entry().Number); len(now) == 1 && alike(now[0], twin) {
+			if now := target.Holders(twin.Entry().Sequence, twin.Entry().Number); len(now) == 1 && alike(now[0], twin) && c.gaveUpNumber(now[0], was) {
 				return now[0], was
 			}
 		}
 	}
 	return original, landed
+}
+
+// gaveUpNumber reports whether a record of the target's once had the number of n,
+// which resembles it. A new record that was started from an old one resembles it too.
+func (c *comparison) gaveUpNumber(original, n specgraph.Ref) bool {
+	number := n.Entry().Number
+	if number < original.Entry().Number && c.isTaken(n) {
+		return true // as every repair of a clash leaves them
+	}
+	if slices.ContainsFunc(c.history.Renumberings(), func(r Renumbering) bool { return r.Entry == original && r.From == number }) {
+		return true
+	}
+	if c.tips[c.target].Back(original).Valid() {
+		return false
+	}
+	// It is new on both sides, so either the target had it too, or took it word for word.
+	if len(c.versionsAt(c.target, n.File.Path)) > 0 {
+		return true
+	}
+	targets := append(c.versionsAt(c.target, original.File.Path), original.File)
+	return slices.ContainsFunc(append(formerSelves(n, c.versionsAt(c.incoming(), n.File.Path)), n), func(was specgraph.Ref) bool {
+		text, err := specgraph.Splice(was.File.Doc().Text, renumbering(was, original.Entry().Number).Edits)
+		numbers := map[[2]int]bool{{number, original.Entry().Number}: true}
+		return err == nil && slices.ContainsFunc(targets, func(f *specgraph.File) bool { return differsOnlyIn(numbers, text, f.Doc().Text) })
+	})
+}
+
+// differsOnlyIn reports whether two texts are the same but for some numbers, each
+// of which is given with what it has become.
+func differsOnlyIn(numbers map[[2]int]bool, was, now string) bool {
+	return slices.Equal(digitRun.Split(was, -1), digitRun.Split(now, -1)) &&
+		slices.EqualFunc(digitRun.FindAllString(was, -1), digitRun.FindAllString(now, -1), func(a, b string) bool {
+			from, _ := strconv.Atoi(a)
+			to, _ := strconv.Atoi(b)
+			return a == b || numbers[[2]int{from, to}]
+		})
 }
 
 // originalOfItem finds an entry within a file. Two items can say the same thing by
@@ -84,11 +133,12 @@ func (c *comparison) originalOfItem(n specgraph.Ref) (original, landed specgraph
 	}
 	samePath := func(path string, _ bool) bool { return path == f.Path }
 	own := append(formerSelves(n, c.history.Versions(c.incoming(), samePath)), n)
+	numbers := c.numbersGivenUp()
 	for _, version := range append(c.history.Versions(c.target, samePath), f) {
 		for _, e := range version.Doc().Entries {
 			other := specgraph.Ref{File: version, Index: e.Node}
 			for _, was := range slices.Backward(own) {
-				if e.Sequence != was.Entry().Sequence || e.Title != was.Entry().Title || !rename.SameFields(was, other) || headingAbove(was) != headingAbove(other) {
+				if e.Sequence != was.Entry().Sequence || !sameItem(numbers, was, other) || headingAbove(was) != headingAbove(other) {
 					continue
 				}
 				if now := c.tips[c.target].To.Holders(e.Sequence, e.Number); len(now) == 1 && alike(now[0], other) && !knownTo(own[0], other, c) {
@@ -98,6 +148,19 @@ func (c *comparison) originalOfItem(n specgraph.Ref) (original, landed specgraph
 		}
 	}
 	return original, landed
+}
+
+// sameItem reports whether two items say the same, given the numbers that have changed.
+func sameItem(numbers map[[2]int]bool, was, now specgraph.Ref) bool {
+	if was.Entry().Title == now.Entry().Title {
+		return rename.SameFields(was, now)
+	}
+	if len(numbers) == 0 || was.Entry().Number == now.Entry().Number {
+		return false
+	}
+	numbers = maps.Clone(numbers)
+	numbers[[2]int{was.Entry().Number, now.Entry().Number}] = true
+	return differsOnlyIn(numbers, strings.TrimSpace(was.Node().Span.In(was.File.Doc().Text)), strings.TrimSpace(now.Node().Span.In(now.File.Doc().Text)))
 }
 
 // knownTo reports whether the writer of an item had the other one before them, and

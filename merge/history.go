@@ -21,6 +21,8 @@ type History interface {
 	Renumberings() []Renumbering
 	// OnDefault reports whether the default branch has an entry under its number.
 	OnDefault(entry specgraph.Ref) bool
+	// IsExecutable reports whether a side's tip has an executable file at a path.
+	IsExecutable(s overlap.Side, path string) bool
 	// Numbers returns the new number of each entry of g that must move and is not
 	// consecutive. With nil, each takes the lowest above those in g.
 	Numbers(g *specgraph.Graph, entries []specgraph.Ref) []int
@@ -51,3 +53,4 @@ func (noHistory) Versions(overlap.Side, func(string, bool) bool) []*specgraph.Fi
 func (noHistory) Renumberings() []Renumbering                                      { return nil }
 func (noHistory) OnDefault(specgraph.Ref) bool                                     { return false }
 func (noHistory) Numbers(*specgraph.Graph, []specgraph.Ref) []int                  { return nil }
+func (noHistory) IsExecutable(overlap.Side, string) bool                           { return false }

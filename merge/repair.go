@@ -35,7 +35,7 @@ func repair(sides *comparison, text combined, prior []*Report) repaired {
 	out := repairLinks(logs.result)
 	out.repairs = withCombinedReplays(slices.Concat(text.repairs, logs.repairs, out.repairs), text.replays)
 	out.replayed = append(out.replayed, text.replayed...)
-	out.findings = append(logs.findings, out.findings...)
+	out.findings = slices.Concat(text.findings, logs.findings, out.findings)
 	out.orphans = slices.Concat(sides.prefork.orphans, out.orphans)
 	out.obstacle = cmp.Or(out.obstacle, logs.obstacle)
 	out.unfinished.changelogs, out.unfinished.folders = logs.unfinished.changelogs, sides.folders

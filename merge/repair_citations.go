@@ -49,7 +49,33 @@ func (r *result) traceCitations(shifts []sequence.Shift) citations {
 			was.Declined, found[l] = c.Declined, was
 		}
 	}
+	r.doubtCarriedCitations(found)
 	return found
+}
+
+// doubtCarriedCitations finds the lines that a person took from a copy into its
+// original. They look new, but may still cite it by the copy's number.
+func (r *result) doubtCarriedCitations(found citations) {
+	for _, cp := range r.copies {
+		original := r.from[r.target].Forward(cp.original)
+		for from, to := range r.belongs {
+			copied, landed, now := r.tips[r.incoming()].To.File(from), r.tips[r.target].To.File(to), r.graph.File(to)
+			if copied == nil || landed == nil || now == nil || now.Version == "" || !original.Valid() {
+				continue
+			}
+			for i := range now.Doc().Links {
+				l := specgraph.LinkRef{File: now, Index: int32(i)}
+				c, traced := found[l]
+				hasOldNumber := traced && len(c.Targets) == 1 && c.Targets[0].Entry() != nil &&
+					c.Targets[0].Entry().Sequence == cp.entry.Entry().Sequence && c.Targets[0].Entry().Number == cp.entry.Entry().Number
+				if hasOldNumber && strings.Contains(copied.Doc().Text, l.Text()) && !strings.Contains(landed.Doc().Text, l.Location().Source) {
+					c.Targets = append(c.Targets, specgraph.Target{Ref: original, Status: specgraph.Resolved})
+					c.Doubt = "it may have been taken by hand from " + from
+					found[l] = c
+				}
+			}
+		}
+	}
 }
 
 // contested returns the entries of the result whose numbers a citation may mean

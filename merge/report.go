@@ -248,6 +248,9 @@ const (
 	RuleDoubtfulCitation = rename.RuleDoubtfulCitation
 	// RuleShippedRelease is a new bullet in a release that has shipped without it.
 	RuleShippedRelease = "shipped_release"
+	// RuleRemovedFromCopy warns of a file that the target changed, and that the
+	// incoming side removed from its copy of a renumbered folder.
+	RuleRemovedFromCopy = "removed_from_copy"
 )
 
 // A Review is one decision that a person must make, or has made.

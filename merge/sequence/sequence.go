@@ -18,7 +18,7 @@ type Shift struct {
 // Settle finds the numbers that an entry of the files shares with another in g.
 // Entries for which stays is true keep their numbers; the others move, unless
 // none stays, as there is then no telling which should. A copy of an entry that
-// stays does not move: see [specgraph.Graph.Twins].
+// stays, under that number or a later one, does not move: see [specgraph.Graph.Twins].
 func Settle(g *specgraph.Graph, files []*specgraph.File, stays func(specgraph.Ref) bool) []Shift {
 	incoming := map[string][]specgraph.Ref{}
 	var names []string
@@ -45,7 +45,8 @@ func Settle(g *specgraph.Graph, files []*specgraph.File, stays func(specgraph.Re
 		}
 		next := g.Highest(name) + 1
 		for _, n := range entries[first:] {
-			if clashes(n) && !slices.ContainsFunc(g.Twins(n), stays) {
+			isOriginal := func(twin specgraph.Ref) bool { return stays(twin) && twin.Entry().Number >= n.Entry().Number }
+			if clashes(n) && !slices.ContainsFunc(g.Twins(n), isOriginal) {
 				shifts, next = append(shifts, Shift{n, next}), next+1
 			}
 		}

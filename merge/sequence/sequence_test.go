@@ -33,7 +33,7 @@ func TestATwinSharesMoreThanATitle(t *testing.T) {
 		"The van is sold, and books go by post.\n":            0,
 	} {
 		g := read(t, map[string]string{
-			"adr/0001-van.md":   "# 1. Van\n" + head + "A van serves the villages.\n",
+			"adr/0003-van.md":   "# 3. Van\n" + head + "A van serves the villages.\n",
 			"adr/0002-fines.md": "# 2. Fines\n",
 			"adr/0002-van.md":   "# 2. Van\n" + head + decision,
 		})

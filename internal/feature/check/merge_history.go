@@ -112,6 +112,10 @@ func (h *history) OnDefault(entry specgraph.Ref) bool {
 	})
 }
 
+func (h *history) IsExecutable(s overlap.Side, path string) bool {
+	return must[git.Entry](h.Store)(h.Repo.Entry(h.ctx, h.merge.Tips[s].Commit, path)).Mode == git.ModeExecutable
+}
+
 func (h *history) graphAt(commit git.OID) *specgraph.Graph {
 	if g := must[*specgraph.Graph](h.Store)(h.set.Graph(commit)); g != nil {
 		return g

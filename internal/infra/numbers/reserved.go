@@ -35,7 +35,7 @@ func (a *Allocator) reservation(like specgraph.Ref, number int) (specgraph.LinkR
 			if !slices.Contains(slices.Collect(numbersIn(link.Text())), number) || link.Link().Type.Role == specgraph.Doubtful && !opensRow(link) {
 				continue
 			}
-			if resolve(a.req.Graph, link).Valid() || !trial.captures(link) {
+			if resolve(a.req.Graph, link).Valid() || !trial.captures(link) || a.writtenWhileMerging(link) {
 				continue
 			}
 			if whole, err := a.req.Whole(); err != nil || !resolve(whole, link).Valid() {
@@ -44,6 +44,16 @@ func (a *Allocator) reservation(like specgraph.Ref, number int) (specgraph.LinkR
 		}
 	}
 	return specgraph.LinkRef{}, nil
+}
+
+// writtenWhileMerging reports whether a link is on neither side. Whoever resolved a
+// conflict with it was citing the number that the check had announced.
+func (a *Allocator) writtenWhileMerging(link specgraph.LinkRef) bool {
+	merged := a.req.Graph.File(link.File.Path)
+	return len(a.req.Sides) > 0 && merged != nil && merged.Version == link.File.Version && !slices.ContainsFunc(a.req.Sides, func(side *specgraph.Graph) bool {
+		f := side.File(link.File.Path)
+		return f == nil || strings.Contains(f.Doc().Text, link.Text())
+	})
 }
 
 // resolve returns the node that a link means in a graph, which need not hold its file.

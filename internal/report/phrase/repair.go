@@ -23,6 +23,8 @@ func wordingOf(incoming string, r merge.Repair) wording {
 	switch {
 	case r.Kind == merge.Renumber && !r.Citation:
 		return wording{0, f("renumber %s to %s", r.From, r.To), f("both sides raised the number in %s, so %s becomes %s", r.Path, r.From, r.To)}
+	case r.Kind == merge.Combine && r.From != "" && r.To == "":
+		return wording{2, f("remove it, since it was removed under its old number, as %s", r.From), f("%s was removed under its old number, so it goes", r.Path)}
 	case r.Kind == merge.Combine && r.From != "":
 		return wording{
 			1, f("merge in the edits of %s, the same file under its old number, and remove that copy", r.From),

@@ -143,7 +143,7 @@ func (s *script) showUnmarked() {
 	}
 	if len(paths) > 0 {
 		other := git.Short(s.tips[s.here.Other()].Commit)
-		s.add("these conflicts have no markers, so compare the two sides; during the merge, git checkout "+other+" -- PATH takes the other side's version",
+		s.add("these conflicts may have no markers, so compare the two sides; during the merge, git checkout "+other+" -- PATH takes the other side's version",
 			append([]string{"git", "diff", git.Short(s.tips[s.here].Commit), other, "--"}, paths[:min(len(paths), maxPaths)]...)...)
 	}
 }
