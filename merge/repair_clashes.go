@@ -48,7 +48,7 @@ func (r *result) clashes(shifts []sequence.Shift, res *rename.Result) (out []Cla
 	for _, shift := range shifts {
 		n, after := shift.Node, res.After(shift.Node)
 		c := Clash{Entry: entryOf(n), Side: r.incoming(), NewID: after.ID(), NewNumber: paddedNumber(after, shift.To), Citations: citations[n]}
-		if r.from[r.target].Back(n).Valid() {
+		if was := r.from[r.target].Back(n); was.Valid() && was.Entry() != nil && was.Entry().Number == n.Entry().Number {
 			c.Side = r.target
 		}
 		holders := r.graph.Holders(n.Entry().Sequence, n.Entry().Number)
