@@ -50,6 +50,23 @@ func TestGroups(t *testing.T) {
 	}
 }
 
+func TestGroupsKeepEveryLine(t *testing.T) {
+	const top, added, ours = "## Unreleased\n", "\n### Added\n\n- a\n", "\n### Fixed\n\n- o\n"
+	for name, c := range map[string]struct{ theirs, want string }{
+		"a link definition above a subgroup": {"- [t]\n\n[t]: /t\n\n#### UI\n\n- u\n", "- [t]\n\n[t]: /t\n\n#### UI\n\n- u\n"},
+		"a repeat that is also nested":       {"- p:\n  - o\n- t\n- o\n", "- p:\n  - o\n- t\n"},
+		"a repeat that ends another bullet":  {"- x - o\n- o\n", "- x - o\n"},
+		"a repeat in a loose list":           {"- s\n\n- o\n\n- t\n", "- s\n\n- t\n"},
+		"prose after a repeat":               {"- o\n\nMuch.\n", "\nMuch.\n"},
+	} {
+		theirs := "\n### Fixed\n\n" + c.theirs
+		texts := changelog.Texts{Target: top + ours + added, Incoming: top + added + theirs, Result: top + ours + added + theirs}
+		if got, want := repaired(t, changelog.Groups, texts), top+ours+c.want+added; got != want {
+			t.Errorf("%s:\n got %q\nwant %q", name, got, want)
+		}
+	}
+}
+
 func TestOtherTitlesOfTheUnreleasedSection(t *testing.T) {
 	for title, isUnreleased := range map[string]bool{
 		"Next version": true, "[vNext](https://example.com/compare/v1.0...HEAD)": true, "Master": true, "1.1.x (in development)": true,

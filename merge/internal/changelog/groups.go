@@ -19,11 +19,18 @@ func Groups(t Texts) (Repair, bool) {
 		if stays == nil {
 			break
 		}
+		_, repeated := partition(goes.bullets, stays.bullets)
+		joined := result.join(stays, goes, repeated)
+		mayGo := result.linesOf(repeated)
+		mark(mayGo, goes.start, goes.body)
+		if !result.survivesIn(joined, mayGo) {
+			break
+		}
 		if first.From == "" {
 			at := result.Lines[goes.start].Content
 			first = Repair{From: at.In(result.Text), To: result.Lines[stays.start].Content.In(result.Text), At: at}
 		}
-		result = parse(markdown.Parse(result.join(stays, goes)), s)
+		result = parse(markdown.Parse(joined), s)
 	}
 	first.Edits = editsBetween(t.Result, result.Text)
 	return first, len(first.Edits) > 0
@@ -62,49 +69,55 @@ func (s *section) named(path string) []*group {
 	return slices.DeleteFunc(groupsOf(s), func(g *group) bool { return g.path != path })
 }
 
-// join returns the text with one group's heading gone, its own text after another's,
-// and the groups below it after the other's.
-func (c *file) join(stays, goes *group) string {
-	// The later edit comes first, so that the lines of the earlier stay where they are.
+// join returns the text with one group's heading and repeated bullets gone, its own
+// text after another's, and the groups below it after the other's. Link definitions
+// that close the last of them stay where they are, as they may be the whole file's.
+func (c *file) join(stays, goes *group, repeated []bullet) string {
+	end := c.afterContent(goes.whole)
+	omitted := c.linesOf(repeated)
+	c.closeGaps(omitted)
+	own, first := c.textOf(goes.body, min(goes.end, end), omitted)
+	below, _ := c.textOf(goes.end, end, omitted)
+
 	drop := func(c *file) *file {
 		gone := make([]bool, len(c.Lines))
-		for i := goes.start; i < c.afterContent(goes.whole); i++ {
-			gone[i] = true
-		}
+		mark(gone, goes.start, end)
 		return &file{Doc: markdown.Parse(c.withoutLines(gone))}
 	}
 	add := func(to *file) *file {
-		if below := c.textOf(goes.end, goes.whole); below != "" {
-			to = &file{Doc: markdown.Parse(to.insert(to.afterContent(min(stays.whole, len(to.Lines))), below, true))}
+		if below != "" {
+			to = &file{Doc: markdown.Parse(to.insert(c.afterContent(stays.whole), below, true))}
 		}
-		at, own := c.afterContent(stays.end), c.textOf(goes.body, goes.end)
-		_, repeated := partition(goes.bullets, stays.bullets)
-		for _, b := range repeated {
-			own = strings.Replace(own, c.textOf(b.start, b.end), "", 1)
-		}
-		if strings.TrimSpace(own) == "" {
+		if own == "" {
 			return to
 		}
+		at := c.afterContent(stays.end)
 		continuesList := len(stays.bullets) > 0 && stays.bullets[len(stays.bullets)-1].end == at &&
-			len(goes.bullets) > 0 && c.textOf(goes.body, goes.bullets[0].start) == ""
+			slices.ContainsFunc(goes.bullets, func(b bullet) bool { return b.start == first })
 		isLoose := len(stays.bullets) > 1 && c.blank(stays.bullets[1].start-1)
 		return &file{Doc: markdown.Parse(to.insert(at, own, !continuesList || isLoose))}
 	}
+	// The later edit comes first, so that the lines of the earlier stay where they are.
 	if goes.start > stays.start {
 		return add(drop(c)).Text
 	}
 	return drop(add(c)).Text
 }
 
-// textOf returns a range of lines, each ending in a line feed, without the blank ones
-// at its ends or the link definitions that close it.
-func (c *file) textOf(start, end int) string {
-	end = c.afterContent(end)
-	for start < end && c.blank(start) {
+// textOf returns a range of lines without the omitted ones or the blank ones at its
+// ends, and the line that it then starts with.
+func (c *file) textOf(start, end int, omitted []bool) (text string, first int) {
+	for start < end && (omitted[start] || c.blank(start)) {
 		start++
 	}
-	if start >= end {
-		return ""
+	for start < end && (omitted[end-1] || c.blank(end-1)) {
+		end--
 	}
-	return strings.TrimSuffix(strings.ReplaceAll(c.span(start, end).In(c.Text), "\r\n", "\n"), "\n") + "\n"
+	var out strings.Builder
+	for i := start; i < end; i++ {
+		if !omitted[i] {
+			out.WriteString(c.Lines[i].Span.In(c.Text))
+		}
+	}
+	return out.String(), start
 }

@@ -26,10 +26,14 @@ func Unreleased(t Texts) (Repair, bool) {
 	rest := result.cut(slid, func(g *group) bool {
 		return g.key == "" || slices.ContainsFunc(groupsOf(b.shipped...), func(h *group) bool { return h.key == g.key && len(h.bullets) == 0 })
 	})
+	repaired := b.put(rest)
+	if !b.losesNothing(result, slid, repaired) {
+		return Repair{}, false
+	}
 	first := slid[0]
 	from := releases[slices.IndexFunc(releases, func(s *section) bool { return slices.Contains(s.groups, first.group) })]
 	return Repair{
-		Edits: editsBetween(t.Result, b.put(rest)),
+		Edits: editsBetween(t.Result, repaired),
 		From:  from.title, To: b.title(), At: result.Lines[first.start].Content,
 	}, true
 }
@@ -52,9 +56,24 @@ func Lift(base, releaser, other string) (string, *Bullets) {
 	if !ok {
 		return other, nil
 	}
-	return b.source.cut(b.late, func(g *group) bool {
+	rest := b.source.cut(b.late, func(g *group) bool {
 		return slices.ContainsFunc(groupsOf(b.base.unreleased()), func(h *group) bool { return h.key == g.key })
-	}), b
+	})
+	if !b.losesNothing(b.source, b.late, b.put(rest)) {
+		return other, nil
+	}
+	return rest, b
+}
+
+// losesNothing reports whether a text in which some bullets were moved still has all of
+// the original's lines, apart from headings and the bullets that are now unreleased.
+func (b *Bullets) losesNothing(original *file, moved []bullet, text string) bool {
+	_, arrived := partition(moved, bulletsOf(b.parse(text).unreleased()))
+	mayGo := original.linesOf(arrived)
+	for _, g := range groupsOf(original.sections...) {
+		mark(mayGo, g.start, g.body)
+	}
+	return original.survivesIn(text, mayGo)
 }
 
 // Put adds the bullets under `## Unreleased` in text, each in its group, and makes
