@@ -3,6 +3,7 @@ package update
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"ah/internal/feature/apply"
 	"ah/internal/feature/check"
@@ -12,6 +13,7 @@ import (
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
 	"ah/internal/infra/numbers"
+	"ah/internal/report/phrase"
 	"ah/merge"
 )
 
@@ -85,7 +87,34 @@ func (r *repairer) repair(ctx context.Context, branch git.Branch, res *check.Res
 	if after.Verdict != merge.Merged {
 		return "", false, fmt.Errorf("the check would still fail after it: %s", advice.Summary(after))
 	}
-	return tip, draft.Merges(), nil
+	if draft.Merges() {
+		err = r.refuseHiddenConflicts(ctx, branch)
+	}
+	return tip, draft.Merges(), err
+}
+
+// refuseHiddenConflicts fails if a file merges cleanly only by the branch's own
+// attributes, such as merge=union. Nobody has agreed to those yet, and once the merge
+// is pushed, no later one would show the conflict.
+func (r *repairer) refuseHiddenConflicts(ctx context.Context, branch git.Branch) error {
+	var conflicted [2][]string
+	for i, commit := range []git.OID{branch.Commit, r.target.Commit} {
+		if err := r.mirror.UseAttributes(ctx, commit); err != nil {
+			return err
+		}
+		merged, err := r.mirror.Merge(ctx, git.MergeRequest{Ours: branch.Commit, Theirs: r.target.Commit})
+		if err != nil {
+			return err
+		}
+		for _, c := range merged.Conflicts {
+			conflicted[i] = append(conflicted[i], c.Path)
+		}
+	}
+	hidden := slices.DeleteFunc(conflicted[1], func(path string) bool { return slices.Contains(conflicted[0], path) })
+	if len(hidden) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the branch's .gitattributes hides a conflict in %s, and that of %s does not; merge %[2]s in by hand", phrase.List(hidden, 3), r.target.Name)
 }
 
 // try commits a draft, and checks the branch as it would then be.
