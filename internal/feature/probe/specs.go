@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	aherr "ah/errors"
 	"ah/internal/feature/check"
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/config"
@@ -26,6 +27,9 @@ func (p *prober) changesSpecs(target, tip git.OID) bool {
 
 func (p *prober) findSpecChange(target, tip git.OID) (bool, error) {
 	bases, err := p.repo.MergeBases(p.ctx, target, tip)
+	if aherr.Has(err, aherr.NoAncestor) { // an orphan branch has added all that it holds
+		bases, err = []git.OID{p.repo.EmptyTree()}, nil
+	}
 	if err != nil || slices.Contains(bases, tip) {
 		return false, err
 	}
