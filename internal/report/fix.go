@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	aherr "ah/errors"
 	"ah/internal/feature/specs"
@@ -21,10 +22,7 @@ func Fixed(fix *specs.Fix, dryRun bool) Outcome {
 		steps = append(steps, aherr.Step{Command: fix.After.Command("lint", "--fix"), Description: "make these repairs"})
 	}
 	if len(fix.Undecided) > 0 {
-		steps = append(steps, aherr.Step{
-			Command:     fix.After.Command("lint", "--fix", "--number", fix.Undecided[0].Entry.ID()+"=N"),
-			Description: "name the entry that moves, and a free number N", Human: true,
-		})
+		steps = append(steps, chooseStep(fix.After, fix.Undecided[0]))
 	}
 	if o.Failure != nil {
 		o.Failure.Remediation = append(steps, o.Failure.Remediation...)
@@ -44,9 +42,23 @@ func Fixed(fix *specs.Fix, dryRun bool) Outcome {
 	return o
 }
 
+// chooseStep returns the step in which a person says which of some entries moves.
+func chooseStep(tree *specs.Tree, u specs.Undecided) aherr.Step {
+	var ids []string
+	for _, n := range u.Entries {
+		ids = append(ids, n.ID())
+	}
+	return aherr.Step{
+		Command:     tree.Command("lint", "--fix", "--number", "ID=N"),
+		Description: "ID is the entry that came later (" + strings.Join(slices.Compact(ids), " or ") + "), and N is a free number", Human: true,
+	}
+}
+
 func (p page) fixed(fix *specs.Fix, dryRun bool) {
 	size := phrase.Count(len(fix.Repairs), "repair")
 	switch {
+	case len(fix.Repairs) == 0 && len(fix.Findings) > 0:
+		p.Prosef("%s --fix has no sure repair for what follows", Strong("nothing was repaired:"))
 	case len(fix.Repairs) == 0:
 		p.Prosef("%s", Strong("nothing to repair"))
 	case dryRun:

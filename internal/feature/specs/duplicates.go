@@ -6,16 +6,17 @@ import (
 	"strings"
 
 	aherr "ah/errors"
+	"ah/internal/infra/git"
 	"ah/internal/infra/numbers"
 	"ah/linter"
 	"ah/rename"
 	"ah/specgraph"
 )
 
-// An Undecided is one of some entries with a number, none of which is known to have come first.
+// An Undecided is some entries with a number, none of which is known to have come first.
 type Undecided struct {
-	Entry  specgraph.Ref
-	Reason string
+	Entries []specgraph.Ref
+	Reason  string
 }
 
 // duplicates returns the entries of a finding that could give up their number. A
@@ -62,7 +63,7 @@ func (t *Tree) settleDuplicates(past *history, chosen []numbers.Override) (later
 		if len(staying) > 1 {
 			var doubt string
 			if staying, doubt = past.earliest(staying); doubt != "" {
-				undecided = append(undecided, Undecided{staying[len(staying)-1], doubt})
+				undecided = append(undecided, Undecided{staying, doubt})
 			}
 		}
 		if moving := slices.DeleteFunc(slices.Clone(holders), func(n specgraph.Ref) bool { return slices.Contains(staying, n) }); len(moving) > 0 {
@@ -75,6 +76,9 @@ func (t *Tree) settleDuplicates(past *history, chosen []numbers.Override) (later
 // renumber returns the moves that give each of the entries a free number.
 func (f *Fix) renumber(ctx context.Context, entries []specgraph.Ref, chosen []numbers.Override) (moves []rename.Move, err error) {
 	t := f.tree
+	if len(entries)+len(chosen) == 0 {
+		return nil, nil
+	}
 	allocator, err := t.allocator(ctx, chosen)
 	if err != nil {
 		return nil, err
@@ -85,6 +89,9 @@ func (f *Fix) renumber(ctx context.Context, entries []specgraph.Ref, chosen []nu
 	}
 	var ids []string
 	for i, n := range entries {
+		if earlier := f.opts.assigned; len(earlier) == len(free) && len(t.Graph.Holders(n.Entry().Sequence, earlier[i])) == 0 {
+			free[i] = earlier[i]
+		}
 		move, err := n.Node().Type.Namer.(specgraph.Numberer).Renumber(t.Graph, n, free[i])
 		if err != nil {
 			return nil, aherr.New(aherr.RenameInvalid, "%s: %s cannot be given the number %d: %w", f.failed, n.ID(), free[i], err)
@@ -98,19 +105,24 @@ func (f *Fix) renumber(ctx context.Context, entries []specgraph.Ref, chosen []nu
 		}
 		return nil, failure.Hint(t.Command("lint"), "see the duplicates")
 	}
+	f.opts.assigned = free
 	f.After.Warnings = slices.Concat(t.Warnings, allocator.Warnings())
 	return moves, nil
 }
 
-// allocator returns what chooses numbers for the files on disk.
+// allocator returns what chooses new numbers for entries on disk. It avoids the
+// same numbers as [Tree.Next].
 func (t *Tree) allocator(ctx context.Context, chosen []numbers.Override) (*numbers.Allocator, error) {
-	req := numbers.Request{Graph: t.Graph, Layout: t.Layout, Overrides: chosen}
-	if t.repo != nil {
-		head, err := t.repo.Head(ctx)
-		if err != nil {
-			return nil, err
+	req, err := t.numbersRequest(ctx)
+	if err != nil {
+		return nil, err
+	}
+	req.Overrides = chosen
+	// The default branch may have made this repair already, and its number is then the one to take.
+	for _, n := range numbers.Entries(req.TargetGraph.Files()...) {
+		if e := n.Entry(); len(t.Graph.Holders(e.Sequence, e.Number)) == 0 {
+			req.Claims = append(req.Claims, numbers.Claim{Number: e.Number, Branch: git.Short(req.Target), Path: n.File.Path, Entry: n})
 		}
-		req.Target = head.Commit
 	}
 	return numbers.New(ctx, t.repo, req), nil
 }

@@ -24,6 +24,9 @@ import (
 type FixOptions struct {
 	Keep    []string // the values of --keep
 	Numbers []numbers.Override
+
+	// assigned are the numbers that an earlier plan of the same repairs gave out.
+	assigned []int
 }
 
 // A Fix is the repairs that the files on disk need, planned and not yet made.
@@ -45,13 +48,14 @@ type Fix struct {
 	Undecided []Undecided `json:"-"`
 
 	rewrite
-	renumbered []rename.Hint
+	// opts lead to the same repairs again.
+	opts FixOptions
 }
 
 // Fix plans the repairs that have one right answer. The tree must have been opened
 // from disk, with its non-spec files.
 func (t *Tree) Fix(ctx context.Context, opts FixOptions) (*Fix, error) {
-	if err := t.needNoMerge(ctx); err != nil {
+	if err := t.needNothingInProgress(ctx); err != nil {
 		return nil, err
 	}
 	keep, err := t.keep(ctx, opts.Keep)
@@ -59,7 +63,7 @@ func (t *Tree) Fix(ctx context.Context, opts FixOptions) (*Fix, error) {
 		return nil, err
 	}
 	past, after := t.history(ctx), *t
-	f := &Fix{Repairs: []merge.Repair{}, After: &after, rewrite: rewrite{tree: t, failed: "nothing was repaired", command: t.Command("lint", "--fix")}}
+	f := &Fix{Repairs: []merge.Repair{}, After: &after, opts: opts, rewrite: rewrite{tree: t, failed: "nothing was repaired", command: t.Command("lint", "--fix")}}
 	var later, contested []specgraph.Ref
 	later, contested, f.Undecided = t.settleDuplicates(past, opts.Numbers)
 	broken := t.spellable(past.broken(t.brokenLinks()))
@@ -97,18 +101,37 @@ func (t *Tree) Fix(ctx context.Context, opts FixOptions) (*Fix, error) {
 
 func (t *Tree) lacksHistory() bool { return t.repo == nil || t.repo.IsShallow() }
 
-// needNoMerge fails in the middle of a merge, where what is not committed may be
-// the default branch's.
-func (t *Tree) needNoMerge(ctx context.Context) error {
+// needNothingInProgress fails while git is combining two lines of work, since what is
+// not committed may then be the default branch's.
+func (t *Tree) needNothingInProgress(ctx context.Context) error {
 	if t.repo == nil {
 		return nil
 	}
-	heads, err := t.repo.MergeHeads(ctx)
-	if err == nil && len(heads) > 0 {
+	if heads, err := t.repo.MergeHeads(ctx); err != nil {
+		return err
+	} else if len(heads) > 0 {
 		return aherr.New(aherr.Usage, "a merge is in progress, and --fix repairs only what has landed").
 			Hint("ah merge apply", "repair this merge")
 	}
-	return err
+	status, err := t.repo.Status(ctx)
+	if err != nil || len(status.Staged) == 0 { // a rebase that has only paused is between commits
+		return err
+	}
+	again := t.Command("lint", "--fix")
+	if command, err := t.repo.StoppedCommand(ctx); err != nil {
+		return err
+	} else if command != "" {
+		return aherr.New(aherr.Usage, "git %s has stopped part way through a commit, and --fix cannot tell which side wrote what", command).
+			Hint("git "+command+" --continue", "resolve and stage any conflicts, then finish it").
+			Hint(again, "repair the result")
+	}
+	index, err := t.repo.IndexTree(ctx)
+	if err != nil || len(index.Conflicts) == 0 {
+		return err
+	}
+	return aherr.New(aherr.Usage, "%s has an unresolved conflict, and --fix cannot tell which side wrote what", index.Conflicts[0].Path).
+		Hint("git status", "resolve and stage the conflicts").
+		Hint(again, "repair the result")
 }
 
 // brokenLinks returns the links in the folder of interest that lead nowhere.
@@ -149,9 +172,10 @@ func (t *Tree) spellable(citations map[specgraph.LinkRef]rename.Citation) map[sp
 // list fills in what the rewrite does.
 func (f *Fix) list(later []specgraph.Ref, broken map[specgraph.LinkRef]rename.Citation) {
 	res := f.result
+	var renumbered []string
 	for _, n := range later {
 		hint := rename.Hint{From: n.ID(), To: res.After(n).ID()}
-		f.renumbered = append(f.renumbered, hint)
+		renumbered = append(renumbered, hint.Renumbered())
 		f.After.Warnings = append(f.After.Warnings, f.moveWarnings(hint.From, hint.To)...)
 		f.Repairs = append(f.Repairs, merge.Repair{Kind: merge.Renumber, Location: n.Location(), From: hint.From, To: hint.To})
 	}
@@ -166,6 +190,27 @@ func (f *Fix) list(later []specgraph.Ref, broken map[specgraph.LinkRef]rename.Ci
 		f.Repairs = append(f.Repairs, repair)
 	}
 	f.Moves, f.Kept = movesOf(res), append([]specgraph.Location{}, res.Declined...)
+	f.subject, f.trailers = subjectOf(f.Repairs), append(renumbered, f.trailers...)
+}
+
+// subjectOf returns the subject of the commit that makes some repairs.
+func subjectOf(repairs []merge.Repair) string {
+	var duplicates, links int
+	for _, r := range repairs {
+		if r.Kind == merge.Replay {
+			links++
+		} else if !r.Citation {
+			duplicates++
+		}
+	}
+	var done []string
+	if duplicates > 0 {
+		done = append(done, phrase.Count(duplicates, "duplicate number"))
+	}
+	if links > 0 {
+		done = append(done, phrase.Count(links, "broken link"))
+	}
+	return "Fix " + strings.Join(done, " and ")
 }
 
 // sort puts the entries that have moved, and their index rows, back in order.
@@ -193,7 +238,7 @@ func (f *Fix) explained(findings []linter.Finding, broken map[specgraph.LinkRef]
 		switch finding.Rule {
 		case linter.UniqueNumber.Name:
 			for _, u := range f.Undecided {
-				if a, b := u.Entry.Entry(), finding.Nodes[0].Entry(); a.Sequence == b.Sequence && a.Number == b.Number {
+				if a, b := u.Entries[0].Entry(), finding.Nodes[0].Entry(); a.Sequence == b.Sequence && a.Number == b.Number {
 					finding.Cure = "nothing shows which came later, as " + u.Reason + "; choose the one that moves with --number"
 				}
 			}
@@ -212,17 +257,13 @@ func (f *Fix) explained(findings []linter.Finding, broken map[specgraph.LinkRef]
 
 // Land makes the repairs as one commit. Its trailers let open branches follow them.
 func (f *Fix) Land(ctx context.Context) (err error) {
-	var done, trailers []string
-	for _, hint := range f.renumbered {
-		trailers = append(trailers, hint.Renumbered())
-	}
-	if len(f.renumbered) > 0 {
-		done = append(done, phrase.Count(len(f.renumbered), "duplicate number"))
-	}
-	if links := slices.DeleteFunc(slices.Clone(f.Repairs), func(r merge.Repair) bool { return r.Kind != merge.Replay }); len(links) > 0 {
-		done = append(done, phrase.Count(len(links), "broken link"))
-	}
-	f.Commit, err = f.land(ctx, "Fix "+strings.Join(done, " and "), trailers...)
+	f.Commit, err = f.land(ctx, func(committed *Tree) (*rewrite, error) {
+		again, err := committed.Fix(ctx, f.opts)
+		if err != nil {
+			return nil, err
+		}
+		return &again.rewrite, nil
+	})
 	return err
 }
 

@@ -28,6 +28,8 @@ type Renaming struct {
 	Warnings []string `json:"-"`
 
 	rewrite
+	// again plans the same rename in another tree.
+	again func(*Tree) (*Renaming, error)
 }
 
 // A Move is a file that goes along with an id.
@@ -39,6 +41,7 @@ type Move struct {
 // Rename plans a rename. The tree must have been opened with its non-spec files.
 func (t *Tree) Rename(ctx context.Context, from, to string, keep []string) (*Renaming, error) {
 	r := &Renaming{rewrite: rewrite{tree: t, failed: "nothing was renamed", command: aherr.Command("ah", "rename", from, to)}}
+	r.again = func(other *Tree) (*Renaming, error) { return other.Rename(ctx, from, to, keep) }
 	declined, err := trace.NewKeep(keep, t.here(), nil)
 	if err != nil {
 		return nil, err
@@ -61,6 +64,8 @@ func (t *Tree) Rename(ctx context.Context, from, to string, keep []string) (*Ren
 	if r.trailers, err = declined.Trailers(res.Declined, r.command+" --dry-run"); err != nil {
 		return nil, err
 	}
+	hint := rename.Hint{From: r.From, To: r.To}
+	r.subject, r.trailers = "Rename "+strings.Replace(hint.String(), " -> ", " to ", 1), slices.Insert(r.trailers, 0, hint.Trailer())
 	r.Warnings = r.moveWarnings(r.From, r.To)
 	return r, nil
 }
@@ -112,7 +117,12 @@ func movesOf(res *rename.Result) []Move {
 
 // Land makes the rename as one commit, with the trailer that records it.
 func (r *Renaming) Land(ctx context.Context) (err error) {
-	hint := rename.Hint{From: r.From, To: r.To}
-	r.Commit, err = r.land(ctx, "Rename "+strings.Replace(hint.String(), " -> ", " to ", 1), hint.Trailer())
+	r.Commit, err = r.land(ctx, func(committed *Tree) (*rewrite, error) {
+		again, err := r.again(committed)
+		if err != nil {
+			return nil, err
+		}
+		return &again.rewrite, nil
+	})
 	return err
 }
