@@ -93,6 +93,7 @@ const (
 	InEntry                // a folder that is one entry as a whole, or a path in it
 	Template               // a file of the format whose links and citations are examples
 	Shared                 // one of the format's folders, whose specs are all in another format too
+	Topic                  // one of the format's folders, whose numbers may go on in the folders beside it
 )
 
 // A Claim is how strongly a path suggests a format. Of equal claims, the first in

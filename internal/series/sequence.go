@@ -58,6 +58,10 @@ func List(g *specgraph.Graph) []Sequence {
 				all = append(all, Sequence{Series: member.Series(n), Name: e.Sequence, Where: place(n)})
 			}
 			all[i].Entries = append(all[i].Entries, n)
+			// A built-in format describes its series by one entry, and the others may lie elsewhere.
+			if s := &all[i].Series; s.Origin == BuiltIn && e.Detected && e.Node == 0 {
+				s.Path = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.Path, member.Series(n).Path))))
+			}
 			for where := &all[i].Where; *where != "." && !strings.HasPrefix(place(n)+"/", *where+"/"); {
 				*where = path.Dir(*where)
 			}

@@ -83,7 +83,7 @@ func (records) Series(entry specgraph.Ref) series.Series {
 	n, _ := parseName(stem + ".md")
 	word := cmp.Or(strings.ToUpper(strings.Trim(n.Prefix, "-_ ")), "ADR")
 	dir := series.Quote(path.Dir(stem))
-	if e := entry.Entry(); e.Detected && entry.Node().Type == recordType {
+	if e := entry.Entry(); e.Detected && entry.Node().Type == recordType && !strings.HasSuffix(e.Sequence, neighbours) {
 		dir = series.Quote(strings.TrimSuffix(e.Sequence, "/*")) + "/**"
 	}
 	return series.Series{

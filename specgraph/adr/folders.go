@@ -53,6 +53,12 @@ func isNamedAsRecord(folder string) bool {
 	return len(n.Digits) > 2 && !isYear && (n.Rest != "" || n.Digits[0] == '0')
 }
 
+// isTopic reports whether only its files show that a folder holds records.
+func (f Folders) isTopic(dir string) bool {
+	reach, _ := f.reach(dir)
+	return dir != "." && (reach == Prefixed || reach == Numbered)
+}
+
 // Covers reports whether the files directly in dir are in a record folder.
 func (f Folders) Covers(dir string) bool {
 	reach, _ := f.reach(dir)

@@ -71,7 +71,8 @@ func (r reader) Guess(_ format.Layout, file string) {
 }
 
 func (r reader) Is(trait format.Trait, file string) bool {
-	return trait == format.OwnFolder && ByName(file) != None || trait == format.Template && IsTemplate(file)
+	return trait == format.OwnFolder && ByName(file) != None || trait == format.Template && IsTemplate(file) ||
+		trait == format.Topic && r.folders.isTopic(file)
 }
 
 func (r reader) Finish(trees []fs.FS) error {

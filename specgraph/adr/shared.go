@@ -16,35 +16,57 @@ type shared map[string]string
 // of returns the sequence of the records that would otherwise have their own.
 func (s shared) of(own string) string { return cmp.Or(s[own], own) }
 
-// find decides which subfolders share a sequence, by the numbers that the first
-// tree has. A folder that is new in a later tree joins unless it starts again.
+// neighbours ends the name of a sequence whose folders are in no folder for records.
+const neighbours = " and its neighbours"
+
+// find decides which folders share a sequence: those below a folder for records,
+// and those that lie side by side elsewhere.
 func (s shared) find(folders Folders, trees []fs.FS) error {
-	for _, root := range slices.Sorted(maps.Keys(folders)) {
-		if parent, _ := folders.reach(path.Dir(root)); folders[root] != Deep || parent == Deep {
+	byParent := map[string][]string{}
+	for _, dir := range slices.Sorted(maps.Keys(folders)) {
+		if folders.isTopic(dir) {
+			byParent[path.Dir(dir)] = append(byParent[path.Dir(dir)], dir)
+		}
+		if parent, _ := folders.reach(path.Dir(dir)); folders[dir] != Deep || parent == Deep {
 			continue
 		}
-		var numbers []topics
-		for _, tree := range trees {
-			found, err := topicsIn(tree, root, folders)
-			if err != nil {
-				return err
-			}
-			if len(found) > 0 {
-				numbers = append(numbers, found)
-			}
+		numbers, err := topicsIn(trees, []string{dir}, folders)
+		if err != nil {
+			return err
 		}
-		s.add(root, numbers)
+		members, sequence := sharing(numbers), dir
+		if !slices.Contains(members, dir) && slices.ContainsFunc(numbers, func(tree topics) bool { return tree[dir] != nil }) {
+			sequence += "/*" // the folder has a sequence of its own
+		}
+		for _, member := range members {
+			s[member] = sequence
+		}
+	}
+	for _, siblings := range byParent {
+		if len(siblings) < 2 {
+			continue
+		}
+		numbers, err := topicsIn(trees, siblings, folders)
+		if err != nil {
+			return err
+		}
+		members := sharing(numbers)
+		for _, member := range members {
+			s[member] = members[0] + neighbours
+		}
 	}
 	return nil
 }
 
-func (s shared) add(root string, trees []topics) {
+// sharing returns, in order, the two or more folders that share a sequence, by the numbers
+// that the first tree has. A folder that is new in a later tree joins unless it starts again.
+func sharing(trees []topics) []string {
 	if len(trees) == 0 {
-		return
+		return nil
 	}
 	members := trees[0].oneSequence()
 	if len(members) == 0 {
-		return
+		return nil
 	}
 	lowest := slices.Min(members.numbers())
 	for _, tree := range trees[1:] {
@@ -54,29 +76,38 @@ func (s shared) add(root string, trees []topics) {
 			}
 		}
 	}
-	sequence := root
-	if members[root] == nil && slices.ContainsFunc(trees, func(tree topics) bool { return tree[root] != nil }) {
-		sequence += "/*" // the root has a sequence of its own
+	if len(members) < 2 {
+		return nil
 	}
-	for dir := range members {
-		if len(members) > 1 {
-			s[dir] = sequence
-		}
-	}
+	return slices.Sorted(maps.Keys(members))
 }
 
 // topics are the numbers of the records in each folder.
 type topics map[string][]int
 
-func topicsIn(tree fs.FS, root string, folders Folders) (topics, error) {
-	found := topics{}
-	return found, walkFiles(tree, root, func(file string) {
-		dir := path.Dir(file)
-		n, _ := parseName(file)
-		if folders.IsRecord(file) && entries.HoldsNumber(n.Name) && n.sequence(dir) == dir && !slices.Contains(found[dir], n.Number()) {
-			found[dir] = append(found[dir], n.Number())
+// topicsIn returns the topics of each tree that has any among some folders, or
+// below those of them that reach so far.
+func topicsIn(trees []fs.FS, roots []string, folders Folders) (all []topics, err error) {
+	for _, tree := range trees {
+		found := topics{}
+		for _, root := range roots {
+			err := walkFiles(tree, root, func(file string) {
+				dir := path.Dir(file)
+				n, _ := parseName(file)
+				isCounted := (dir == root || folders[root] == Deep) && folders.IsRecord(file) && entries.HoldsNumber(n.Name) && n.sequence(dir) == dir
+				if isCounted && !slices.Contains(found[dir], n.Number()) {
+					found[dir] = append(found[dir], n.Number())
+				}
+			})
+			if err != nil {
+				return nil, err
+			}
 		}
-	})
+		if len(found) > 0 {
+			all = append(all, found)
+		}
+	}
+	return all, nil
 }
 
 func (t topics) numbers() []int { return slices.Concat(slices.Collect(maps.Values(t))...) }

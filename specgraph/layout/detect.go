@@ -17,7 +17,8 @@ import (
 //
 // If near is nil it searches the whole of each. Otherwise near is the paths that
 // differ between them, and it looks only at the usual folders and those above
-// these paths: a folder that no side touched cannot matter to a merge.
+// these paths, and beside those that may share their numbers: any other folder that no
+// side touched cannot matter to a merge.
 func Detect(opts Options, trees []fs.FS, near []string) (*Layout, error) {
 	l, err := newLayout(opts)
 	if err != nil {
@@ -116,12 +117,59 @@ func (d *detector) search() error {
 	if err := d.visit(".", false); err != nil {
 		return err
 	}
+	if err := d.probeBesideTopics(); err != nil {
+		return err
+	}
 	// A folder is judged by a sample, which may have missed the files that differ.
 	for _, file := range d.near {
 		if d.ignores(file) || slices.ContainsFunc(strings.Split(path.Dir(file), "/"), d.isForeign) {
 			continue
 		}
 		if err := d.each(func(f format.Format) error { return f.ProbeFile(&d.formats, d.tree, file) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// probeBesideTopics widens a narrow search to the folders beside each one whose
+// numbers they may share, as a number that is taken there matters to the merge.
+func (d *detector) probeBesideTopics() error {
+	return d.each(func(f format.Format) error {
+		parents := map[string]bool{}
+		for dir := range d.wanted {
+			if dir != "." && f.Is(format.Topic, dir) {
+				parents[path.Dir(dir)] = true
+			}
+		}
+		for _, parent := range slices.Sorted(maps.Keys(parents)) {
+			if err := d.probeSubfolders(f, parent); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// probeSubfolders shows a format those folders in parent that the search has not visited.
+func (d *detector) probeSubfolders(f format.Format, parent string) error {
+	if info, err := fs.Lstat(d.tree, parent); err != nil || !info.IsDir() {
+		return nil //nolint:nilerr // only another tree has the folder
+	}
+	siblings, err := fs.ReadDir(d.tree, parent)
+	if err != nil {
+		return err
+	}
+	for _, e := range siblings {
+		dir := path.Join(parent, e.Name())
+		if !e.IsDir() || d.wanted[dir] || d.isForeign(e.Name()) || d.ignores(dir) {
+			continue
+		}
+		listed, err := fs.ReadDir(d.tree, dir)
+		if err == nil {
+			err = f.Probe(&d.formats, d.tree, dir, listed)
+		}
+		if err != nil {
 			return err
 		}
 	}

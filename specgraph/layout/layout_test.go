@@ -258,3 +258,10 @@ func BenchmarkRepetition(b *testing.B) {
 		}
 	}
 }
+
+func TestTheFoldersBesideATopicAreSearched(t *testing.T) {
+	const record = "# Ferry\n\nStatus: Accepted\n\n## Decision\n"
+	tree := formattest.Files{"ports/001-a.md": record, "sales/002-b.md": record, "vendor/003-c.md": record, "far/away/004-d.md": record, "guide/005-e.md": "# E\n"}
+	l := detect(t, layout.Options{}, []string{"ports/001-a.md"}, tree.FS())
+	formattest.Equal(t, l.Folders(), []string{"ports", "sales"})
+}
