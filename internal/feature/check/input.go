@@ -210,7 +210,7 @@ func (r *run) warnOfNoSpecs(in merge.Input) error {
 	// The check only looked near the changed files, so there may be specs elsewhere.
 	whole, err := r.Store.Whole(r.config.Layout(), r.merge.Result.Tree)
 	if err == nil && !whole.Layout.Loose() {
-		r.warnings = append(r.warnings, load.NoSpecs(whole.Layout))
+		r.warnings = append(r.warnings, load.NoSpecs(whole.Layout, in.Result))
 	}
 	return err
 }

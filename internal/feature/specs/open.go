@@ -69,7 +69,7 @@ func Open(ctx context.Context, req Request) (t *Tree, err error) {
 	}
 	t.Warnings = append(t.Warnings, t.Layout.Unmatched(t.Graph)...)
 	if !load.HasSpecs(t.Graph) {
-		t.Warnings = append(t.Warnings, load.NoSpecs(t.Layout))
+		t.Warnings = append(t.Warnings, load.NoSpecs(t.Layout, t.Graph))
 	}
 	return t, nil
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"ah/internal/infra/git"
+	"ah/internal/report/phrase"
 	"ah/specgraph"
 	"ah/specgraph/layout"
 )
@@ -247,9 +248,13 @@ func hasSeriesEntry(f *specgraph.File) bool {
 	})
 }
 
-// NoSpecs returns the warning for a tree in which a layout finds none.
-func NoSpecs(l *layout.Layout) string {
-	return "found no specs in " + l.Describe() + "; if they are elsewhere, set specs in .ah/config.yaml"
+// NoSpecs returns the warning for a graph in which a layout finds none.
+func NoSpecs(l *layout.Layout, g *specgraph.Graph) string {
+	found := "no specs"
+	if read := specgraph.Census(g.Files()); len(read) > 0 {
+		found = phrase.Read(read) + " but no specs"
+	}
+	return "found " + found + " in " + l.Describe() + "; if they are elsewhere, set specs in .ah/config.yaml"
 }
 
 // Folders returns the top-level files and folders that hold the first tree's specs.

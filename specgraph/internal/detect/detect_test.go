@@ -189,3 +189,12 @@ func TestIDsThatSpecKitDoesNotReadBelongToTheirFeature(t *testing.T) {
 	s.Dialect = func(string) string { return "spec-kit" }
 	expect(t, "lint", describe(t, s), want("renumber specs/001-a/spec.md; line - **NFR-S{n}; cite NFR-S{n}; per folder"))
 }
+
+func TestASeriesWithNoPrefixIsNamedForItsFolder(t *testing.T) {
+	for dir, want := range map[string]string{"log/": "log", "": "root folder"} {
+		found, err := detect.Series(search(nil, numbered(dir+"<nnn>-@.md", "## Motivation\n", 1, 2).fs()))
+		if err != nil || len(found) != 1 || found[0].Name != want {
+			t.Errorf("got %v, %v; want one series named %q", found, err, want)
+		}
+	}
+}

@@ -198,8 +198,11 @@ func seriesOfGroups(groups []*group) (series.Series, bool) {
 	}
 	s.Path, s.Except = sorted(s.Path), sorted(s.Except)
 	s.Name, s.Cite = commonFolder(groups), groups[0].cite
-	if len(s.Cite) > 0 {
+	switch {
+	case len(s.Cite) > 0:
 		s.Name = nameOf(s.Cite[0])
+	case s.Name == ".":
+		s.Name = "root folder"
 	}
 	if 2*doubted >= entries || !all.isDense() {
 		s.OnClash = series.Warn

@@ -167,3 +167,39 @@ func TestACitationMeansTheNearestSeries(t *testing.T) {
 		formattest.Equal(t, g.Links(file), []string{"0001 -> " + want, "0002 -> rfcs/a/0002-y.md"})
 	}
 }
+
+func TestFoldersOfRecordsSideBySideShareASequence(t *testing.T) {
+	for _, c := range []struct {
+		records string
+		want    []string
+	}{
+		{"a/001 b/002 c/003 a/004", []string{"a/{n}*.md b/{n}*.md c/{n}*.md"}},
+		{"docs/a/001 docs/b/002", []string{"docs/a/{n}*.md docs/b/{n}*.md"}},
+		{"a/001 a/002 b/001", []string{"a/{n}*.md", "b/{n}*.md"}},
+		{"a/101 a/102 b/201", []string{"a/{n}*.md", "b/{n}*.md"}},
+		{"a/001 docs/b/002", []string{"a/{n}*.md", "docs/b/{n}*.md"}},
+	} {
+		tree := files{}
+		for record := range strings.FieldsSeq(c.records) {
+			tree[record+"-x.md"] = "# X\n\n## Decision Outcome\n"
+		}
+		var got []string
+		for _, s := range series.List(formattest.Read(t, tree).Graph) {
+			got = append(got, strings.Join(s.Series.Path, " "))
+		}
+		formattest.Equal(t, got, c.want)
+	}
+}
+
+func TestATitleHasNoMarkup(t *testing.T) {
+	for _, c := range []struct{ file, pattern, text, want string }{
+		{"a.md", "| D-{n} |", "| D-1 | Moor |\n", "Moor"},
+		{"a.md", "| D-{n} |", "| D-1 | **Moor** | | high |\n", "Moor, high"},
+		{"a.md", "## D-{n}", "## D-1: Use [the `max_size` flag](b.md) ##\n", "Use the max_size flag"},
+		{"a.md", "## D-{n}", "## D-1: Use C# and std::map\n", "Use C# and std::map"},
+		{"a.rst", ":id: D-{n}", ".. req:: Moor\n   :id: D-1\n", "Moor"},
+	} {
+		g := read(t, lines(c.file, c.pattern), files{c.file: c.text})
+		formattest.Equal(t, g.File(c.file).Doc().Entries[0].Title, c.want)
+	}
+}

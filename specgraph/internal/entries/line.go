@@ -218,7 +218,22 @@ func title(text string, d definition, fields []specgraph.Field) string {
 			words = strings.NewReplacer(d.pattern.ID.Print(d.digits.In(text)), "", d.digits.In(text), "").Replace(words)
 		}
 	}
-	return strings.Join(strings.Fields(strings.TrimLeft(strings.TrimSuffix(words, "()"), " \t\u00a0—–-:.*_|#")), " ")
+	return plainText(strings.TrimSuffix(words, "()"))
+}
+
+// titleMarkup matches a directive's name, emphasis, the closing marks of a heading, and all of a link but its text.
+var titleMarkup = regexp.MustCompile("^\\s*\\.\\. [\\w:-]+::|\\*\\*| #+\\s*$|!?\\[([^\\]]*)\\]\\([^)]*\\)")
+
+// plainText returns a title without its markup, and with commas between the cells of a row.
+func plainText(title string) string {
+	title = strings.ReplaceAll(titleMarkup.ReplaceAllString(title, "$1"), "`", "")
+	var cells []string
+	for cell := range strings.SplitSeq(strings.TrimLeft(title, " \t\u00a0—–-:.*_|#"), "|") {
+		if words := strings.Fields(cell); len(words) > 0 {
+			cells = append(cells, strings.Join(words, " "))
+		}
+	}
+	return strings.Join(cells, ", ")
 }
 
 // OrderOf returns the direction of most steps between numbers, since a merge that
