@@ -9,6 +9,7 @@ import (
 	"ah/merge/internal/align"
 	"ah/merge/overlap"
 	"ah/specgraph"
+	"ah/specgraph/page"
 )
 
 // withOrphans makes sure of a finding for each link that a side wrote to a node
@@ -58,7 +59,8 @@ func (r *result) orphanFinding(l specgraph.LinkRef, o orphan) linter.Finding {
 	if t := l.Link().Type; t.Policy().OnDangling == specgraph.FailAlways && t.Missing != specgraph.Error {
 		return f // a mention
 	}
-	if l.Link().Type.Navigation && r.meaning(o.side, o.link).Status == specgraph.Resolved {
+	leadsToPage := l.Link().Type.Navigation || l.Link().Type == page.ToSpec && !o.target.File.IsSpec()
+	if leadsToPage && r.meaning(o.side, o.link).Status == specgraph.Resolved {
 		f.Severity = specgraph.Error // it worked on its own side
 	}
 	if major := o.target.Major(); major.Valid() && !r.from[o.side].Forward(major).Valid() && (major.Index == 0 || !major.Node().Type.Unreviewed) {
