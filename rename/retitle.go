@@ -43,5 +43,6 @@ func (req Request) Retitle(g *specgraph.Graph, reader specgraph.Reader, heading 
 	if f := newError(g, res); f != nil {
 		return nil, refuse("it would bring an error at %s:%d: %s", f.Path, f.Line, f.Message).Hint(again, "choose another title")
 	}
+	res.Findings = append(res.Findings, res.anchorMentions(heading.File, req.Declined)...)
 	return res, nil
 }

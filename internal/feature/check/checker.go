@@ -183,9 +183,13 @@ func (c *Checker) Judge(req Request, m *selection.Merge) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	leftBehind, err := r.leftBehind(report)
+	if err != nil {
+		return nil, err
+	}
 	res := &Result{
 		Report: report, ConfigFile: req.ConfigFile, Notes: notes, Request: req, Merge: r.merge, Config: r.config,
-		Warnings: slices.Concat(r.warnings, r.set.Warnings(), c.renumberingWarnings(report)), Reader: r.set.Layout, Claims: claims, run: r,
+		Warnings: slices.Concat(r.warnings, r.set.Warnings(), leftBehind), Reader: r.set.Layout, Claims: claims, run: r,
 		Graphs: Graphs{in.Base, in.Tips[overlap.Ours].Graph, in.Tips[overlap.Theirs].Graph, in.Result},
 		Read:   specgraph.Census(in.Result.Files()),
 		Clone:  Clone{prefix: c.Repo.Prefix()},

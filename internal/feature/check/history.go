@@ -34,6 +34,12 @@ func (r *run) hints(m *selection.Merge, set *load.Set, s overlap.Side, base, tip
 	var chain rename.Chain
 	for _, commit := range slices.Backward(commits) {
 		declared := rename.Trailers(commit.Message)
+		for _, h := range rename.Renumberings(commit.Message) {
+			// A repair's trailer may be about either of two entries with one id, unless the id is gone.
+			if len(base.Lookup(h.From)) == 1 && len(tip.Lookup(h.From)) == 0 && !slices.Contains(declared, h) {
+				declared = append(declared, h)
+			}
+		}
 		if len(declared) == 0 || len(commit.Parents) == 0 {
 			continue
 		}

@@ -86,7 +86,11 @@ func (t *Tree) Fix(ctx context.Context, opts FixOptions) (*Fix, error) {
 	if f.trailers, err = keep.Trailers(f.result.Declined, f.command+" --dry-run"); err != nil {
 		return nil, err
 	}
-	f.list(later, broken)
+	warnings, err := f.leftBehind(ctx, f.list(later, broken)...)
+	if err != nil {
+		return nil, err
+	}
+	after.Warnings = slices.Concat(after.Warnings, warnings)
 	if err := f.sort(later); err != nil {
 		return nil, aherr.New(aherr.RenameInvalid, "%s: %w", f.failed, err)
 	}
@@ -169,14 +173,13 @@ func (t *Tree) spellable(citations map[specgraph.LinkRef]rename.Citation) map[sp
 	return citations
 }
 
-// list fills in what the rewrite does.
-func (f *Fix) list(later []specgraph.Ref, broken map[specgraph.LinkRef]rename.Citation) {
+// list fills in what the rewrite does, and returns the ids that it changes.
+func (f *Fix) list(later []specgraph.Ref, broken map[specgraph.LinkRef]rename.Citation) (renumbered []rename.Hint) {
 	res := f.result
-	var renumbered []string
+	var trailers []string
 	for _, n := range later {
 		hint := rename.Hint{From: n.ID(), To: res.After(n).ID()}
-		renumbered = append(renumbered, hint.Renumbered())
-		f.After.Warnings = append(f.After.Warnings, f.moveWarnings(hint.From, hint.To)...)
+		renumbered, trailers = append(renumbered, hint), append(trailers, hint.Renumbered())
 		f.Repairs = append(f.Repairs, merge.Repair{Kind: merge.Renumber, Location: n.Location(), From: hint.From, To: hint.To})
 	}
 	for _, e := range res.Edits {
@@ -190,7 +193,8 @@ func (f *Fix) list(later []specgraph.Ref, broken map[specgraph.LinkRef]rename.Ci
 		f.Repairs = append(f.Repairs, repair)
 	}
 	f.Moves, f.Kept = movesOf(res), append([]specgraph.Location{}, res.Declined...)
-	f.subject, f.trailers = subjectOf(f.Repairs), append(renumbered, f.trailers...)
+	f.subject, f.trailers = subjectOf(f.Repairs), append(trailers, f.trailers...)
+	return renumbered
 }
 
 // subjectOf returns the subject of the commit that makes some repairs.

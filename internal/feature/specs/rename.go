@@ -66,8 +66,8 @@ func (t *Tree) Rename(ctx context.Context, from, to string, keep []string) (*Ren
 	}
 	hint := rename.Hint{From: r.From, To: r.To}
 	r.subject, r.trailers = "Rename "+strings.Replace(hint.String(), " -> ", " to ", 1), slices.Insert(r.trailers, 0, hint.Trailer())
-	r.Warnings = r.moveWarnings(r.From, r.To)
-	return r, nil
+	r.Warnings, err = r.leftBehind(ctx, hint)
+	return r, err
 }
 
 func (r *Renaming) planTitle(req rename.Request, heading specgraph.Ref, to string) error {

@@ -44,11 +44,16 @@ func (r *rewrite) files() (files []file) {
 	return files
 }
 
-// moveWarnings name what a change of id leaves for the user to change.
-func (r *rewrite) moveWarnings(from, to string) []string {
-	return check.MoveWarnings(r.tree.root, from, to, func(path string) bool {
+// leftBehind returns warnings about what does not follow the rewrite, which changes some ids.
+func (r *rewrite) leftBehind(ctx context.Context, ids ...rename.Hint) ([]string, error) {
+	t := r.tree
+	moves := check.Moves{Repo: t.repo, Root: t.root, IDs: ids, Paths: r.result.Paths, Rewrites: func(path string) bool {
 		return slices.ContainsFunc(r.result.Edits, func(e rename.Edit) bool { return e.Path == path })
-	})
+	}}
+	if t.folder != nil {
+		moves.Files = t.folder.Files()
+	}
+	return moves.LeftBehind(ctx)
 }
 
 // Patch returns the change as text that `git apply` takes.

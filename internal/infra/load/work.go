@@ -91,6 +91,9 @@ func (f *Folder) add(name string, mode git.Mode, id git.OID) {
 	}
 }
 
+// Files returns all that are listed. The caller must not change them.
+func (f *Folder) Files() []git.File { return f.files }
+
 // Has reports whether a file, or any file in a folder, is listed.
 func (f *Folder) Has(name string) bool {
 	return name == "." || slices.ContainsFunc(f.dirs[path.Dir(name)], func(e git.Entry) bool { return e.Name == path.Base(name) })
