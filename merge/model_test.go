@@ -17,7 +17,7 @@ type model struct {
 	specs   map[int]spec
 	rows    map[int]row
 	entries map[int]entry // of the changelog
-	records map[int]entry
+	records map[int]entry // of every kind in [kinds]
 	notes   map[int]note
 }
 
@@ -32,6 +32,7 @@ type row struct {
 }
 
 type entry struct {
+	kind   int // of a record, as an index of kinds
 	number int
 	slug   int // of a record's file name
 }
@@ -45,6 +46,56 @@ type note struct {
 
 const slots = 3
 
+// A kind is how a series of records is written. In its texts, {n} is a record's
+// number, {nnn} the same with padding, {key} its key and {slug} its slug.
+type kind struct {
+	// list is the file that has a line for each record, below its header. That is
+	// the record itself, or else a row of an index.
+	list, header, line string
+	file, text         string // if the record has a file of its own
+	cite, link         string // link is "" if nothing can link to a record
+}
+
+var kinds = []kind{
+	{
+		list: "doc/adr/README.md", header: "# Records\n\n", line: "* [{n}. Choice {key}](0{nnn}-{slug}.md)\n",
+		file: "doc/adr/0{nnn}-{slug}.md", text: "# {n}. Choice {key}\n\n## Status\n\nAccepted\n\n## Decision\n\nWe choose <{key}>.\n",
+		cite: "ADR-0{nnn}", link: "doc/adr/0{nnn}-{slug}.md",
+	},
+	{
+		list: "rfcs/README.md", header: "# Proposals\n\n", line: "* [RFC-{nnn}](rfc-{nnn}-{slug}.rst)\n",
+		file: "rfcs/rfc-{nnn}-{slug}.rst", text: "RFC-{nnn}: Choice {key}\n====================\n\nWe choose <{key}>.\n",
+		cite: "RFC-{nnn}", link: "rfcs/rfc-{nnn}-{slug}.rst",
+	},
+	{
+		list: "proposals/README.md", header: "# Proposals\n\n", line: "* [SE-0{nnn}](0{nnn}-{slug}/README.md)\n",
+		file: "proposals/0{nnn}-{slug}/README.md", text: "# SE-0{nnn}: Choice {key}\n\nWe choose <{key}>.\n",
+		cite: "SE-0{nnn}", link: "proposals/0{nnn}-{slug}/README.md",
+	},
+	{
+		list: "DECISIONS.md", header: "# Decisions\n", line: "\n## D-{nnn}: Choice {key}\n\nWe choose <{key}>.\n",
+		cite: "D-{nnn}", link: "DECISIONS.md#d-{nnn}-choice-{key}",
+	},
+	{
+		list: "DECISIONS.md", header: "# Decisions\n", line: "\n<a id=\"d-{nnn}\"></a>\n## D-{nnn}: Choice {key}\n\nWe choose <{key}>.\n",
+		cite: "D-{nnn}", link: "DECISIONS.md#d-{nnn}",
+	},
+	{list: "rules.md", header: "# Rules\n\n| Id | Rule |\n|---|---|\n", line: "| BR-{nnn} | We choose <{key}>. |\n", cite: "BR-{nnn}"},
+	{list: "needs.md", header: "# Needs\n\n", line: "- **NFR-{nnn}**: We choose <{key}>.\n", cite: "NFR-{nnn}"},
+	{
+		list: "loans.md", header: "# Loans\n\n", line: "- We choose <{key}>. (<a name=\"0012-LOAN-{nnn}\" href=\"#0012-LOAN-{nnn}\">0012-LOAN-{nnn}</a>)\n",
+		cite: "0012-LOAN-{nnn}", link: "loans.md#0012-LOAN-{nnn}",
+	},
+}
+
+// filler returns a function that fills in the texts of a record's kind.
+func (m model) filler(key int) func(string) string {
+	e := m.records[key]
+	return strings.NewReplacer(
+		"{n}", fmt.Sprint(e.number), "{nnn}", fmt.Sprintf("%03d", e.number), "{key}", fmt.Sprint(key), "{slug}", fmt.Sprintf("choice%d-%d", key, e.slug),
+	).Replace
+}
+
 func (m model) clone() model {
 	return model{maps.Clone(m.specs), maps.Clone(m.rows), maps.Clone(m.entries), maps.Clone(m.records), maps.Clone(m.notes)}
 }
@@ -56,10 +107,6 @@ func (m model) id(key int) string {
 		return m.specs[r.spec].name + "." + r.name
 	}
 	return m.specs[key].name
-}
-
-func (m model) recordFile(key int) string {
-	return fmt.Sprintf("%04d-choice%d-%d.md", m.records[key].number, key, m.records[key].slug)
 }
 
 func (m model) render() tree {
@@ -83,14 +130,18 @@ func (m model) render() tree {
 	byNumber := func(things map[int]entry) []int {
 		return slices.SortedFunc(maps.Keys(things), func(a, b int) int { return things[a].number - things[b].number })
 	}
-	t["CHANGELOG.md"], t["doc/adr/README.md"] = "# Changelog\n", "# Records\n\n"
+	t["CHANGELOG.md"] = "# Changelog\n"
 	for _, key := range slices.Backward(byNumber(m.entries)) {
 		t["CHANGELOG.md"] += fmt.Sprintf("\n## #%d — Work %d\n\nDone <%d>.\n", m.entries[key].number, key, key)
 	}
 	for _, key := range byNumber(m.records) {
-		n := m.records[key].number
-		t["doc/adr/"+m.recordFile(key)] = fmt.Sprintf("# %d. Choice %d\n\n## Status\n\nAccepted\n\n## Decision\n\nWe choose <%d>.\n", n, key, key)
-		t["doc/adr/README.md"] += fmt.Sprintf("* [%d. Choice %d](%s)\n", n, key, m.recordFile(key))
+		k, fill := kinds[m.records[key].kind], m.filler(key)
+		if t[k.list] == "" {
+			t[k.list] = k.header
+		}
+		if t[k.list] += fill(k.line); k.file != "" {
+			t[fill(k.file)] = fill(k.text)
+		}
 	}
 	return t
 }
@@ -108,9 +159,9 @@ func (m model) renderNotes(in int, up string) string {
 			if e, ok := m.entries[n.cites]; ok {
 				link = fmt.Sprint("CHANGELOG #", e.number)
 			} else if e, ok := m.records[n.cites]; ok && n.byPath {
-				link = "[it](" + up + "doc/adr/" + m.recordFile(n.cites) + ")"
+				link = "[it](" + up + m.filler(n.cites)(kinds[e.kind].link) + ")"
 			} else if ok {
-				link = fmt.Sprintf("ADR-%04d", e.number)
+				link = m.filler(n.cites)(kinds[e.kind].cite)
 			}
 			fmt.Fprintf(&b, "- Note <%d> cites %s\n", key, link)
 		}
@@ -159,12 +210,22 @@ func (a *author) addSpec() {
 	a.addRow(key)
 }
 
-func (a *author) takeNumber(things map[int]entry) {
+func (a *author) takeNumber(things map[int]entry, kind int) {
 	highest := 0
 	for _, e := range things {
-		highest = max(highest, e.number)
+		if e.kind == kind {
+			highest = max(highest, e.number)
+		}
 	}
-	things[a.key()] = entry{number: highest + 1}
+	things[a.key()] = entry{kind: kind, number: highest + 1}
+}
+
+// addRecord adds one to a series that the ancestor has, and often cites it.
+func (a *author) addRecord() {
+	a.takeNumber(a.records, a.records[a.pick(keys(a.records))].kind)
+	if added := a.next; a.upTo(2) == 0 {
+		a.noteOn(added)
+	}
 }
 
 func (a *author) editRow(edit func(*row)) {
@@ -181,8 +242,12 @@ func (a *author) cite() {
 }
 
 func (a *author) note() {
-	kind := [][]int{keys(a.rows), keys(a.entries), keys(a.records)}[a.upTo(3)]
-	a.notes[a.key()] = note{a.pick(append(keys(a.specs), 0)), a.upTo(slots), a.pick(kind), a.upTo(2) == 0}
+	a.noteOn(a.pick([][]int{keys(a.rows), keys(a.entries), keys(a.records)}[a.upTo(3)]))
+}
+
+func (a *author) noteOn(cited int) {
+	byPath := a.upTo(2) == 0 && kinds[a.records[cited].kind].link != ""
+	a.notes[a.key()] = note{a.pick(append(keys(a.specs), 0)), a.upTo(slots), cited, byPath}
 }
 
 func (a *author) deleteRow() {
@@ -211,25 +276,26 @@ func (a *author) edit() {
 		func() { a.editRow(func(r *row) { r.text = a.key() }) },
 		a.cite, a.note,
 		func() { a.editRow(func(r *row) { r.name = a.rowName(r.spec) }) },
-		func() { a.takeNumber(a.entries) },
-		func() { a.takeNumber(a.records) },
+		func() { a.takeNumber(a.entries, 0) },
+		a.addRecord, a.addRecord, a.addRecord,
 		func() { a.addRow(a.pick(keys(a.specs))) },
 		a.swap, a.cite, a.note, a.deleteRow, a.addSpec,
 		func() { a.specs[a.pick(keys(a.specs))] = spec{a.specName()} },
 		func() { a.editRow(func(r *row) { r.verdict = 1 - r.verdict }) },
 		func() {
 			key := a.pick(keys(a.records))
-			a.records[key] = entry{a.records[key].number, a.key()}
+			a.records[key] = entry{a.records[key].kind, a.records[key].number, a.key()}
 		},
 	}).Draw(a.t, "edit")()
 }
 
 func drawAncestor(t *rapid.T) model {
 	a := &author{t: t, model: model{map[int]spec{}, map[int]row{}, map[int]entry{}, map[int]entry{}, map[int]note{}}}
+	kind := int(rapid.Uint64().Draw(t, "kind") % uint64(len(kinds))) // evenly, as a range would favour its ends
 	for range 2 {
 		a.addSpec()
-		a.takeNumber(a.entries)
-		a.takeNumber(a.records)
+		a.takeNumber(a.entries, 0)
+		a.takeNumber(a.records, kind)
 	}
 	for range a.upTo(5) {
 		rapid.SampledFrom([]func(){a.cite, a.note, a.addSpec}).Draw(t, "start")()

@@ -15,6 +15,7 @@ import (
 	"ah/merge"
 	"ah/merge/overlap"
 	"ah/specgraph"
+	"ah/specgraph/page"
 )
 
 // TestGeneratedMerges holds the lifecycle against a model that knows which node
@@ -185,6 +186,9 @@ func expect(base, ours, theirs model) (want model, sound bool) {
 		for _, tips := range [][2]model{{ours, theirs}, {theirs, ours}} {
 			path := "specs/" + was.name + ".md"
 			sound = sound && (tips[0].specs[key] == was || tips[0].render()[path] == "" || tips[1].render()[path] == base.render()[path])
+			// It also has no ancestor for a spec to which both sides gave one new name.
+			now := "specs/" + tips[0].specs[key].name + ".md"
+			sound = sound && (tips[0].specs[key] == was || tips[0].specs[key] != tips[1].specs[key] || tips[0].render()[now] == tips[1].render()[now])
 		}
 	}
 	for _, n := range want.notes { // a mention of a deleted row may be taken for one of its heir
@@ -270,7 +274,7 @@ func citations(g *specgraph.Graph) map[int][]int {
 		for i, target := range g.Targets(f) {
 			meant := 0
 			if target.Status == specgraph.Resolved {
-				meant = keyIn(target.Node().Span.In(target.File.Doc().Text))
+				meant = keyOf(target.Ref)
 			}
 			if doc.Links[i].Type.Field != "traces_to" {
 				from := keyIn(doc.Locate(doc.Links[i].Span).Source)
@@ -313,15 +317,40 @@ func verify(t *rapid.T, g *specgraph.Graph, want model) {
 			t.Fatalf("note %d means %v, want %d", key, cites[key], n.cites)
 		}
 	}
-	// The index lists every record once, in number order.
-	last := 0
-	for _, target := range g.Targets(g.File("doc/adr/README.md")) {
-		if target.Status != specgraph.Resolved || target.Entry().Number <= last {
-			t.Fatal("the index is out of order, or has a broken link")
+	verifyRecords(t, g, want)
+}
+
+// verifyRecords requires that the records have different numbers, that each writes its
+// number alike in every place, and that they are listed in that order.
+func verifyRecords(t *rapid.T, g *specgraph.Graph, want model) {
+	want = want.clone()
+	var numbers []int
+	for _, f := range g.Files() {
+		for _, e := range f.Doc().Entries {
+			key := keyOf(specgraph.Ref{File: f, Index: e.Node})
+			if record, ok := want.records[key]; ok {
+				want.records[key], numbers = entry{record.kind, e.Number, record.slug}, append(numbers, e.Number)
+			}
 		}
-		last = target.Entry().Number
 	}
-	if len(cites[0]) != len(want.records) {
-		t.Fatalf("the index has %d rows for %d records", len(cites[0]), len(want.records))
+	if slices.Sort(numbers); len(slices.Compact(numbers)) != len(want.records) {
+		t.Fatalf("%d records have the numbers %v", len(want.records), numbers)
 	}
+	rendered := want.render()
+	for key, record := range want.records {
+		for _, path := range []string{kinds[record.kind].list, want.filler(key)(kinds[record.kind].file)} {
+			if f := g.File(path); path != "" && (f == nil || f.Doc().Text != rendered[path]) {
+				t.Fatalf("%s is not\n%s", path, rendered[path])
+			}
+		}
+	}
+}
+
+// keyOf returns the key of a node, which for an anchor is the next one in its file.
+func keyOf(n specgraph.Ref) int {
+	doc := n.File.Doc()
+	if page.IsAnchor(n) {
+		return keyIn(doc.Text[strings.LastIndexByte(doc.Text[:n.Node().Span.Start], '\n')+1:])
+	}
+	return keyIn(n.Node().Span.In(doc.Text))
 }
