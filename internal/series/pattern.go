@@ -2,6 +2,7 @@ package series
 
 import (
 	"errors"
+	"iter"
 	"regexp"
 	"strings"
 	"unicode"
@@ -72,6 +73,19 @@ func (p Pattern) Find(text string, at int) (start, end int, ok bool) {
 func (p Pattern) Match(text string, at int) (start, end int, ok bool) {
 	start, end, ok = p.Find(text, at)
 	return start, end, ok && (p.After != "" || EndsNumber(text[end:]))
+}
+
+// Starts yields each offset at which text has what comes before the pattern's number,
+// which must not be empty.
+func (p Pattern) Starts(text string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := 0; ; at += len(p.Before) {
+			n := strings.Index(text[at:], p.Before)
+			if at += n; n < 0 || !yield(at) {
+				return
+			}
+		}
+	}
 }
 
 // DigitsAt returns the end of the digits at an offset. It is not ok if there are

@@ -10,11 +10,11 @@ import (
 )
 
 var (
-	// numberCellPattern fits a cell that is a number, such as 7 or `ADR-007`.
+	// numberCellPattern fits a cell that is a number, such as 7 or `REQ-007`.
 	numberCellPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\W*\pL*[- ]?(\d{1,9})\W*$`) })
-	// recordPattern fits a path with a name that has both a number and a title.
-	recordPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|/)\pL*[-_]?(\d{1,9})[-_]\pL`) })
-	numberPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d{1,9})\D*$`) })
+	// entryPathPattern fits a path with a name that has both a number and a title.
+	entryPathPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|/)\pL*[-_]?(\d{1,9})[-_]\pL`) })
+	numberPattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d{1,9})\D*$`) })
 )
 
 func numberIn(pattern *regexp.Regexp, text string) (int, bool) {
@@ -55,7 +55,7 @@ func (r *reader) identify(b *block, line int) bool {
 	return true
 }
 
-// identifyIndex gives b the number of the record that its line lists, and
+// identifyIndex gives b the number of the entry that its line lists, and
 // reports whether the line is a row of an index.
 func (r *reader) identifyIndex(b *block, line int) bool {
 	first, end := r.doc.LinksIn(r.md.Lines[line].Span)
@@ -64,13 +64,13 @@ func (r *reader) identifyIndex(b *block, line int) bool {
 			continue
 		}
 		target := link.Span.In(r.doc.Text)
-		if n, ok := numberIn(recordPattern(), target); ok {
+		if n, ok := numberIn(entryPathPattern(), target); ok {
 			b.number, b.numbered, b.shares, b.step = n, true, true, false
 			b.keys[0] = r.under + "\x00" + target
 			b.label = b.keys[0]
 			return true
 		}
-		if n, ok := numberIn(numberPattern(), target); ok && !b.numbered && !strings.HasSuffix(target, ".md") {
+		if n, ok := numberIn(numberPattern(), target); ok && !b.numbered && !specgraph.IsPage(target) {
 			b.number, b.numbered, b.shares, b.step, b.label = n, true, true, false, ""
 		}
 	}

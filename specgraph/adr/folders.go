@@ -47,7 +47,7 @@ func (f Folders) reach(dir string) (reach Reach, assets bool) {
 func isNamedAsRecord(folder string) bool {
 	n, ok := prose.ParseName(folder)
 	if !ok || n.Prefix != "" {
-		return ok && entries.IsRecordPrefix(n.Prefix)
+		return ok && prose.IsRecordPrefix(n.Prefix)
 	}
 	isYear := len(n.Digits) == 4 && n.Digits[:2] == "20"
 	return len(n.Digits) > 2 && !isYear && (n.Rest != "" || n.Digits[0] == '0')

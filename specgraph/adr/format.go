@@ -101,7 +101,7 @@ func (r reader) isMarkupRecord(file string) bool {
 // neighbour returns the sequence and the number that a file beside the records reserves.
 func (r reader) neighbour(file string) (sequence string, number int, ok bool) {
 	dir, n, ok := entries.Neighbour(file, r.folders.Covers)
-	return r.shared.of(name{n}.sequence(dir)), n.Number(), ok && (n.Prefix == "" || entries.IsRecordPrefix(n.Prefix))
+	return r.shared.of(name{n}.sequence(dir)), n.Number(), ok && (n.Prefix == "" || prose.IsRecordPrefix(n.Prefix))
 }
 
 func (r reader) Define(doc *specgraph.Document, md *markdown.Doc) {

@@ -16,7 +16,7 @@ type name struct{ prose.Name }
 // parseName reads the name of a Markdown file that is numbered as records are.
 func parseName(file string) (name, bool) {
 	n, ok := prose.ParseName(path.Base(entries.Stem(file)))
-	return name{n}, ok && specgraph.IsPage(file) && (n.Prefix == "" || entries.IsRecordPrefix(n.Prefix))
+	return name{n}, ok && specgraph.IsPage(file) && (n.Prefix == "" || prose.IsRecordPrefix(n.Prefix))
 }
 
 // sequence names the numbers that a record in the folder must differ from.

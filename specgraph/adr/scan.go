@@ -34,8 +34,8 @@ func Cite(doc *specgraph.Document, md *markdown.Doc) (finish func()) {
 // maxDigits is the length of the longest number of a record.
 const maxDigits = 6
 
-// A scanner finds the candidates, which [citation.Classify] then judges. Approval
-// digests depend on which of them it takes for sure, so that must not change.
+// A scanner finds the candidates, which [citation.Classify] then judges. Which
+// of them it takes for sure must not change: see [entries].
 type scanner struct {
 	text       string
 	md         *markdown.Doc
@@ -74,7 +74,7 @@ func (s *scanner) number(start, end int) {
 			s.add(&s.weak, doubtful, start, end, end)
 		}
 	case (prose.Name{Digits: text[start:end], Rest: text[end:]}).IsDate():
-	case slug > end && wide && !s.isAsset(slug) && !isPinned(urlBefore(s.text, start)):
+	case slug > end && wide && !s.isAsset(slug) && !isAtCommit(s.urlBefore(start)):
 		if end-start > 3 || prose.HasPrefixFold(text[slug:], ".md") {
 			s.add(&s.sure, byName, start, end, slug)
 		} else {
@@ -95,10 +95,10 @@ func (s *scanner) prefixed(word, gap string, start, end, slug int) {
 	switch {
 	case gap == "" && !wide:
 	case gap == "_" && !prose.HasPrefixFold(s.text[slug:], ".md"), prose.At(s.text, start-len(gap)-len(word)-1) == '_' && prose.At(s.text, end) == '_',
-		!upper && !wide && gap != "-" && gap != "/", s.isAsset(slug), isPinned(urlBefore(s.text, start)), slug == end && urlBefore(s.text, start) != "",
+		!upper && !wide && gap != "-" && gap != "/", s.isAsset(slug), isAtCommit(s.urlBefore(start)), slug == end && s.urlBefore(start) != "",
 		prose.InRange(s.text, s.text[start-len(gap)-len(word):start], start, end):
 		s.add(&s.sure, doubtful, start, end, end)
-	case slug > end && (gap == "/" || prose.HasPrefixFold(s.text[slug:], ".md") || urlBefore(s.text, start) != ""):
+	case slug > end && (gap == "/" || prose.HasPrefixFold(s.text[slug:], ".md") || s.urlBefore(start) != ""):
 		s.add(&s.sure, byName, start, end, slug)
 	case urlAfter(s.text, slug) != "":
 		s.labelsURL(start, end, slug)
@@ -111,7 +111,7 @@ func (s *scanner) prefixed(word, gap string, start, end, slug int) {
 // labelsURL takes a number in the text of a link to a URL, which may well be
 // another project's record. It is sure only if the URL has a record's name.
 func (s *scanner) labelsURL(start, end, slug int) {
-	if url := urlAfter(s.text, slug); nameInURL(url, prose.Number(s.text[start:end])) != "" && !isPinned(url) {
+	if url := urlAfter(s.text, slug); nameInURL(url, prose.Number(s.text[start:end])) != "" && !isAtCommit(url) {
 		s.add(&s.sure, byURL, start, end, slug)
 	} else {
 		s.add(&s.sure, doubtful, start, end, end)
@@ -143,8 +143,22 @@ func (s *scanner) continues(start int) bool {
 
 // isAsset reports whether a name that ends at i has an extension other than Markdown's.
 func (s *scanner) isAsset(i int) bool {
-	return prose.At(s.text, i) == '.' && prose.At(s.text, i+1)-'a' < 26 &&
-		!specgraph.IsPage(s.text[i:prose.Skip(s.text, i+1, prose.IsAlnum)])
+	ext := prose.Extension(s.text[i:])
+	return ext != "" && !specgraph.IsPage(ext)
+}
+
+// urlBefore returns the start of the URL that i is in, without its scheme, or "".
+func (s *scanner) urlBefore(i int) string {
+	_, url, _ := strings.Cut(prose.Token(s.text[:i], "["), "://")
+	return url
+}
+
+// isAtCommit reports whether a URL is that of a file on GitHub at one commit.
+// [citation.Classify] knows the other URLs that no later move changes.
+func isAtCommit(url string) bool {
+	_, rest, _ := strings.Cut(url, "/blob/")
+	revision, _, _ := strings.Cut(rest, "/")
+	return len(revision) >= 7 && strings.Trim(revision, "0123456789abcdef") == ""
 }
 
 // opensRow reports whether only a table's first pipe is before i on its line.
@@ -156,7 +170,7 @@ func (s *scanner) opensRow(i int) bool {
 // isExample reports whether i is in the destination of a Markdown link that a
 // fence only shows.
 func (s *scanner) isExample(i int) bool {
-	return s.md.InCode(int32(i)) && strings.Contains(s.text[tokenStart(s.text, i):i], "](")
+	return s.md.InCode(int32(i)) && strings.Contains(prose.Token(s.text[:i], "["), "](")
 }
 
 // wordBefore is [prose.WordBefore] for text in which a string may have an escape

@@ -1,6 +1,8 @@
 package adr
 
 import (
+	"strings"
+
 	"ah/specgraph"
 	"ah/specgraph/internal/citation"
 	"ah/specgraph/internal/entries"
@@ -32,9 +34,32 @@ func (s syntax) Candidate(doc *specgraph.Document, l *specgraph.Link) citation.C
 		c.Form, c.Start = citation.Prefixed, start-len(gap)-len("adr")
 	case prose.IsOneOf(word, "adr", "adrs", "madr") || gap == "/" && prose.IsOneOf(word, "decisions"):
 		c.Form, c.Start = citation.Prefixed, start-len(gap)-len(word)
+		c.Plural = prose.IsOneOf(word, "adrs")
 	}
 	if s.Named {
 		c.Form = citation.Named
 	}
 	return c
+}
+
+// maxLink is the length of the longest link whose URL is read, in bytes.
+const maxLink = 512
+
+// urlAfter returns the URL of the Markdown link whose text i is in, or "".
+func urlAfter(text string, i int) string {
+	if dest, _ := prose.DestinationAfter(text[i:], maxLink); strings.HasPrefix(dest, "http") && dest != "http" {
+		return dest
+	}
+	return ""
+}
+
+// nameInURL returns the number and slug with which a URL names the record that
+// has a number, such as "0003-ferry", or "".
+func nameInURL(url string, number int) string {
+	for start, end := range prose.Digits(url) {
+		if slug := entries.NameEnd(url, end); slug > end && prose.Number(url[start:end]) == number {
+			return url[start:slug]
+		}
+	}
+	return ""
 }

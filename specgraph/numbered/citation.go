@@ -157,7 +157,7 @@ func (c spelling) Spell(g *specgraph.Graph, from *specgraph.File, l *specgraph.L
 	if !slices.ContainsFunc(c.files(g, from, number), func(f *specgraph.File) bool { return f.Path == to.File.Path }) {
 		return nil
 	}
-	return []specgraph.Edit{{Span: l.Span, Text: c.kind.series(to.Ref).Pad(l.Span.In(from.Doc().Text), number)}}
+	return []specgraph.Edit{{Span: l.Span, Text: c.kind.Pad(l.Span.In(from.Doc().Text), number)}}
 }
 
 // Candidate implements [citation.Syntax].

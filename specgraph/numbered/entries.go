@@ -60,7 +60,7 @@ func (s *kind) entry(md *markdown.Doc, h markdown.Heading) (entry, bool) {
 	title := strings.TrimLeft(line[int(digits.End)+len(s.heading.After):], " \t\u00a0—–-:.")
 	number := numberIn(line, digits)
 	return entry{kind: s, number: number, title: title, node: specgraph.Node{
-		Type: s.nodeType, Name: s.stem + strconv.Itoa(number), Span: h.Section, NameAt: digits,
+		Type: s.nodeType, Name: s.stem + strconv.Itoa(number), Span: entries.Section(md, h), NameAt: digits,
 		Fields: []specgraph.Field{
 			{Name: "title", Span: specgraph.At(len(line)-len(title), len(line))},
 			{Name: "body", Span: specgraph.Span{Start: prose.Body(md, h), End: h.Section.End}},
@@ -93,11 +93,13 @@ func addEntries(doc *specgraph.Document, entries []entry) {
 	}
 	doc.SortNodes()
 	for i, l := range doc.Links {
-		if in := holder(doc, l.Span); l.From == 0 && isEntryType(doc.Nodes[in].Type) {
+		if in := prose.Innermost(doc.Nodes, l.Span); l.From == 0 && isEntry(&doc.Nodes[in]) {
 			doc.Links[i].From = in
 		}
 	}
 }
+
+func isEntry(n *specgraph.Node) bool { return n.Type.Kind == "entry" && n.Type.Separator == "#" }
 
 // fileKeys returns the keys under which citations find a file with entries.
 func (s *kind) fileKeys(file string) []string {

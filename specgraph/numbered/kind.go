@@ -1,8 +1,6 @@
 package numbered
 
 import (
-	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -16,14 +14,11 @@ import (
 
 // A kind is a series of numbered headings, ready for use.
 type kind struct {
-	name    string
-	stem    string // a node's name is the stem and then its number
-	glob    string
-	perFile bool
+	series.Series
+	stem string // a node's name is the stem and then its number
 
 	level   int
 	heading series.Pattern
-	cites   []series.Pattern
 
 	order      specgraph.Order
 	fixedOrder bool // else order is only for a file whose entries show none
@@ -35,44 +30,34 @@ type kind struct {
 var policy = specgraph.ProsePolicy()
 
 var (
-	changelog = newKind(&kind{
-		name: "CHANGELOG", perFile: true,
-		level: 2, heading: builtIn("#{n}"), order: specgraph.Descending,
-	})
-	revisions = newKind(&kind{
-		name: "Revision", stem: "revision-", perFile: true,
-		level: 2, heading: builtIn("Revision {n}"), order: specgraph.Ascending,
-	})
+	changelog = newKind(builtIn("CHANGELOG", "#{n}"), "", specgraph.Descending)
+	revisions = newKind(builtIn("Revision", "Revision {n}"), "revision-", specgraph.Ascending)
 )
 
-func builtIn(text string) series.Pattern {
-	p, _ := series.ParsePattern(text) // it has its {n}
-	return p
+// builtIn returns a series that each file may have one of.
+func builtIn(name, id string) series.Series {
+	return series.Series{
+		Name: name, Line: []string{"## " + id}, Cite: []string{id},
+		Scope: series.File, OnClash: series.Renumber, Consecutive: true, Origin: series.BuiltIn,
+	}
 }
 
-func newKind(s *kind) *kind {
-	s.nodeType = policy.NodeType(specgraph.NodeType{Kind: "entry", Separator: "#", Minor: true, Namer: &entries.LineNamer{Of: s.series}})
+// newKind compiles a valid series that has one line, which is a heading.
+func newKind(spec series.Series, stem string, order specgraph.Order) *kind {
+	marker, title, _ := strings.Cut(spec.Line[0], " ")
+	s := &kind{Series: spec, stem: stem, level: len(marker), order: order}
+	s.heading, _ = series.ParsePattern(title)
+	s.nodeType = policy.NodeType(specgraph.NodeType{Kind: "entry", Separator: "#", Minor: true, Namer: &entries.LineNamer{Of: s.seriesOf}})
 	return s
 }
 
-func isEntryType(t *specgraph.NodeType) bool { return t.Kind == "entry" && t.Separator == "#" }
-
-// series describes the series of an entry.
-func (s *kind) series(entry specgraph.Ref) series.Series {
-	described := series.Series{
-		Name: s.name, Files: []string{cmp.Or(s.glob, series.Quote(entry.File.Path))}, Scope: series.Repository, OnClash: series.Renumber, Consecutive: true,
-		Line: []string{strings.Repeat("#", s.level) + " " + s.heading.Print("{n}")},
+// seriesOf returns the series of an entry.
+func (s *kind) seriesOf(entry specgraph.Ref) series.Series {
+	spec := s.Series
+	if spec.Origin == series.BuiltIn {
+		spec.Files = []string{series.Quote(entry.File.Path)}
 	}
-	for _, p := range append(slices.Clone(s.cites), s.heading) {
-		described.Cite = append(described.Cite, p.Print("{n}"))
-	}
-	if s.perFile {
-		described.Scope = series.File
-	}
-	if s.glob == "" {
-		described.Origin = series.BuiltIn
-	}
-	return described
+	return spec
 }
 
 // sequence returns the [specgraph.Entry.Sequence] of the entries in a file.
@@ -80,16 +65,16 @@ func (s *kind) sequence(path string) string {
 	switch {
 	case s == changelog:
 		return path
-	case s.perFile:
-		return s.name + " in " + path
+	case s.Scope == series.File:
+		return s.Name + " in " + path
 	default:
-		return s.name
+		return s.Name
 	}
 }
 
 // key returns a key that files with entries of the series provide. what is ""
 // for all of them, "#" and a number for its holders, or "/" and the end of a path.
-func (s *kind) key(what string) string { return s.name + "\x01" + what + specgraph.Family }
+func (s *kind) key(what string) string { return s.Name + "\x01" + what + specgraph.Family }
 
 func (s *kind) numberKey(number int) string { return s.key("#" + strconv.Itoa(number)) }
 

@@ -7,12 +7,12 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"ah/specgraph"
+	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
 
@@ -35,7 +35,7 @@ func (r *Reader) Holds(path string) bool {
 
 func isChangelog(file string) bool { return strings.EqualFold(path.Base(file), "changelog.md") }
 
-func (s *kind) matches(path string) bool { return doublestar.MatchUnvalidated(s.glob, path) }
+func (s *kind) matches(path string) bool { return doublestar.MatchUnvalidated(s.Files[0], path) }
 
 // Read adds to doc, which its dialect has read and which is not yet sealed. md
 // is nil if the file is not Markdown. Entries take their place among the nodes
@@ -58,53 +58,24 @@ func (r *Reader) Read(doc *specgraph.Document, md *markdown.Doc) {
 
 // addLinks adds the citations that are outside fences and overlap nothing. Of
 // two at one place, the first found wins.
-func addLinks(doc *specgraph.Document, md *markdown.Doc, found []found) {
-	if len(found) == 0 {
+func addLinks(doc *specgraph.Document, md *markdown.Doc, citations []found) {
+	citations = slices.DeleteFunc(citations, func(f found) bool { return md.InCode(f.digits.Start) })
+	if len(citations) == 0 {
 		return
 	}
 	ensureRoot(doc)
-	slices.SortStableFunc(found, byStart)
-	taken := takenSpans(doc)
-	done := int32(0)
-	for _, f := range found {
-		for len(taken) > 0 && taken[0].End <= f.digits.Start {
-			taken = taken[1:]
-		}
-		if f.digits.Start < done || len(taken) > 0 && taken[0].Start < f.digits.End || md.InCode(f.digits.Start) {
-			continue
-		}
-		done = f.digits.End
-		doc.Links = append(doc.Links, specgraph.Link{Type: f.linkType(), Span: f.digits, From: holder(doc, f.digits)})
-		doc.Cites = append(doc.Cites, f.keys(doc.Path, numberIn(doc.Text, f.digits))...)
+	slices.SortStableFunc(citations, func(a, b found) int { return cmp.Compare(a.digits.Start, b.digits.Start) })
+	links := make([]prose.Found, len(citations))
+	for i, f := range citations {
+		links[i].Link = specgraph.Link{Type: f.linkType(), Span: f.digits}
 	}
-}
-
-func byStart(a, b found) int { return cmp.Compare(a.digits.Start, b.digits.Start) }
-
-// takenSpans returns the text that is already a link or a name, by its start.
-func takenSpans(doc *specgraph.Document) []specgraph.Span {
-	taken := make([]specgraph.Span, 0, len(doc.Links)+len(doc.Nodes))
-	for i := range doc.Links {
-		taken = append(taken, doc.Links[i].Extent())
-	}
-	for i := range doc.Nodes {
-		// A minor node that is not an entry is named by prose, as a heading is.
-		if t := doc.Nodes[i].Type; !t.Minor || isEntryType(t) {
-			taken = append(taken, doc.Nodes[i].NameAt)
+	prose.Add(doc, links)
+	for _, f := range citations {
+		if i, end := doc.LinksIn(f.digits); i < end && doc.Links[i].Type == f.linkType() {
+			doc.Links[i].From = prose.Innermost(doc.Nodes, f.digits)
+			doc.Cites = append(doc.Cites, f.keys(doc.Path, numberIn(doc.Text, f.digits))...)
 		}
 	}
-	slices.SortFunc(taken, func(a, b specgraph.Span) int { return cmp.Compare(a.Start, b.Start) })
-	return taken
-}
-
-// holder returns the index of the innermost node that holds s.
-func holder(doc *specgraph.Document, s specgraph.Span) int32 {
-	rest := doc.Nodes[1:]
-	i := int32(sort.Search(len(rest), func(i int) bool { return rest[i].Span.Start > s.Start }))
-	for i > 0 && !doc.Nodes[i].Span.Contains(s) {
-		i = doc.Nodes[i].Parent
-	}
-	return i
 }
 
 func ensureRoot(doc *specgraph.Document) {

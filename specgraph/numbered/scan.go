@@ -43,14 +43,15 @@ func after(text string, at int, word string) int {
 }
 
 func (s *scanner) configured(kind *kind) {
-	c := spelling{kind: kind, where: anywhere, doubtful: kind.perFile}
-	if kind.perFile && s.holds(kind) {
+	perFile := kind.Scope == series.File
+	c := spelling{kind: kind, where: anywhere, doubtful: perFile}
+	if perFile && s.holds(kind) {
 		c = spelling{kind: kind, where: here}
 	}
 	text := s.doc.Text
-	for _, p := range kind.cites {
-		for at := after(text, 0, p.Before); at >= 0; at = after(text, at, p.Before) {
-			start := at - len(p.Before)
+	for _, cite := range kind.Cite {
+		p, _ := series.ParsePattern(cite) // it is valid
+		for start := range p.Starts(text) {
 			if first, end, ok := p.Match(text, start); ok && (!series.IsWord(text[start]) || startsWord(text, start)) {
 				s.add(c, specgraph.At(first, end))
 			}

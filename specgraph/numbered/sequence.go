@@ -59,13 +59,12 @@ func (s Sequence) compile() (*kind, error) {
 	}) {
 		return fail("the name becomes part of ids; use only letters, digits, spaces, - and _")
 	}
-	glob := strings.TrimPrefix(strings.TrimPrefix(s.Files, "./"), "/")
-	if glob == "" || !doublestar.ValidatePattern(glob) {
+	spec := s.series()
+	if glob := spec.Files[0]; glob == "" || !doublestar.ValidatePattern(glob) {
 		return fail("files is %q, which is not a path or glob; write one such as %q", s.Files, "docs/**/*.md")
 	}
 	marker, title, _ := strings.Cut(s.Heading, " ")
-	heading, err := series.ParsePattern(title)
-	if err != nil || len(marker) < 1 || len(marker) > 6 || strings.Trim(marker, "#") != "" {
+	if _, err := series.ParsePattern(title); err != nil || len(marker) < 1 || len(marker) > 6 || strings.Trim(marker, "#") != "" {
 		return fail("heading is %q; write one to six #, a space and text with one {n}, in quotes, such as %q", s.Heading, "## RFC-{n}")
 	}
 	order, fixed := orders[s.Order]
@@ -75,18 +74,26 @@ func (s Sequence) compile() (*kind, error) {
 	if !fixed {
 		order = specgraph.Ascending
 	}
-	var cites []series.Pattern
 	for _, text := range s.Cite {
-		cite, err := series.ParsePattern(text)
-		if err != nil || cite.Before == "" {
+		if cite, err := series.ParsePattern(text); err != nil || cite.Before == "" {
 			return fail("cite has %q; write some text and then one {n}, such as %q", text, "RFC-{n}")
 		}
-		cites = append(cites, cite)
 	}
-	return newKind(&kind{
-		name: s.Name, stem: stemOf(s.Name), glob: glob, perFile: s.PerFile,
-		level: len(marker), heading: heading, cites: cites, order: order, fixedOrder: fixed,
-	}), nil
+	k := newKind(spec, stemOf(s.Name), order)
+	k.fixedOrder = fixed
+	return k, nil
+}
+
+// series returns the series that s declares.
+func (s Sequence) series() series.Series {
+	spec := series.Series{
+		Name: s.Name, Files: []string{strings.TrimPrefix(strings.TrimPrefix(s.Files, "./"), "/")}, Line: []string{s.Heading}, Cite: s.Cite,
+		Scope: series.Repository, OnClash: series.Renumber, Consecutive: true,
+	}
+	if s.PerFile {
+		spec.Scope = series.File
+	}
+	return spec
 }
 
 func stemOf(name string) string { return strings.ToLower(strings.ReplaceAll(name, " ", "-")) + "-" }
@@ -98,9 +105,9 @@ func compileAll(sequences []Sequence) ([]*kind, error) {
 		if err != nil {
 			return nil, err
 		}
-		same := func(other *kind) bool { return stemOf(other.name) == s.stem }
+		same := func(other *kind) bool { return stemOf(other.Name) == s.stem }
 		if same(changelog) || same(revisions) || slices.ContainsFunc(all, same) {
-			return nil, fmt.Errorf("sequence %q: another sequence, perhaps a built-in one, has that name; choose another", s.name)
+			return nil, fmt.Errorf("sequence %q: another sequence, perhaps a built-in one, has that name; choose another", s.Name)
 		}
 		all = append(all, s)
 	}

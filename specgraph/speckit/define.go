@@ -25,6 +25,9 @@ func (i id) file() string {
 	return specFile
 }
 
+// otherPrefixes start the numbers of what is not a requirement.
+var otherPrefixes = []string{prose.RecordPrefix, "SHA", "AES", "RFC", "ISO", "HTTP"}
+
 func isUpper(c byte) bool { return c-'A' < 26 }
 
 // parseID reads the id that text starts with.
@@ -33,7 +36,7 @@ func parseID(text string) (id, bool) {
 	start := prose.Skip(text, 0, isUpper)
 	switch word := text[:start]; {
 	case word == "T":
-	case len(word) < 2 || len(word) > 4 || prose.At(text, start) != '-' || prose.IsOneOf(word, "ADR", "SHA", "AES", "RFC", "ISO", "HTTP"):
+	case len(word) < 2 || len(word) > 4 || prose.At(text, start) != '-' || prose.IsOneOf(word, otherPrefixes...):
 		return id{}, false
 	default:
 		start++

@@ -52,7 +52,7 @@ func citedFeature(text string, start, end int) (prose.Found, bool) {
 	}
 	word, _ := prose.WordBefore(text, start)
 	link := specgraph.Link{Type: byNumber, Span: specgraph.At(start, end)}
-	return prose.Found{Link: link, Key: numberKey(prose.Number(text[start:end]))}, prose.IsOneOf(word, "spec", "specs", "feature", "features")
+	return prose.Found{Link: link, Key: keys.Of(prose.Number(text[start:end]))}, prose.IsOneOf(word, "spec", "specs", "feature", "features")
 }
 
 // citedID reads the id whose first digit is at digits.
@@ -92,15 +92,11 @@ func qualifier(text string, at int) (feature string, vague bool) {
 	for _, suffix := range []string{"'s", specFile, tasksFile} {
 		lead = strings.TrimRight(strings.TrimSuffix(lead, suffix), "`/")
 	}
-	start := len(lead)
-	for c := prose.At(lead, start-1); prose.IsAlnum(c) || c == '-' || c == '_'; c = prose.At(lead, start-1) {
-		start--
-	}
-	token := lead[start:]
+	token := prose.Trailing(lead, func(c byte) bool { return prose.IsAlnum(c) || c == '-' || c == '_' })
 	if n, ok := parseName(token); ok && prose.SlugEnd(n.Rest, 0) > 0 {
 		return token, false
 	}
-	word, _ := prose.WordBefore(lead, start)
+	word, _ := prose.WordBefore(lead, len(lead)-len(token))
 	return "", len(token) > 2 && prose.Number(token) > 0 && prose.IsOneOf(word, "spec", "specs", "feature")
 }
 
@@ -113,8 +109,7 @@ func continuesList(gap string) bool {
 // than own, as " of 002-cart", " in spec 002" and "](../002-cart/spec.md)" do.
 func isOfAnother(after, own string) bool {
 	after = strings.TrimLeft(after[:min(len(after), 128)], "`*"+spaces)
-	if label, dest, ok := strings.Cut(after, "]("); ok && !strings.ContainsAny(label, "[]\n") {
-		dest, _, _ = strings.Cut(dest, ")")
+	if dest, ok := prose.DestinationAfter(after, len(after)); ok {
 		other := featureOf(dest + "/")
 		return other != "" && path.Base(other) != path.Base(own)
 	}

@@ -146,6 +146,6 @@ func standFor(doc *specgraph.Document, feature string) {
 	doc.Provides = append(doc.Provides, fileKey(path.Base(feature), specFile))
 	if n, _ := parseName(path.Base(feature)); !n.IsDate() && n.Number() > 0 {
 		doc.Entries = append(doc.Entries, specgraph.Entry{Sequence: path.Dir(feature), Number: n.Number(), Title: n.Rest[1:]})
-		doc.Provides = append(doc.Provides, numberKey(n.Number()))
+		doc.Provides = append(doc.Provides, keys.Of(n.Number()))
 	}
 }

@@ -3,10 +3,10 @@ package speckit
 import (
 	"path"
 	"slices"
-	"strconv"
 
 	"ah/specgraph"
 	"ah/specgraph/internal/citation"
+	"ah/specgraph/internal/entries"
 	"ah/specgraph/internal/prose"
 	"ah/specgraph/page"
 )
@@ -18,7 +18,7 @@ var Link = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Ci
 // is a placeholder.
 var (
 	byName    = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Mentions, Syntax: nameSyntax{}})
-	byNumber  = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: numberSyntax{}})
+	byNumber  = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: entries.NumberSyntax{PathSyntax: entries.PathSyntax{Keys: keys}}})
 	local     = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: idSyntax{inFeature}, Missing: specgraph.Error})
 	qualified = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: idSyntax{inNamed}, Missing: specgraph.Error})
 	unsure    = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: idSyntax{inFeature}})
@@ -30,19 +30,12 @@ var (
 	}
 )
 
-// The keys of a feature's spec.md or tasks.md, by the folder's name; of a spec.md,
-// by the feature's number; and of either, by an id that it defines.
-func fileKey(feature, file string) string { return "feature " + feature + " " + file }
-func numberKey(number int) string         { return "feature " + strconv.Itoa(number) + specgraph.Family }
-func idKey(id string) string              { return "feature " + id + specgraph.Family }
+// keys find the features that have a number.
+const keys entries.Keys = "feature "
 
-func roots(files []*specgraph.File) specgraph.Target {
-	refs := make([]specgraph.Ref, len(files))
-	for i, f := range files {
-		refs[i] = f.Root()
-	}
-	return prose.OneOf(refs)
-}
+// The keys of a feature's spec.md or tasks.md: by the folder's name, and by an id that it defines.
+func fileKey(feature, file string) string { return "feature " + feature + " " + file }
+func idKey(id string) string              { return "feature " + id + specgraph.Family }
 
 func written(from *specgraph.Document, l *specgraph.Link) string { return l.Span.In(from.Text) }
 
@@ -54,7 +47,11 @@ func (nameSyntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph
 	if i := slices.IndexFunc(files, func(f *specgraph.File) bool { return path.Dir(f.Path) == featureOf(from.Path) }); i >= 0 {
 		files = files[i : i+1]
 	}
-	return roots(files)
+	refs := make([]specgraph.Ref, len(files))
+	for i, f := range files {
+		refs[i] = f.Root()
+	}
+	return prose.OneOf(refs)
 }
 
 func (nameSyntax) Wants(from *specgraph.Document, l *specgraph.Link) string { return written(from, l) }
@@ -64,20 +61,6 @@ func (nameSyntax) Spell(_ *specgraph.Graph, _ *specgraph.File, l *specgraph.Link
 		return nil
 	}
 	return []specgraph.Edit{{Span: l.Span, Text: path.Base(to.ID())}}
-}
-
-// numberSyntax is that of a feature's number alone.
-type numberSyntax struct{ nameSyntax }
-
-func (numberSyntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
-	return roots(g.Providers(numberKey(prose.Number(written(from.Doc(), l)))))
-}
-
-func (numberSyntax) Spell(_ *specgraph.Graph, from *specgraph.File, l *specgraph.Link, to specgraph.Target) []specgraph.Edit {
-	if !to.Valid() || to.Node().Type != featureType || to.Entry() == nil {
-		return nil
-	}
-	return prose.Renumber(from.Doc().Text, []specgraph.Span{l.Span}, to.Entry().Number)
 }
 
 // idSyntax is that of a requirement's or a task's id.

@@ -49,6 +49,8 @@ type Candidate struct {
 	InFile bool
 	// Consecutive says that the series moves in order, so a range or list can follow it.
 	Consecutive bool
+	// Plural says that the prefix is in the plural, so that the number may be a count.
+	Plural bool
 	// Own says that the citing file is one of the entry's own.
 	Own bool
 }

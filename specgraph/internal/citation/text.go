@@ -61,7 +61,7 @@ func (s *surroundings) asWord(at spot, opensRow bool) class {
 	if strings.HasSuffix(at.before, `\n`) || strings.HasSuffix(at.before, `\t`) {
 		last = ' '
 	}
-	lead := trailing(strings.TrimSuffix(at.before, "-"), prose.IsAlnum)
+	lead := prose.Trailing(strings.TrimSuffix(at.before, "-"), prose.IsAlnum)
 	isCapital := at.prefix != strings.ToLower(at.prefix)
 	isShort := len(at.digits) < 3 && at.slug == ""
 	switch {
@@ -76,7 +76,7 @@ func (s *surroundings) asWord(at spot, opensRow bool) class {
 		return unrelated // a division
 	case isShort && !isCapital && !s.isProse,
 		last == '-' && lead != "" && !isCapital && at.slug == "",
-		prose.IsOneOf(word, "adrs") && !strings.HasSuffix(at.prefix, "/"):
+		at.Plural && !strings.HasSuffix(at.prefix, "/"):
 		return doubtful
 	}
 	return sure
@@ -94,13 +94,9 @@ func (at spot) isInPath() bool { return strings.HasSuffix(at.before, "/") }
 
 // asPath judges a candidate that is part of a path, or the name of a branch.
 func (s *surroundings) asPath(at spot) class {
-	ext := ""
-	if prose.At(at.after, 0) == '.' && prose.At(at.after, 1)-'a' < 26 {
-		ext = at.after[:prose.Skip(at.after, 1, prose.IsAlnum)]
-	}
-	parent := ""
+	ext, parent := prose.Extension(at.after), ""
 	if at.isInPath() {
-		parent = trailing(at.before[:len(at.before)-1], isNameByte)
+		parent = prose.Trailing(at.before[:len(at.before)-1], isNameByte)
 	}
 	isRelative := strings.Trim(parent, ".") == ""
 	switch isName := at.Form == Named || at.Form == Folder; {
@@ -126,14 +122,14 @@ func (at spot) isLowerCaseFileName(parent, ext string) bool {
 }
 
 func (at spot) isSitePath() bool {
-	return strings.HasPrefix(trailing(at.before, func(c byte) bool { return isNameByte(c) || c == '/' }), "/")
+	return strings.HasPrefix(prose.Trailing(at.before, func(c byte) bool { return isNameByte(c) || c == '/' }), "/")
 }
 
 // asFolder judges the name of an entry's folder that does not follow its parent's.
 func (s *surroundings) asFolder(at spot, parent string, isRelative bool) class {
 	goesOn := strings.HasPrefix(at.after, "/")
 	inside := at.after[:prose.Skip(at.after, 0, func(c byte) bool { return isNameByte(c) || c == '/' })]
-	word := trailing(strings.TrimRight(at.before, " \t:`*\"'[("), prose.IsLetter)
+	word := prose.Trailing(strings.TrimRight(at.before, " \t:`*\"'[("), prose.IsLetter)
 	switch {
 	case isRelative && goesOn && IsProse(strings.TrimRight(inside, ".")):
 		return sure
@@ -185,17 +181,8 @@ func (at spot) opensRange(rest string) bool {
 }
 
 func (at spot) closesRange(lead string) bool {
-	digits := trailing(lead, prose.IsDigit)
+	digits := prose.Trailing(lead, prose.IsDigit)
 	return digits != "" && strings.HasSuffix(lead[:len(lead)-len(digits)], at.prefix) && prose.Number(digits) < prose.Number(at.digits)
-}
-
-// trailing returns the bytes at the end of text that are in a class.
-func trailing(text string, class func(byte) bool) string {
-	start := len(text)
-	for start > 0 && class(text[start-1]) {
-		start--
-	}
-	return text[start:]
 }
 
 func isNameByte(c byte) bool { return prose.IsAlnum(c) || c == '-' || c == '_' || c == '.' }

@@ -12,7 +12,7 @@ import (
 
 // urlBefore returns the part of a URL that stands before the candidate, from its "://", or "".
 func (at spot) urlBefore() string {
-	token := trailing(at.before, func(c byte) bool { return c > ' ' && strings.IndexByte(`[]"'<>`, c) < 0 })
+	token := prose.Token(at.before, `[]"'<>`)
 	if i := strings.LastIndex(token, "://"); i >= 0 {
 		return token[i:]
 	}

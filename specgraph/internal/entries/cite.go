@@ -32,13 +32,13 @@ func linkType(role specgraph.Role, syntax specgraph.Syntax) *specgraph.LinkType 
 
 var (
 	byName = linkType(specgraph.Cites, nameSyntax{PathSyntax{Keys: anySeries, Named: true}})
-	bare   = linkType(specgraph.Doubtful, numberSyntax{PathSyntax: PathSyntax{Keys: anySeries, Bare: true}})
+	bare   = linkType(specgraph.Doubtful, NumberSyntax{PathSyntax: PathSyntax{Keys: anySeries, Bare: true}})
 )
 
 func (s *compiled) compileSpellings() {
 	add := func(text string, sure specgraph.Role, variant spelling) {
 		variant.Pattern, _ = series.ParsePattern(text) // it is valid, or made from one that is
-		var syntax specgraph.Syntax = numberSyntax{PathSyntax{Keys: s.keys(), Checked: true}, variant.Before}
+		var syntax specgraph.Syntax = NumberSyntax{PathSyntax{Keys: s.keys(), Checked: true}, variant.Before}
 		if len(s.lines) > 0 {
 			syntax = lineSyntax{s, variant.Before, variant.isLabel}
 		}
@@ -77,12 +77,7 @@ func (set *Set) candidates(doc *specgraph.Document) (found []prose.Found) {
 	for _, s := range set.series {
 		hasPaths = hasPaths || len(s.paths) > 0
 		for _, p := range s.spellings {
-			for at := 0; ; at += len(p.Before) {
-				n := strings.Index(doc.Text[at:], p.Before)
-				if n < 0 {
-					break
-				}
-				at += n
+			for at := range p.Starts(doc.Text) {
 				found = append(found, s.citationsAt(doc, p, at)...)
 			}
 		}
@@ -131,9 +126,8 @@ func (s *compiled) citationsAt(doc *specgraph.Document, p spelling, at int) (fou
 
 // labelsAnchor reports whether rest is the end of the text of a link to an anchor.
 func labelsAnchor(rest string) bool {
-	label, dest, ok := strings.Cut(rest[:min(len(rest), maxName)], "](")
-	dest, _, _ = strings.Cut(dest, ")")
-	return ok && !strings.ContainsAny(label, "[]\n") && strings.Contains(dest, "#") && !strings.Contains(dest, "://")
+	dest, _ := prose.DestinationAfter(rest, maxName)
+	return strings.Contains(dest, "#") && !strings.Contains(dest, "://")
 }
 
 // nextInList returns the offset after what joins two numbers, or at if nothing does.
@@ -154,10 +148,9 @@ func unprefixed(text string) (found []prose.Found) {
 			continue
 		}
 		slug := NameEnd(text, end)
-		hasExtension := prose.At(text, slug) == '.' && prose.At(text, slug+1)-'a' < 26
 		link := specgraph.Link{Type: byName, Span: specgraph.At(start, slug)}
 		switch word, gap := prose.WordBefore(text, start); {
-		case hasExtension, before == '/' && (slug > end || prose.At(text, end) == '/'), slug > end && end-start > 2:
+		case prose.Extension(text[slug:]) != "", before == '/' && (slug > end || prose.At(text, end) == '/'), slug > end && end-start > 2:
 		case end-start > 2 && text[start] == '0' && !prose.IsAlnum(before) && before != ':' && before != ',' && (word == "" || gap != "-"):
 			link.Type = bare
 		default:
@@ -178,13 +171,14 @@ func prefixed(doc *specgraph.Document, l *specgraph.Link, prefix string) citatio
 	return c
 }
 
-// numberSyntax is that of the number of a file or folder, after a prefix or alone.
-type numberSyntax struct {
+// A NumberSyntax is that of the number of a file or folder, after a prefix or alone.
+type NumberSyntax struct {
 	PathSyntax
 	prefix string
 }
 
-func (s numberSyntax) Candidate(doc *specgraph.Document, l *specgraph.Link) citation.Candidate {
+// Candidate implements [citation.Syntax].
+func (s NumberSyntax) Candidate(doc *specgraph.Document, l *specgraph.Link) citation.Candidate {
 	return prefixed(doc, l, s.prefix)
 }
 
@@ -193,11 +187,7 @@ type nameSyntax struct{ PathSyntax }
 
 func (s nameSyntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
 	text := from.Doc().Text
-	before, after := text[:l.Span.Start], text[l.Span.End:]
-	ext := ""
-	if prose.At(after, 0) == '.' && prose.At(after, 1)-'a' < 26 {
-		ext = after[:prose.Skip(after, 1, prose.IsAlnum)]
-	}
+	before, ext := text[:l.Span.Start], prose.Extension(text[l.Span.End:])
 	return s.ResolveAmong(g, from, l, func(entry specgraph.Ref, n prose.Name) bool {
 		lead, hasPrefix := strings.CutSuffix(before, n.Prefix)
 		isWholeName := hasPrefix && !prose.IsAlnum(prose.At(lead, len(lead)-1))

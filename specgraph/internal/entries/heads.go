@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"ah/specgraph/internal/citation"
 	"ah/specgraph/internal/prose"
 )
@@ -77,25 +75,17 @@ func (h heads) isHead(file string, n prose.Name) bool {
 
 // find adds the heads of a series' folders. Of several files, it picks one that most trees have.
 func (h *heads) find(s *compiled, trees []fs.FS) error {
-	seen := map[string]map[string]int{}
+	seen := FileCounts{}
 	for _, p := range s.paths {
 		if !p.IsFolder {
 			continue
 		}
-		for _, tree := range trees {
-			err := doublestar.GlobWalk(tree, path.Join(p.Dir, p.Before+"[0-9]*", "*"), func(file string, e fs.DirEntry) error {
-				if n, ok := s.match(path.Dir(file), true); ok && e.Type().IsRegular() {
-					key := headKey(path.Dir(file), n)
-					if seen[key] == nil {
-						seen[key] = map[string]int{}
-					}
-					seen[key][headName(path.Dir(file), e.Name())]++
-				}
-				return nil
-			}, doublestar.WithNoFollow())
-			if err != nil {
-				return err
-			}
+		err := seen.Add(trees, path.Join(p.Dir, p.Before+"[0-9]*"), func(file string) (key, name string, ok bool) {
+			n, ok := s.match(path.Dir(file), true)
+			return headKey(path.Dir(file), n), headName(path.Dir(file), path.Base(file)), ok
+		})
+		if err != nil {
+			return err
 		}
 	}
 	for key, counts := range seen {

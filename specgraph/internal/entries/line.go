@@ -69,18 +69,13 @@ func (s *compiled) onlyCites(md *markdown.Doc, at specgraph.Span) bool {
 	})
 }
 
-// markdownBlock returns the section, item, row or paragraph that a line starts. A
-// label above a heading is part of that heading's section.
+// markdownBlock returns the section, item, row or paragraph that a line starts, or labels.
 func markdownBlock(md *markdown.Doc, i int) (block specgraph.Span, movable bool) {
 	line := md.Lines[i]
 	h, isHeading := slices.BinarySearchFunc(md.Headings, i, func(h markdown.Heading, i int) int { return cmp.Compare(h.Line, i) })
 	switch {
 	case isHeading || h < len(md.Headings) && withLabel(md.Text, md.Headings[h].Section.Start) < int(line.Span.End):
-		section := md.Headings[h].Section
-		if int(section.End) < len(md.Text) {
-			section.End = int32(withLabel(md.Text, section.End))
-		}
-		return specgraph.At(withLabel(md.Text, section.Start), int(section.End)), true
+		return Section(md, md.Headings[h]), true
 	case line.Kind == markdown.Item:
 		return specgraph.Span{Start: line.Span.Start, End: prose.BlockEnd(md.Lines[i:])}, line.Depth == 1
 	}
@@ -111,6 +106,16 @@ func labelAbove(text string, line specgraph.Span) specgraph.Span {
 		return lineAbove(text, above)
 	}
 	return above
+}
+
+// Section returns the lines of an entry that is a heading: its section, with the
+// label above it and without the next heading's.
+func Section(md *markdown.Doc, h markdown.Heading) specgraph.Span {
+	end := int(h.Section.End)
+	if end < len(md.Text) {
+		end = withLabel(md.Text, h.Section.End)
+	}
+	return specgraph.At(withLabel(md.Text, h.Section.Start), end)
 }
 
 // withLabel returns the start of the label above the line that starts at an offset,
@@ -173,23 +178,35 @@ func (s *compiled) addLines(doc *specgraph.Document, others []specgraph.Node, fo
 		node := specgraph.Node{
 			Type: s.nodeType, Name: d.pattern.ID.Print(d.digits.In(doc.Text)), NameAt: d.digits, Span: d.block, Parent: prose.Holder(others, d.block),
 		}
-		spots := ownNumbersInLine(doc.Text, d.digits)
-		inBlock := slices.DeleteFunc(spots, func(spot specgraph.Span) bool { return !d.block.Contains(spot) })
-		node.Fields = around(inBlock, d.block)
-		shareContent(doc.Nodes[:len(others)], inBlock, node.Fields)
+		node.Fields = around(ownNumbersIn(doc.Text, d.digits, d.block), d.block)
 		entry.Node, entry.Number, entry.Title = int32(len(doc.Nodes)), numbers[i], title(doc.Text, d, node.Fields)
 		doc.Nodes, doc.Entries = append(doc.Nodes, node), append(doc.Entries, entry)
 		doc.Provides = append(doc.Provides, s.lineKey(entry.Number))
 	}
 }
 
-// shareContent gives an entry's content to the HTML anchors that have its number, at
-// one of the spots. That tells them from another entry's, and survives a renumbering.
-func shareContent(nodes []specgraph.Node, spots []specgraph.Span, content []specgraph.Field) {
-	for _, spot := range spots {
-		i := sort.Search(len(nodes), func(i int) bool { return nodes[i].Span.Start > spot.Start }) - 1
-		if n := &nodes[i]; page.IsHTMLAnchor(n) && n.Span.Contains(spot) {
-			n.Fields = content
+// ownNumbersIn returns where an entry writes its number within its block.
+func ownNumbersIn(text string, digits, block specgraph.Span) []specgraph.Span {
+	return slices.DeleteFunc(ownNumbersInLine(text, digits), func(spot specgraph.Span) bool { return !block.Contains(spot) })
+}
+
+// shareContent gives the content of each entry that is a line to the HTML anchors that
+// have its number. That tells them from another entry's, and survives a renumbering.
+func shareContent(doc *specgraph.Document) {
+	if !slices.ContainsFunc(doc.Nodes, func(n specgraph.Node) bool { return page.IsHTMLAnchor(&n) }) {
+		return
+	}
+	for _, e := range doc.Entries {
+		entry := &doc.Nodes[e.Node]
+		if e.Node == 0 {
+			continue
+		}
+		digits, _ := Parts(doc, &specgraph.Link{Span: entry.NameAt})
+		for _, spot := range ownNumbersIn(doc.Text, digits, entry.Span) {
+			i := sort.Search(len(doc.Nodes), func(i int) bool { return doc.Nodes[i].Span.Start > spot.Start }) - 1
+			if n := &doc.Nodes[i]; page.IsHTMLAnchor(n) && n.Span.Contains(spot) {
+				n.Fields = entry.Fields
+			}
 		}
 	}
 }

@@ -15,11 +15,12 @@ import (
 // series. It comes after every format, and changes nothing that an approval digest
 // makes of their links. classify judges the links that it adds.
 func (set *Set) Complete(doc *specgraph.Document, md *markdown.Doc, classify func([]specgraph.Link)) {
+	slices.SortStableFunc(doc.Links, byPosition)
+	set.defineLines(doc, md)
+	shareContent(doc)
 	if len(set.series) == 0 {
 		return
 	}
-	slices.SortStableFunc(doc.Links, byPosition)
-	set.defineLines(doc, md)
 	found := set.candidates(doc)
 	links := make([]specgraph.Link, len(found))
 	for i, f := range found {

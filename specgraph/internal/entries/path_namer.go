@@ -162,7 +162,7 @@ func renumbered(file string, n prose.Name, rivals []prose.Name, number int) (str
 		if rest, prefixed := strings.CutPrefix(segment, n.Prefix+n.Digits); prefixed && prose.EndsNumber(rest, 0) {
 			s, numbered = prose.Name{Prefix: n.Prefix, Digits: n.Digits, Rest: rest}, true
 		}
-		hasPrefix := s.Prefix != "" && (strings.EqualFold(s.Prefix, n.Prefix) || IsRecordPrefix(s.Prefix))
+		hasPrefix := s.Prefix != "" && (strings.EqualFold(s.Prefix, n.Prefix) || prose.IsRecordPrefix(s.Prefix))
 		if isAlike := hasPrefix || s.Prefix == "" && s.Digits == n.Digits; !numbered || !isAlike || s.Number() != n.Number() {
 			continue
 		}
@@ -174,11 +174,4 @@ func renumbered(file string, n prose.Name, rivals []prose.Name, number int) (str
 		segments[i], ok = s.Renumbered(number).String(), true
 	}
 	return strings.Join(segments, "/"), ok
-}
-
-// IsRecordPrefix reports whether the start of a name, such as "ADR-", calls it a record.
-func IsRecordPrefix(prefix string) bool {
-	return slices.ContainsFunc(prose.Words(prefix), func(word string) bool {
-		return prose.IsOneOf(word, "adr", "madr", "ad", "dr", "decision", "record")
-	})
 }

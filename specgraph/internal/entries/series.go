@@ -1,9 +1,14 @@
 // Package entries is the engine that reads, cites and renumbers the entries of a
 // numbered series, whether they are files, folders or lines.
 //
-// A [Set] reads the series that are detected or declared. The built-in formats,
-// which have rules of their own for what an entry is, use its parts: [File],
-// [PathNamer], [PathSyntax] and [LineNamer].
+// A [Set] reads the series that are detected or declared. The built-in formats use
+// its parts: [File], [PathNamer], [PathSyntax], [LineNamer] and [Section].
+//
+// Decision records, Spec Kit and numbered headings keep their own rules for which
+// text defines an entry and which may cite one. A version 1 approval digest hashes
+// content with each citation replaced by its entry's id, so one span more or less,
+// or another id, would make stored approvals stale. Add no spelling to those rules:
+// a format gives new ones to the Set, through [format.Reader.Series].
 package entries
 
 import (

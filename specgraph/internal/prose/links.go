@@ -46,7 +46,9 @@ func taken(doc *specgraph.Document) []specgraph.Span {
 		spans = append(spans, doc.Links[i].Extent())
 	}
 	for i := range doc.Nodes {
-		if n := &doc.Nodes[i]; !n.Type.Minor && n.NameAt.End > n.NameAt.Start {
+		// A minor node that holds no number is named by prose, as a heading is.
+		n := &doc.Nodes[i]
+		if _, isNumbered := n.Type.Namer.(specgraph.Numberer); (isNumbered || !n.Type.Minor) && n.NameAt.End > n.NameAt.Start {
 			spans = append(spans, n.NameAt)
 		}
 	}
@@ -64,11 +66,19 @@ func Gaps(root *specgraph.Node) []specgraph.Span {
 	return gaps
 }
 
-// Holder returns the index of the innermost node that holds s and is not minor,
-// or else of the first node.
-func Holder(nodes []specgraph.Node, s specgraph.Span) int32 {
+// Innermost returns the index of the innermost node that holds s, or else of the first node.
+func Innermost(nodes []specgraph.Node, s specgraph.Span) int32 {
 	rest := nodes[1:]
 	i := int32(sort.Search(len(rest), func(i int) bool { return rest[i].Span.Start > s.Start }))
+	for i > 0 && !nodes[i].Span.Contains(s) {
+		i = nodes[i].Parent
+	}
+	return i
+}
+
+// Holder is [Innermost] among the nodes that are not minor.
+func Holder(nodes []specgraph.Node, s specgraph.Span) int32 {
+	i := Innermost(nodes, s)
 	for i > 0 && (nodes[i].Type.Minor || !nodes[i].Span.Contains(s)) {
 		i = nodes[i].Parent
 	}

@@ -18,12 +18,12 @@ type Name struct {
 }
 
 // ParseName splits a name at its first number, which must be a word of its own
-// or follow "adr".
+// or follow [RecordPrefix].
 func ParseName(name string) (Name, bool) {
 	start := Skip(name, 0, func(c byte) bool { return IsLetter(c) || c == '-' || c == '_' || c == ' ' })
 	end := Skip(name, start, IsDigit)
 	n := Name{name[:start], name[start:end], name[end:]}
-	return n, start < end && EndsNumber(name, end) && (!IsLetter(At(name, start-1)) || IsOneOf(n.Prefix, "adr"))
+	return n, start < end && EndsNumber(name, end) && (!IsLetter(At(name, start-1)) || IsOneOf(n.Prefix, RecordPrefix))
 }
 
 // EndsNumber reports whether digits that end at i are a whole number, and not
@@ -80,7 +80,7 @@ func Echoes(text string, s specgraph.Span, name Name) []specgraph.Span {
 		word, gap := WordBefore(part, start)
 		lead := strings.TrimRight(part[:start], " \t*_`#\"'")
 		switch before := At(part, start-1); {
-		case IsOneOf(word, "adr", "madr", "decision", "record", strings.Trim(name.Prefix, "-_ ")) && word != "":
+		case isRecordWord(word), word != "" && IsOneOf(word, strings.Trim(name.Prefix, "-_ ")):
 		case (lead == "" || strings.HasSuffix(lead, "[") || strings.HasSuffix(lead, "|")) && !isCount(part[start:], name):
 		case part[start:end] == name.Digits && len(name.Digits) > 2 && !IsAlnum(before) && before != '.' && gap != "-":
 		default:
