@@ -75,20 +75,20 @@ func (m mark) isFollowUp() bool {
 	return len(w) > 0 && (followUpWords.has(w[0]) || followUpWords.has(w[len(w)-1]) || len(w) == 1 && remarkWords.has(w[0]))
 }
 
-// addsFollowUp reports whether a tree after the first has a new mark that repeats a
-// number on purpose. No pattern tells it from an entry, so nothing may be renumbered.
+// addsFollowUp reports whether a mark that may be new repeats a number on purpose.
+// No pattern tells it from an entry, so nothing may be renumbered.
 func addsFollowUp(byTree [][]mark) bool {
 	// It is false once a tree has the mark without the entry that it would add to.
 	onPurpose := map[string]bool{}
 	for tree, marks := range byTree {
-		holders := map[int]int{}
+		isAncestor, holders := tree == 0 && len(byTree) > 1, map[int]int{}
 		for _, m := range marks {
 			holders[m.number()]++
 		}
 		for _, m := range marks {
 			if m.isFollowUp() {
 				soFar, isKnown := onPurpose[m.digits+m.title]
-				onPurpose[m.digits+m.title] = tree > 0 && holders[m.number()] > 1 && (soFar || !isKnown)
+				onPurpose[m.digits+m.title] = !isAncestor && holders[m.number()] > 1 && (soFar || !isKnown)
 			}
 		}
 	}

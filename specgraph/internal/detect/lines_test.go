@@ -180,6 +180,7 @@ func TestAFollowUpIsNoEntry(t *testing.T) {
 		added("a dash", log, "## D-002 — follow-up", "renumber", "## D-{n}:"),
 		added("written as an entry", log, "## D-001: follow-up", "warn", "## D-{n}"),
 		added("no entry has a colon", bare, "## D-003 revisited", "warn", "## D-{n}"),
+		{name: "one that lint may not move", target: files{"a.md": bare + "## D-002 revisited\n"}, want: want("warn a.md; line ## D-{n}; cite D-{n}")},
 		added("an old follow-up", bare+"## D-001 revisited\n", "## D-004 tides", "renumber", "## D-{n}"),
 		added("a rival", log, "## D-003: update the fares", "renumber", "## D-{n}"),
 		added("a rival with a dash", log, "## D-003 — tides", "renumber", "## D-{n}"),
