@@ -4,12 +4,16 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
+
+	"golang.org/x/text/width"
 
 	"ah/specgraph"
 )
 
-// A tag is the number, id or version that a heading, row or list item starts with.
-// Blocks that a renumbering tells apart have none.
+// A tag is the number, id or version that a heading, row or list item starts with,
+// or that follows the date that it starts with. Blocks that a renumbering tells apart
+// have none.
 type tag struct {
 	// series is what comes before the number, with the kind of block.
 	series, number string
@@ -23,24 +27,52 @@ type tag struct {
 
 func (t tag) key() string { return when(t.number != "", t.series+"\x00"+t.number) }
 
+// unspaced are the scripts in which a word follows a number without a space, as in "第12回".
+const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}`
+
 var (
-	// tagPattern's groups are the tag, its prefix, its number and what follows it.
+	// tagPattern's groups are the tag, its prefix, its number, what follows it, and the
+	// first letter of that if it touches the number.
 	tagPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[^\pL\d#§]*(((?:\pL+:? ){0,3}?[\[(*` + "`" + `]*(?:\pL[\pL\d]*[-_./])*?\pL*[#§]?)(\d+(?:[.-]\d+)*(?:-(?:alpha|beta|rc|pre)[.\d]*|[a-z])?))((?:[^\pL\d].*)?)$`)
+		const (
+			prefix = `(?:\pL+:? ){0,3}?[\[(*` + "`" + `]*(?:\pL[\pL\d]*[-_./])*?\pL*[#§]?`
+			number = `\d+(?:[.-]\d+)*(?:-(?:alpha|beta|rc|pre)[.\d]*|st|nd|rd|th|[a-z])?|第[〇零一二三四五六七八九十百千]+`
+		)
+		return regexp.MustCompile(`^[^\pL\d#§]*((` + prefix + `)(` + number + `))((?:(?:[^\pL\d]|([` + unspaced + `])).*)?)$`)
 	})
+	// datePattern's group is a text up to the end of its first number, if that is a date.
 	datePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\d{4}-\d\d(?:-\d\d)?|\d\d?[.-]\d\d?[.-]\d{4})$`)
+		const (
+			month   = `\b(?i:(?:jan|febr?)(?:uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|oct(?:ober)?|(?:sept?|nov|dec)(?:ember)?)\.?`
+			day     = `\d\d?(?:st|nd|rd|th|\.)?`
+			numeric = `\d{4}-\d\d(?:-\d\d)?|\d{4}/\d\d?/\d\d?|\d\d?[-./]\d\d?[-./]\d{4}`
+			worded  = month + ` ` + day + `,? \d{4}|` + day + ` ` + month + `,? \d{4}`
+			eastern = `(?:\d{4}[年년] ?)?\d\d?[月월](?: ?\d\d?[日일])?`
+			time    = `(?:,?[ T]\d\d?:\d\d(?::\d\d)?(?:Z|[-+]\d\d:?\d\d| ?(?i:am|pm|utc)\b)?)?`
+		)
+		return regexp.MustCompile(`^(\D*?(?:` + numeric + `|` + worded + `|` + eastern + `)` + time + `)(?:$|[^-.\d]|[-.](?:$|\D))`)
 	})
 	anchorPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?a\b[^>]*>`) })
 )
 
+// withoutDates returns what follows the dates that a text starts with.
+func withoutDates(text string) string {
+	for {
+		found := datePattern().FindStringSubmatch(text)
+		if found == nil {
+			return text
+		}
+		text = text[len(found[1]):]
+	}
+}
+
 // tagOf reads the tag that a block's title, first cell or first line starts with.
 func tagOf(b *block, text string) tag {
-	if !strings.ContainsAny(text, "0123456789") {
+	if !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsDigit(r) || r == '第' }) {
 		return tag{}
 	}
-	found := tagPattern().FindStringSubmatch(squeeze(anchorPattern().ReplaceAllString(text, "")))
-	if found == nil || datePattern().MatchString(found[3]) {
+	found := tagPattern().FindStringSubmatch(withoutDates(squeeze(width.Fold.String(anchorPattern().ReplaceAllString(text, "")))))
+	if found == nil {
 		return tag{}
 	}
 	prefix, number, rest := found[2], found[3], strings.TrimLeft(found[4], "*_`] ")
@@ -48,7 +80,11 @@ func tagOf(b *block, text string) tag {
 	if strings.HasSuffix(prefix, "_") && strings.HasPrefix(found[4], "_") {
 		return tag{} // the middle of a name such as step_1_undo
 	}
-	words := strings.Count(prefix, " ")
+	words, counter := strings.Count(prefix, " "), found[5]
+	isOrdinal := strings.HasPrefix(found[1], "第") || prefix == "제"
+	if b.kind == item && counter != "" && !isOrdinal {
+		return tag{} // an amount in a sentence
+	}
 	if b.kind == item && words > 0 && (!isDelimited || words > 1 && !strings.HasPrefix(rest, ":")) {
 		return tag{} // a sentence with a number in it
 	}
@@ -59,7 +95,7 @@ func tagOf(b *block, text string) tag {
 	isID := words == 0 && prefix != "" && (len(number) > 1 || strings.ContainsAny(prefix, "-_#"))
 	isLabel := prefix == "" && isDelimited || words > 0 && strings.HasPrefix(rest, ":")
 	return tag{
-		series: b.noun() + "\x00" + series, number: strings.TrimLeft(number, "0") + ".", text: strings.TrimLeft(found[1], "[(*`"),
+		series: b.noun() + "\x00" + series + counter, number: strings.TrimLeft(number, "0") + ".", text: strings.TrimLeft(found[1], "[(*`") + counter,
 		weak: b.kind == item && !isID && !isLabel,
 	}
 }
