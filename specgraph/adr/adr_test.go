@@ -69,7 +69,7 @@ var citations = map[string]string{
 
 func TestOnlySureCitationsFollow(t *testing.T) {
 	for text, want := range citations {
-		g := formattest.Read(t, tree.With("a.go", text))
+		g := formattest.Read(t, tree.With("a.go", "// "+text))
 		got, err := g.Renumber(g.Node("doc/adr/0003-ferry"), 7)
 		if err != nil {
 			t.Fatal(err)
@@ -77,7 +77,7 @@ func TestOnlySureCitationsFollow(t *testing.T) {
 		if want == "" {
 			want = text
 		}
-		formattest.Equal(t, got["a.go"], want)
+		formattest.Equal(t, got["a.go"], "// "+want)
 	}
 }
 
@@ -103,7 +103,7 @@ func TestLinks(t *testing.T) {
 func TestANumberMeansTheNearestRecord(t *testing.T) {
 	g := formattest.Read(t, formattest.Files{
 		"a/adr/0001-x.md": "", "b/adr/0001-y.md": "", "b/adr/0002-p.md": "", "b/adr/0002-q.md": "# Q\nADR-0002",
-		"a/main.go": "ADR-0001, b/adr/0001", "main.go": "ADR-0001; ADR-0002; ADR-0002-q",
+		"a/main.go": "// ADR-0001, b/adr/0001", "main.go": "// ADR-0001; ADR-0002; ADR-0002-q",
 	})
 	formattest.Equal(t, g.Links("a/main.go"), []string{"0001 -> a/adr/0001-x", "0001 -> b/adr/0001-y"})
 	formattest.Equal(t, g.Links("main.go"), []string{"0001 -> a/adr/0001-x [ambiguous]", "0002 -> b/adr/0002-p [ambiguous]", "0002-q -> b/adr/0002-q"})
@@ -163,12 +163,12 @@ func TestItsOwnNumberIsNoContent(t *testing.T) {
 }
 
 func TestRename(t *testing.T) {
-	g := formattest.Read(t, tree.With("a.go", "ADR 3 in 0003-ferry.md"))
+	g := formattest.Read(t, tree.With("a.go", "// ADR 3 in 0003-ferry.md"))
 	got, err := g.Rename("doc/adr/0003-ferry", "doc/adr/0005-boat")
 	if err != nil {
 		t.Fatal(err)
 	}
-	formattest.Equal(t, got["doc/adr/0005-boat.md"]+got["a.go"], "# 5. Ferry\nADR 5 in 0005-boat.md")
+	formattest.Equal(t, got["doc/adr/0005-boat.md"]+got["a.go"], "# 5. Ferry\n// ADR 5 in 0005-boat.md")
 	for id, want := range map[string]string{
 		"doc/adr/0002-boat": "has the number 2", "doc/adr/boat": "not an id for a record", "doc/adr/0005-boat.md": "not an id for a record",
 		"0005-boat": "has no records", "../0005-boat": "not an id for a record",

@@ -18,7 +18,7 @@ func (l *Layout) classify(doc *specgraph.Document, md *markdown.Doc) {
 		owner = citation.OwnerOf(doc.Path, doc.Text, l.attributes)
 	}
 	judge := func(links []specgraph.Link) {
-		citation.Classify(doc, md, links, owner, func(name string) bool { return l.specFolders[name] })
+		citation.Classify(doc, md, links, owner, l.specFolders)
 	}
 	judge(doc.Links)
 	l.series.Complete(doc, md, judge)

@@ -35,8 +35,8 @@ type Layout struct {
 	above   map[string]bool // the folders that lead to a format's folders
 	extras  []string
 	series  entries.Set
-	// specFolders are the last elements of the folders that hold specs.
-	specFolders map[string]bool
+	// specFolders are the folders that hold specs.
+	specFolders citation.Folders
 	prose       bool
 	links       bool // approval digests take Markdown links for links
 	// attributes are those of each tree that has any.
@@ -64,12 +64,12 @@ func (s *formats) Declares(file, text string) bool {
 
 // finish ends the making of l, once its folders are known.
 func (l *Layout) finish() *Layout {
-	l.above, l.specFolders = map[string]bool{}, map[string]bool{}
+	l.above, l.specFolders = map[string]bool{}, citation.Folders{}
 	for _, f := range l.formats.on {
 		for _, folder := range f.Folders() {
 			l.prose = l.prose || f.Policy.Prose
 			l.links = l.links || f.Policy.Prose && !f.Policy.SeparateReview && !f.Is(format.Shared, folder.Base)
-			l.specFolders[path.Base(folder.Base)] = folder.Base != "."
+			l.specFolders.Add(folder.Base)
 			for dir := folder.Base; dir != "." && !l.above[dir]; dir = path.Dir(dir) {
 				l.above[dir] = true
 			}
@@ -117,10 +117,11 @@ func (l *Layout) Class(file string) Class {
 // [Layout.Enter] accepts, such as changelogs. The caller must not change it.
 func (l *Layout) Extras() []string { return l.extras }
 
-// ignores reports whether a file is never read. An approval lists ids as they were; read
-// as citations, they would be rewritten, and would change the very digest that it holds.
+// ignores reports whether a file is never read. That includes all that ah stores. An approval,
+// for one, lists ids as they were; read as citations, they would be rewritten, and would change
+// the very digest that it holds.
 func (l *Layout) ignores(file string) bool {
-	return strings.HasPrefix(file, ".ah/approvals/") || l.formats.Is(format.Ignored, file)
+	return strings.HasPrefix(file, ".ah/") || strings.Contains(file, "/.ah/") || l.formats.Is(format.Ignored, file)
 }
 
 // Loose reports whether a format is present that any file may cite in prose.

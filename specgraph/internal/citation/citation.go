@@ -68,9 +68,9 @@ func IsInText(t *specgraph.LinkType) bool {
 }
 
 // Classify demotes those of some links in doc that are not sure citations. md is nil unless
-// doc is Markdown. isSpecFolder tells the names of the folders that hold entries.
-func Classify(doc *specgraph.Document, md *markdown.Doc, links []specgraph.Link, owner Owner, isSpecFolder func(name string) bool) {
-	s := surroundings{text: doc.Text, md: md, isProse: IsProse(doc.Path), isSpecFolder: isSpecFolder}
+// doc is Markdown.
+func Classify(doc *specgraph.Document, md *markdown.Doc, links []specgraph.Link, owner Owner, folders Folders) {
+	s := surroundings{path: doc.Path, text: doc.Text, md: md, isProse: IsProse(doc.Path), folders: folders}
 	for i := range links {
 		l := &links[i]
 		syntax, inText := l.Type.Syntax.(Syntax)
@@ -81,7 +81,7 @@ func Classify(doc *specgraph.Document, md *markdown.Doc, links []specgraph.Link,
 		case inText:
 			candidate := syntax.Candidate(doc, l)
 			var dest string
-			if c, dest = s.classify(candidate, l); dest != "" && c == sure {
+			if c, dest = s.classify(candidate, l); dest != "" && c != unrelated {
 				l.Type = retyped(l.Type, l.Type.Role, labelling(l.Type, candidate, dest))
 			}
 		}

@@ -38,8 +38,19 @@ func classOf(t *testing.T, files formattest.Files, file string) string {
 	return class
 }
 
+type example struct{ file, text, want string }
+
+func check(t *testing.T, examples []example) {
+	t.Helper()
+	for _, c := range examples {
+		if got := classOf(t, tree.With(c.file, c.text), c.file); got != c.want {
+			t.Errorf("%s: %q is %s, want %s", c.file, c.text, got, c.want)
+		}
+	}
+}
+
 func TestText(t *testing.T) {
-	for _, c := range []struct{ file, text, want string }{
+	check(t, []example{
 		{"a.md", "See ADR-0003.", sure},
 		{"a.md", "pre-ADR-0003, _ADR 3_", sure},
 		{"a.md", "见ADR-0003。", sure},
@@ -83,9 +94,151 @@ func TestText(t *testing.T) {
 		{"a.md", "[ADR-0003]\r\n\r\n[adr-0003]: https://example.com/decisions\r\n", unrelated},
 		{"a.md", "https://example.com/a/b/blob/v1.2.0/doc/adr/0003-ferry.md", unrelated},
 		{"a.md", "https://example.com/a/b/-/tree/1a2b3c4d/specs/002-search/", unrelated},
+	})
+}
+
+func TestCodeAndData(t *testing.T) {
+	check(t, []example{
+		{"a.py", "x = 1  # ADR-3", sure},
+		{"a.py", "\"\"\"Tides.\n\nIt's as ADR-3 says.\n\"\"\"", sure},
+		{"a.py", "\ufeff# ADR-3\r\n", sure},
+		{"a.c", "/*\n * ADR-3\n */", sure},
+		{"a.c", "c = '\"'; // ADR-3", sure},
+		{"a.go", "s := `a\nADR-0003`", sure},
+		{"a.rs", "fn f<'a>(s: &'a str) {} // ADR-3", sure},
+		{"a.sql", "select 1; -- ADR-3", sure},
+		{"a.sql", "comment on table t is 'see ADR003';", sure},
+		{"a.sh", "\ufeff# ADR-3", sure},
+		{"a.sh", "cat doc/adr/0003-ferry.md", sure},
+		{"a.java", "@Decision(\"ADR-0003\")", sure},
+		{"a.yml", "why: ADR-0003", sure},
+		{"a.json", "{\"adr\": \"ADR-0003\"}", sure},
+		{"pom.xml", "<!-- ADR 3 -->", sure},
+		{"a.html", "<p>See ADR 3</p>", sure},
+		{"Dockerfile.dev", "#ADR-3", sure},
+		{"NOTES", "See ADR-3.", sure},
+		{"a.unheard", "# ADR-3", sure},
+		{"a.md", "```go\n// ADR-3\n```", sure},
+		{"a.md", "```go\nx\n```\nADR-3", sure},
+		{"a.md", "```\nADR-3\n```", sure},
+		{"a.md", "see adr-0003", sure},
+		{"a.md", "ADR 3, 400 boats", sure},
+		{"a.go", "f(\"ADR-0003%s\")", sure},
+
+		{"a.py", "x = ADR-3", doubtful},
+		{"a.py", "x = y // ADR-3", doubtful},
+		{"a.py", "# a\r\nx = ADR-3", doubtful},
+		{"a.py", "f(\"#\", ADR-3, \"a\")", doubtful},
+		{"a.py", "f\"{ADR-3}\"", doubtful},
+		{"a.py", "x = FR-002 + ADR-0003", doubtful},
+		{"a.c", "#define X (ADR-3)", doubtful},
+		{"a.c", "/* a */ x = ADR-3;", doubtful},
+		{"a.c", "i--; x = ADR-3;", doubtful},
+		{"a.go", "f(\"http://a\", ADR-3)", doubtful},
+		{"a.go", "f(\"\\\"\", ADR-3, \"\")", doubtful},
+		{"a.rs", "fn f<'a>() { ADR-3 } fn g<'b>() {}", doubtful},
+		{"a.js", "/\\/*/.test(ADR-3) /* a */", doubtful},
+		{"a.js", "`${ADR-3}`", doubtful},
+		{"a.sql", "select ADR-3 from t;", doubtful},
+		{"a.sql", "values ('ADR003');", doubtful},
+		{"a.sh", "echo $((ADR-3))", doubtful},
+		{"a.sh", "echo \"$((ADR-3))\"", doubtful},
+		{"a.sh", "echo $# $((ADR-3))", doubtful},
+		{"a.sh", "cd adr-0003", doubtful},
+		{"a.sh", "cd \"adr-0003\"", doubtful},
+		{"a.yml", "working-directory: adr-0003", doubtful},
+		{"a.html", "<script>x = ADR-3</script>", doubtful},
+		{"a.csv", "ADR003,Oak Street", doubtful},
+		{"a.csv", "\"ADR-0003\",# a", doubtful},
+		{"a.unheard", "x = ADR-3", doubtful},
+		{"a.md", "- a\n\n  ```python\n  x = ADR-3\n  ```", doubtful},
+		{"a.md", "Run `cd adr-0003`.", doubtful},
+		{"a.md", "ADR 3,000 euro", doubtful},
+		{"a.md", "ADR 3% up", doubtful},
+		{"a.md", "ADR 3 €", doubtful},
+	})
+}
+
+func TestOtherProjects(t *testing.T) {
+	check(t, []example{
+		{"a.rst", "`ADR-0003 <doc/adr/0003-ferry.md>`_", sure},
+		{"a.rst", "ADR-0003 and `a <https://other.org>`_", sure},
+		{"a.rst", ":ref:`ADR-0003 <ferry>`", sure},
+		{"a.rst", "ADR-0003\n\n.. _a: https://other.org", sure},
+		{"a.adoc", "https://other.org[a] and ADR-0003", sure},
+		{"a.adoc", "link:doc/adr/0003-ferry.md[ADR-0003]", sure},
+		{"a.md", "<a href=\"https://other.org\">a</a> ADR-0003", sure},
+		{"src/a.go", "// ../doc/adr/0003-ferry.md", sure},
+		{"a.sh", "cat $ROOT/doc/adr/0003-ferry.md", sure},
+		{"a.sh", "cat ${ROOT}/doc/adr/0003-ferry.md", sure},
+		{"a.py", "\"a\\ndoc/adr/0003-ferry.md\"", sure},
+		{"a.md", "adr/0003-ferry.md", sure},
+		{"a.md", "log.md#ADR-0003", sure},
+		{"a.md", "SEE ADR 3", sure},
+		{"a.md", "the API ADR-0003", sure},
+
+		{"a.md", "other/repo#ADR-0003", doubtful},
+		{"a.md", "../other/doc/adr/0003-ferry.md", doubtful},
+		{"src/a.go", "// ../other/doc/adr/0003-ferry.md", doubtful},
+		{"a.md", "../other/records/0003-ferry.md", doubtful},
+		{"a.md", "other/specs/002-search/spec.md", doubtful},
+		{"a.md", "[ADR-0003](../other/doc/adr/0003-ferry.md)", doubtful},
+		{"a.md", "https://other.org/ADR-0003", doubtful},
+		{"a.md", "other.org/ADR-0003", doubtful},
+		{"a.md", "IETF ADR-0003", doubtful},
+		{"a.md", "upstream's\nADR-0003", doubtful},
+		{"a.md", "ACME ADR 3", doubtful},
+
+		{"a.rst", "`ADR-0003 <https://other.org/x>`_", unrelated},
+		{"a.rst", "`their ADR-0003 on logs\n<https://other.org/x>`__", unrelated},
+		{"a.rst", "`ADR 3`_\n\n.. _ADR 3: https://other.org/x", unrelated},
+		{"a.rst", "ADR-0003_\r\n\r\n.. _adr-0003: https://other.org/x\r\n", unrelated},
+		{"a.adoc", "https://other.org/x[ADR-0003]", unrelated},
+		{"a.adoc", "link:https://other.org/0003-logs[their ADR-0003^]", unrelated},
+		{"a.org", "[[https://other.org/x][ADR-0003]]", unrelated},
+		{"a.md", "<a href=\"https://other.org/x\"><b>ADR-0003</b></a>", unrelated},
+		{"a.go", "// [ADR-0003](https://other.org/x)", unrelated},
+	})
+}
+
+func TestOtherProjectsInAnySeries(t *testing.T) {
+	rfcs := formattest.Files{"rfcs/0001.md": "# RFC-0001\n", "rfcs/0002.md": "# RFC-0002\n", "rfcs/0003.md": "# RFC-0003\n", "rfcs/0004.md": "# RFC-0004\n"}
+	for text, want := range map[string]string{
+		"RFC 4":        sure,
+		"rfcs/0004.md": sure,
+		"IETF RFC 4":   doubtful,
+		"https://example.com/other/rfcs/RFC-0004": doubtful,
+		"https://example.com/other/rfcs/0004.md":  doubtful,
+		"[RFC 4](https://example.com/rfc4)":       doubtful,
 	} {
-		if got := classOf(t, tree.With(c.file, c.text), c.file); got != c.want {
-			t.Errorf("%s: %q is %s, want %s", c.file, c.text, got, c.want)
+		formattest.Equal(t, text+": "+classOf(t, rfcs.With("a.md", text), "a.md"), text+": "+want)
+	}
+}
+
+func TestSlugs(t *testing.T) {
+	files := tree.With("doc/adr/0004-use-postgres-for-bookings.md", "# 4. Use Postgres\n")
+	for want, slugs := range map[string][]string{
+		sure:      {"use-postgres-for-bookings", "use-postgres", "Postgres", "postgres-bookings", "postgres-style", "based", "follow-up", "AC-1", "B", "section-2"},
+		doubtful:  {"inspired", "embedded", "API"},
+		unrelated: {"use-kafka", "use-postgres-replicas", "distributed-tracing", "post", "safe-deploys", "API-gateway", "USE-KAFKA", "use-http2", "日志"},
+	} {
+		for _, slug := range slugs {
+			formattest.Equal(t, slug+": "+classOf(t, files.With("a.md", "See ADR-0004-"+slug+"."), "a.md"), slug+": "+want)
+		}
+	}
+}
+
+func TestWhatAhStoresIsNeverRead(t *testing.T) {
+	l, err := layout.Detect(layout.Options{}, []fs.FS{tree.FS()}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for file, want := range map[string]layout.Class{
+		".ah/approvals/a.yaml": layout.Ignored, ".ah/config.yaml": layout.Ignored, ".ah/vendor.yaml": layout.Ignored,
+		".ah/doc/adr/0001-a.md": layout.Ignored, "lib/.ah/approvals/a.yaml": layout.Ignored, ".ahead/a.yaml": layout.Guest, "a.ah/a.yaml": layout.Guest,
+	} {
+		if got := l.Class(file); got != want {
+			t.Errorf("%s has class %v, want %v", file, got, want)
 		}
 	}
 }
@@ -109,7 +262,7 @@ func TestFiles(t *testing.T) {
 		{"lib/a.go", "", "lib linguist-vendored\n", sure},
 		{"vendor/a.go", "", "/vendor/** -linguist-vendored\n", sure},
 	} {
-		files := tree.With(c.file, c.header+"See ADR-0003.\n").With(".gitattributes", cmp.Or(c.attributes, "\n"))
+		files := tree.With(c.file, c.header+"// See ADR-0003.\n").With(".gitattributes", cmp.Or(c.attributes, "\n"))
 		if got := classOf(t, files, c.file); got != c.want {
 			t.Errorf("%s with %q%q is %s, want %s", c.file, c.header, c.attributes, got, c.want)
 		}
@@ -122,6 +275,6 @@ func TestEitherSidesAttributesCount(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	formattest.Equal(t, l.Read("lib/a.go", "ADR-0003").Links[0].Type.Role, specgraph.Doubtful)
-	formattest.Equal(t, l.Read("app/a.go", "ADR-0003").Links[0].Type.Role, specgraph.Cites)
+	formattest.Equal(t, l.Read("lib/a.go", "// ADR-0003").Links[0].Type.Role, specgraph.Doubtful)
+	formattest.Equal(t, l.Read("app/a.go", "// ADR-0003").Links[0].Type.Role, specgraph.Cites)
 }

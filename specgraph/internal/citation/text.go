@@ -3,6 +3,8 @@ package citation
 import (
 	"path"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
@@ -11,11 +13,12 @@ import (
 
 // surroundings are the file around a candidate.
 type surroundings struct {
-	text         string
-	md           *markdown.Doc
-	isProse      bool
-	isSpecFolder func(name string) bool
-	definitions  map[string]string // the destinations of link references, once they are needed
+	path, text  string
+	md          *markdown.Doc
+	isProse     bool
+	folders     Folders
+	stretches   []stretch         // the places of the text, once they are needed
+	definitions map[string]string // the destinations of link references, once they are needed
 }
 
 // reach bounds each search around a candidate, in bytes, which keeps a long line linear.
@@ -41,12 +44,12 @@ func (s *surroundings) classify(c Candidate, l *specgraph.Link) (_ class, dest s
 	case at.isInHostName() || isPinned(at.urlBefore()):
 		return unrelated, ""
 	case c.Consecutive:
-		return sure, ""
+		return s.asPlaced(at), ""
 	case at.isRangeEnd():
 		return doubtful, ""
 	}
 	inLabel, dest := s.asLabel(at, end)
-	return max(inLabel, s.asWord(at, l.Type.Index), s.asPath(at)), dest
+	return max(inLabel, s.asWord(at, l.Type.Index), s.asPath(at), s.asPlaced(at), s.asForeign(at), at.asSlugged()), dest
 }
 
 // asWord judges a candidate by the characters that touch it.
@@ -74,12 +77,22 @@ func (s *surroundings) asWord(at spot, opensRow bool) class {
 		return unrelated // a longer word or id
 	case isShort && strings.HasSuffix(at.prefix, "/") && !at.isInPath():
 		return unrelated // a division
-	case isShort && !isCapital && !s.isProse,
+	case isShort && !isCapital && !s.isProse, at.isAmount(),
 		last == '-' && lead != "" && !isCapital && at.slug == "",
 		at.Plural && !strings.HasSuffix(at.prefix, "/"):
 		return doubtful
 	}
 	return sure
+}
+
+// isAmount reports whether a number goes on as a sum, a share or a time does: "ADR 3,000", "ADR 3%".
+func (at spot) isAmount() bool {
+	if at.slug != "" || at.digits[0] == '0' || strings.TrimRight(at.prefix, " \u00a0") == at.prefix {
+		return false
+	}
+	unit, _ := utf8.DecodeRuneInString(strings.TrimLeft(at.after, " \u00a0"))
+	hasMoreDigits := strings.IndexAny(at.after, ",:'") == 0 && prose.IsDigit(prose.At(at.after, 1))
+	return hasMoreDigits || unit == '%' || unicode.Is(unicode.Sc, unit)
 }
 
 // isInSnakeCase is false for the underscores of emphasis.
@@ -92,17 +105,22 @@ func (at spot) isFileName() bool { return strings.HasPrefix(at.after, ".md") }
 
 func (at spot) isInPath() bool { return strings.HasSuffix(at.before, "/") }
 
+// parent returns the name of the folder that is written before a candidate, or "".
+func (at spot) parent() string {
+	if !at.isInPath() {
+		return ""
+	}
+	return prose.Trailing(at.before[:len(at.before)-1], isNameByte)
+}
+
 // asPath judges a candidate that is part of a path, or the name of a branch.
 func (s *surroundings) asPath(at spot) class {
-	ext, parent := prose.Extension(at.after), ""
-	if at.isInPath() {
-		parent = prose.Trailing(at.before[:len(at.before)-1], isNameByte)
-	}
+	ext, parent := prose.Extension(at.after), at.parent()
 	isRelative := strings.Trim(parent, ".") == ""
 	switch isName := at.Form == Named || at.Form == Folder; {
 	case at.Form == Folder && ext != "":
 		return unrelated
-	case IsProse(ext) || s.isSpecFolder(parent) || at.Form == Named && ext != "":
+	case IsProse(ext) || s.folders.hasName(parent) || at.Form == Named && ext != "":
 		return sure
 	case at.Form == Folder:
 		return s.asFolder(at, parent, isRelative)
@@ -122,13 +140,13 @@ func (at spot) isLowerCaseFileName(parent, ext string) bool {
 }
 
 func (at spot) isSitePath() bool {
-	return strings.HasPrefix(prose.Trailing(at.before, func(c byte) bool { return isNameByte(c) || c == '/' }), "/")
+	return strings.HasPrefix(prose.Trailing(at.before, isPathByte), "/")
 }
 
 // asFolder judges the name of an entry's folder that does not follow its parent's.
 func (s *surroundings) asFolder(at spot, parent string, isRelative bool) class {
 	goesOn := strings.HasPrefix(at.after, "/")
-	inside := at.after[:prose.Skip(at.after, 0, func(c byte) bool { return isNameByte(c) || c == '/' })]
+	inside := at.after[:prose.Skip(at.after, 0, isPathByte)]
 	word := prose.Trailing(strings.TrimRight(at.before, " \t:`*\"'[("), prose.IsLetter)
 	switch {
 	case isRelative && goesOn && IsProse(strings.TrimRight(inside, ".")):
@@ -190,15 +208,4 @@ func isNameByte(c byte) bool { return prose.IsAlnum(c) || c == '-' || c == '_' |
 // IsProse reports whether a path has the extension of a language for documents.
 func IsProse(file string) bool {
 	return specgraph.IsPage(file) || prose.IsOneOf(path.Ext(file), ".rst", ".adoc", ".asciidoc", ".txt")
-}
-
-// SlugFits reports whether what follows a number, such as "-ferry", lets it mean
-// the entry whose name goes on with own. It does unless it is another entry's slug.
-func SlugFits(slug, own string) bool {
-	word := strings.TrimLeft(slug, "-_")
-	word = word[:prose.Skip(word, 0, func(c byte) bool { return c != '-' && c != '_' })]
-	isSubID := word == strings.ToUpper(word)
-	isSuffix := strings.HasSuffix(word, "ed") || prose.IsOneOf(word,
-		"style", "like", "era", "specific", "compliant", "conformant", "compatible", "aware", "driven", "only", "safe", "bound", "follow", "followup", "amendment")
-	return isSubID || isSuffix || own == "" || strings.Contains(strings.ToLower(own), strings.ToLower(word))
 }

@@ -35,18 +35,27 @@ var pinnedURL = sync.OnceValue(func() *regexp.Regexp {
 // isPinned reports whether a URL names a file at one commit or tag, which no later move changes.
 func isPinned(url string) bool { return strings.Contains(url, "://") && pinnedURL().MatchString(url) }
 
-// asLabel judges a candidate by the Markdown link that it is the text of, if any.
+// asLabel judges a candidate by the link that it is the text of, if any.
 // Where only the graph can tell whether the link leads to the entry, it returns
 // the destination too.
 func (s *surroundings) asLabel(at spot, end int) (_ class, dest string) {
 	dest, ok := s.destination(at, end)
-	isURL := strings.Contains(dest, "://")
+	if !ok {
+		dest, ok = s.markupDestination(at)
+	}
+	isURL, numberEnd := strings.Contains(dest, "://"), endOfNumber(dest, at.digits)
 	switch {
 	case !ok, at.Form == Folder && (at.isInPath() || at.Own):
 		return sure, ""
 	case isPinned(dest):
 		return unrelated, ""
-	case at.InFile, hasNumber(dest, at.digits):
+	case at.InFile:
+		return sure, dest
+	case numberEnd >= 0:
+		isNamed := prose.SlugEnd(dest, numberEnd) > numberEnd
+		if isURL && !isNamed || !isURL && s.leadsElsewhere(dest[:numberEnd]) {
+			return doubtful, dest
+		}
 		return sure, dest
 	case isURL:
 		return unrelated, ""
@@ -54,16 +63,84 @@ func (s *surroundings) asLabel(at spot, end int) (_ class, dest string) {
 	return doubtful, ""
 }
 
-func hasNumber(text, digits string) bool {
+// endOfNumber returns where a number ends in a text, however it is padded, or -1. Of
+// several it takes the first that a slug follows, or else the last.
+func endOfNumber(text, digits string) int {
+	last := -1
 	for start, end := range prose.Digits(text) {
-		if prose.Number(text[start:end]) == prose.Number(digits) {
-			return true
+		isNamed := last >= 0 && prose.SlugEnd(text, last) > last
+		if prose.Number(text[start:end]) == prose.Number(digits) && !isNamed {
+			last = end
 		}
 	}
-	return false
+	return last
 }
 
-// destination returns where the link leads whose text or reference holds a candidate.
+// A markupLink fits the text before and after the label of a link. One of the two has
+// a group for the destination.
+type markupLink struct {
+	// hint is in the text before such a label, and is quicker to look for.
+	hint          string
+	before, after *regexp.Regexp
+}
+
+var markupLinks = sync.OnceValue(func() []markupLink {
+	link := func(hint, before, after string) markupLink {
+		return markupLink{hint, regexp.MustCompile(before + "$"), regexp.MustCompile("^" + after)}
+	}
+	return []markupLink{
+		link("`", "`[^`]*", "[^`<]*<([^<>`]+)>`"),                                          // reStructuredText
+		link("[", `(?:\b(?:link|xref):([^\s\[]+)|(\w+://[^\s\[]+))\[[^\[\]]*`, `[^\[]*\]`), // AsciiDoc
+		link("[[", `\[\[([^\[\]]+)\]\[[^\[\]]*`, `[^\[]*\]\]`),                             // Org
+		link("href", `<a\s[^<>]*?\bhref=\\?["']?([^\s"'<>\\]+)[^<>]*>(?:[^<]|</?[b-z][^<>]*>)*`, ""),
+	}
+})
+
+// markupDestination is like destination, for the languages other than Markdown. It leaves
+// out a link to a label within the project, which the graph does not know.
+func (s *surroundings) markupDestination(at spot) (string, bool) {
+	for _, link := range markupLinks() {
+		if !strings.Contains(at.before, link.hint) {
+			continue
+		}
+		if after := link.after.FindStringSubmatch(at.after); after != nil {
+			if before := link.before.FindStringSubmatch(at.before); before != nil {
+				dest := strings.Join(append(before[1:], after[1:]...), "")
+				return dest, strings.Contains(dest, "/") || IsProse(dest)
+			}
+		}
+	}
+	return s.namedTarget(at)
+}
+
+var targetLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?m)^[ \t]*\\.\\. _`?([^:`\\n]+)`?:\\s+(\\w+://\\S+)")
+})
+
+// namedTarget returns the URL of the reStructuredText target whose name holds a candidate,
+// where it is defined or where it is used: ".. _ADR-0003: URL" and "`ADR-0003`_".
+func (s *surroundings) namedTarget(at spot) (string, bool) {
+	if path.Ext(s.path) != ".rst" {
+		return "", false
+	}
+	if s.definitions == nil {
+		s.definitions = map[string]string{}
+		for _, found := range targetLine().FindAllStringSubmatch(s.text, -1) {
+			s.definitions[strings.ToLower(found[1])] = found[2]
+		}
+	}
+	name, end := at.prefix+at.digits+at.slug, strings.IndexAny(at.after, "`:")
+	if start := strings.LastIndexAny(at.before, "`_"); !strings.HasPrefix(at.after, "_") {
+		if start < 0 || end < 0 {
+			return "", false
+		}
+		name = at.before[start+1:] + name + at.after[:end]
+	}
+	dest, ok := s.definitions[strings.ToLower(strings.Join(strings.Fields(name), " "))]
+	return dest, ok
+}
+
+// destination returns where the Markdown link leads whose text or reference holds a candidate.
 func (s *surroundings) destination(at spot, end int) (string, bool) {
 	open, closed := strings.LastIndexAny(at.before, "[]"), strings.IndexAny(at.after, "[]")
 	if open < 0 || closed < 0 || at.before[open] != '[' || at.after[closed] != ']' {
