@@ -53,10 +53,11 @@ func isNamedAsRecord(folder string) bool {
 	return len(n.Digits) > 2 && !isYear && (n.Rest != "" || n.Digits[0] == '0')
 }
 
-// isTopic reports whether only its files show that a folder holds records.
+// isTopic reports whether only its files show that a folder holds records. One that
+// is numbered as a record is holds the parts of that record.
 func (f Folders) isTopic(dir string) bool {
 	reach, _ := f.reach(dir)
-	return dir != "." && (reach == Prefixed || reach == Numbered)
+	return dir != "." && (reach == Prefixed || reach == Numbered) && !isNamedAsRecord(path.Base(dir))
 }
 
 // Covers reports whether the files directly in dir are in a record folder.

@@ -177,6 +177,7 @@ func TestFoldersOfRecordsSideBySideShareASequence(t *testing.T) {
 		{"docs/a/001 docs/b/002", []string{"docs/a/{n}*.md docs/b/{n}*.md"}},
 		{"a/001 a/002 b/001", []string{"a/{n}*.md", "b/{n}*.md"}},
 		{"a/101 a/102 b/201", []string{"a/{n}*.md", "b/{n}*.md"}},
+		{"002-a/002 003-b/003", []string{"002-a/{n}*.md", "003-b/{n}*.md"}},
 		{"a/001 docs/b/002", []string{"a/{n}*.md", "docs/b/{n}*.md"}},
 	} {
 		tree := files{}
