@@ -1,4 +1,4 @@
-// Package similar measures how alike two texts are.
+// Package similar measures how alike two texts are, and so finds files that have moved.
 package similar
 
 // Score returns the share, from 0 to 1, of their words or phrases that two texts

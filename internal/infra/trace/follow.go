@@ -3,7 +3,6 @@ package trace
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"ah/internal/similar"
 	"ah/rename"
@@ -74,31 +73,13 @@ func (t *tracer) matchToChild(s *step, f *specgraph.File) *rename.Match {
 	return s.toChild[opened]
 }
 
-// sharedLines is the share of its lines that a file keeps when it moves, as for git.
-const sharedLines = 0.5
-
-// movedTo returns the one added file that has the name and most of the lines of a
-// file that is gone, and was not read as a spec. It finds what inference does not
-// compare: source code, and a record from before its folder was the one that is read today.
+// movedTo returns the added file that has the name and most of the lines of a file
+// that is gone, and was not read as a spec. It finds what inference does not compare:
+// source code, and a record from before its folder was the one that is read today.
 func movedTo(m *rename.Match, old *specgraph.File) *specgraph.File {
-	namesakes := slices.DeleteFunc(slices.Clone(m.New), func(f *specgraph.File) bool {
-		return path.Base(f.Path) != path.Base(old.Path) || m.From.File(f.Path) != nil ||
-			similar.Score(linesOf(old), linesOf(f), sharedLines) < sharedLines
-	})
-	if len(namesakes) != 1 {
-		return nil
-	}
-	return namesakes[0]
-}
-
-func linesOf(f *specgraph.File) map[string]bool {
-	lines := map[string]bool{}
-	for line := range strings.Lines(f.Doc().Text) {
-		if line = strings.TrimSpace(line); line != "" {
-			lines[line] = true
-		}
-	}
-	return lines
+	return similar.Files{}.MovedTo(old, slices.DeleteFunc(slices.Clone(m.New), func(f *specgraph.File) bool {
+		return path.Base(f.Path) != path.Base(old.Path) || m.From.File(f.Path) != nil
+	}))
 }
 
 // sameNodeIn returns the node of f, which may be nil, that has the place or the name of n.
