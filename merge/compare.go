@@ -19,7 +19,7 @@ type comparison struct {
 	reader   specgraph.Reader
 	names    [2]string
 	history  History
-	declined func(specgraph.Location) bool
+	declined func(*specgraph.File, specgraph.Location) bool
 	isUnion  func(path string) bool
 	// target is the side whose numbers stay.
 	target                    overlap.Side

@@ -47,8 +47,8 @@ type Input struct {
 	// History tells what the graphs cannot. Without it, a citation is taken to be
 	// written by the side whose tip has it, and a copy is known only by its text.
 	History History
-	// Declined, if set, reports whether the links on a line must not be rewritten.
-	Declined func(specgraph.Location) bool
+	// Declined, if set, reports whether the links on a line of a file must not be rewritten.
+	Declined func(*specgraph.File, specgraph.Location) bool
 	// IsUnion, if set, reports whether git merges a file with `merge=union`.
 	IsUnion func(path string) bool
 	// Carried reports whether the id that both tips added is one definition, as when

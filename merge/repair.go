@@ -85,8 +85,8 @@ func repairLinks(r *result) repaired {
 		})
 	}
 	out.findings, out.orphans = links.findings, links.orphans
-	maps.Copy(links.doubtful, r.traceCitations(shifts))
-	res, err := rename.Rewrite(r.graph, r.reader, rename.Request{Moves: moves, Meanings: links.sure, Citations: links.doubtful, Declined: r.declined})
+	maps.Copy(links.citations, r.traceCitations(shifts))
+	res, err := rename.Rewrite(r.graph, r.reader, rename.Request{Moves: moves, Meanings: links.sure, Citations: links.citations, Declined: r.declined})
 	if err != nil {
 		out.obstacle = fmt.Errorf("a repair cannot be planned: %w", err)
 		return out

@@ -118,12 +118,13 @@ func (r *result) beforeRenumberings(files []*specgraph.File, renumberings []Renu
 			continue
 		}
 		entry := r.from[r.target].Forward(renumbering.Entry)
-		moves, err := r.renumberings([]sequence.Shift{{Node: entry, To: renumbering.From}})
+		moves, err := r.undoing(renumbering, files, found)
 		if err != nil {
 			continue
 		}
 		then, err := rename.Rewrite(r.graph, r.reader, rename.Request{Moves: moves})
 		if err != nil {
+			r.doubtOldNumber(renumbering, files, found, err)
 			continue
 		}
 		now := map[string]string{}

@@ -11,10 +11,12 @@ import (
 
 // traced is what the links that either side wrote must mean in the result.
 type traced struct {
-	sure     meanings
-	doubtful citations // text that only might be a link, and is never rewritten
-	orphans  []orphan
-	findings []Finding
+	sure meanings
+	// citations override sure. They are the text that only might be a link, and what
+	// history says of contested numbers.
+	citations citations
+	orphans   []orphan
+	findings  []Finding
 }
 
 // An orphan is a link that a side wrote to a node that the result lacks.
@@ -26,7 +28,7 @@ type orphan struct {
 
 // traceLinks follows each link of the files that a side changed back to its tip.
 func (r *result) traceLinks(renumbering bool) traced {
-	out := traced{sure: meanings{}, doubtful: citations{}}
+	out := traced{sure: meanings{}, citations: citations{}}
 	files := map[*specgraph.File]bool{}
 	for _, s := range overlap.Sides {
 		nonSpecs := renumbering || r.renamedOrRemoved(s.Other()) || len(r.from[s].Renames) > 0
@@ -55,7 +57,7 @@ func (r *result) traceLinks(renumbering bool) traced {
 			switch {
 			case !meant.Valid():
 			case l.Link().Type.Role == specgraph.Doubtful:
-				out.doubtful[l] = rename.Citation{Targets: []specgraph.Target{meant}}
+				out.citations[l] = rename.Citation{Targets: []specgraph.Target{meant}}
 			case meant.Status != specgraph.Ambiguous:
 				out.sure[l] = meant
 			}
@@ -97,11 +99,12 @@ func (out *traced) trace(r *result, l specgraph.LinkRef, origins [2]align.Origin
 	}
 	switch {
 	case len(claims) == 2 && claims[0].Ref != claims[1].Ref:
-		// Both sides wrote these very words, each of its own node. They are true of
-		// the target's as they stand.
-		own := claims[r.incoming()].Ref
-		out.findings = append(out.findings, Finding{Finding: rename.DoubtfulCitation(l, own.ID(), fmt.Sprintf(
-			"both sides wrote this; it is left to mean what it does on %s, but %s meant its own %s", r.names[r.target], r.names[r.incoming()], own.ID()))})
+		// Both sides have these very words, whether each wrote them or one took them from
+		// the other. They are true of the target's node as they stand.
+		if own := claims[r.incoming()].Ref; r.declined == nil || !r.declined(l.File, l.Location()) {
+			out.findings = append(out.findings, Finding{Finding: rename.DoubtfulCitation(l, own.ID(), fmt.Sprintf(
+				"%s is on both sides, and is left to mean what it does on %s; on %s it may cite %s", l.Text(), r.names[r.target], r.names[r.incoming()], own.ID()))})
+		}
 		return claims[r.target]
 	case len(claims) > 0:
 		return claims[0]

@@ -14,7 +14,7 @@ import (
 
 // anchorMentions returns a warning for each FILE#ANCHOR that is not a link, as in a
 // code comment or a URL, and may name a heading of f whose anchor has changed.
-func (r *Result) anchorMentions(f *specgraph.File, declined func(specgraph.Location) bool) (findings []linter.Finding) {
+func (r *Result) anchorMentions(f *specgraph.File, declined func(*specgraph.File, specgraph.Location) bool) (findings []linter.Finding) {
 	changed := map[string]string{}
 	for _, n := range nodesOf(nil, f) {
 		if now := r.After(n); page.IsAnchor(n) && now.Node().Name != n.Node().Name {
@@ -36,7 +36,7 @@ func (r *Result) anchorMentions(f *specgraph.File, declined func(specgraph.Locat
 			}
 			at := doc.Locate(span)
 			isLink := slices.ContainsFunc(doc.Links, func(l specgraph.Link) bool { return l.Span.Contains(anchor) })
-			if !isLink && (declined == nil || !declined(at)) {
+			if !isLink && (declined == nil || !declined(from, at)) {
 				findings = append(findings, linter.Finding{
 					Rule: RuleDoubtfulCitation, Severity: specgraph.Warning, ID: from.Root().ID(), Target: now, Location: at,
 					Message: fmt.Sprintf("%s is left as it is, but may cite what is now %s", span.In(doc.Text), now),

@@ -49,7 +49,7 @@ func Rewrite(g *specgraph.Graph, reader specgraph.Reader, req Request) (*Result,
 	}
 	declined := map[specgraph.LinkRef]specgraph.Target{}
 	for l, meant := range meanings {
-		if req.Citations[l].Declined || req.Declined != nil && req.Declined(l.Location()) {
+		if req.Citations[l].Declined || req.Declined != nil && req.Declined(l.File, l.Location()) {
 			declined[l] = meant
 			delete(meanings, l)
 		}
@@ -64,7 +64,7 @@ func Rewrite(g *specgraph.Graph, reader specgraph.Reader, req Request) (*Result,
 		}
 	}
 	for l, c := range req.Citations {
-		if message, target := res.doubt(l, c); message != "" && (req.Declined == nil || !req.Declined(l.Location())) {
+		if message, target := res.doubt(l, c); message != "" && (req.Declined == nil || !req.Declined(l.File, l.Location())) {
 			res.Findings = append(res.Findings, DoubtfulCitation(res.afterLink(l), target, message))
 		}
 	}

@@ -20,8 +20,8 @@ type Request struct {
 	// Citations take the place of Meanings for their links. Those that are not
 	// sure are left as they are, and listed if they may then be wrong.
 	Citations map[specgraph.LinkRef]Citation
-	// Declined, if set, reports whether the links on a line must be left as they are.
-	Declined func(specgraph.Location) bool
+	// Declined, if set, reports whether the links on a line of a file must be left as they are.
+	Declined func(*specgraph.File, specgraph.Location) bool
 }
 
 // A Move is a dialect's answer to how one node gets another name.

@@ -21,6 +21,9 @@ func Fixed(fix *specs.Fix, dryRun bool) Outcome {
 	if dryRun && len(fix.Repairs) > 0 {
 		steps = append(steps, aherr.Step{Command: fix.After.Command("lint", "--fix"), Description: "make these repairs"})
 	}
+	if !dryRun && fix.Commit == "" {
+		steps = append(steps, fix.RecordKept()...)
+	}
 	if len(fix.Undecided) > 0 {
 		steps = append(steps, chooseStep(fix.After, fix.Undecided[0]))
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	aherr "ah/errors"
 	"ah/internal/feature/specs"
 	"ah/internal/infra/git"
 	"ah/internal/report/phrase"
@@ -8,7 +9,11 @@ import (
 
 // Renamed is the outcome of `ah rename`.
 func Renamed(r *specs.Renaming, dryRun bool) Outcome {
-	return Outcome{Data: r, Warnings: r.Warnings, Text: func(printer *Printer) {
+	var hints []aherr.Step
+	if !dryRun && r.Commit == "" {
+		hints = r.RecordKept()
+	}
+	return Outcome{Data: r, Warnings: r.Warnings, Hints: hints, Text: func(printer *Printer) {
 		p := page{printer, r.FromHere}
 		size := phrase.Count(len(r.Edits), "edit")
 		if len(r.Moves) > 0 {

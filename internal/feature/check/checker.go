@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	aherr "ah/errors"
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
@@ -61,6 +62,30 @@ type Request struct {
 
 func (r Request) names() selection.Request {
 	return selection.Request{Theirs: r.Theirs, Into: r.Into, Commit: r.Commit, Result: r.Result, Base: r.Base}
+}
+
+// command returns the line that checks the same merge, with flags in place of its --keep.
+func (r Request) command(flags ...string) string {
+	words := []string{"ah", "merge", "check"}
+	add := func(prefix, value string) {
+		if value != "" {
+			words = append(words, prefix+value)
+		}
+	}
+	add("", r.Theirs)
+	add("--into=", r.Into)
+	add("--commit=", r.Commit)
+	add("--result=", r.Result)
+	add("--base=", r.Base)
+	add("--config=", r.ConfigFile)
+	add("--resolution=", r.Package.Dir)
+	for _, hint := range r.Renames {
+		add("--rename=", hint.From+"="+hint.To)
+	}
+	for _, number := range r.Numbers {
+		add("--number=", number.String())
+	}
+	return aherr.Command(append(words, flags...)...)
 }
 
 // A Package is a folder of resolutions for a merge's conflicts. Suggested commands
@@ -196,7 +221,7 @@ func (c *Checker) Judge(req Request, m *selection.Merge) (*Result, error) {
 	}
 	res.Clone.Default, _ = c.DefaultBranch() // selection has reported any error
 	// A file with an open conflict has no rewrites yet.
-	if res.KeepTrailers, err = r.keep.Trailers(report.Kept, "ah merge check"); err != nil && len(report.Conflicts) == 0 {
+	if res.KeepTrailers, err = r.keep.Trailers(report.Kept, req.command); err != nil && len(report.Conflicts) == 0 {
 		return nil, err
 	}
 	if res.Verdict != merge.Merged && !req.NoAdvice {

@@ -63,7 +63,7 @@ func (r *run) input() (merge.Input, error) {
 		return merge.Input{}, ErrNoSpecChanged
 	}
 	own := r.OwnCommits(m, r.req.Base != "")
-	if r.keep, err = r.readKeep(own[m.Target.Other()]); err != nil {
+	if r.keep, err = r.readKeep(own); err != nil {
 		return merge.Input{}, err
 	}
 	if r.rebased, err = r.findNewBase(own[m.Target.Other()]); err != nil {

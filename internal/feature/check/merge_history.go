@@ -1,6 +1,7 @@
 package check
 
 import (
+	"io/fs"
 	"slices"
 	"sync"
 
@@ -124,12 +125,16 @@ func (h *history) graphAt(commit git.OID) *specgraph.Graph {
 }
 
 // readKeep gathers the rewrites that are declined, by flag and in the trailers of
-// the commits that the merge brings or that repair it.
-func (r *run) readKeep(own func() ([]git.Commit, error)) (*trace.Keep, error) {
+// the commits that the merge combines or that repair it.
+func (r *run) readKeep(own [2]func() ([]git.Commit, error)) (*trace.Keep, error) {
 	m := r.merge
-	commits, err := own()
-	if err != nil {
-		return nil, err
+	var commits []git.Commit
+	for _, s := range overlap.Sides {
+		more, err := own[s]()
+		if err != nil {
+			return nil, err
+		}
+		commits = append(commits, more...)
 	}
 	var messages []string
 	for _, commit := range commits {
@@ -151,5 +156,14 @@ func (r *run) readKeep(own func() ([]git.Commit, error)) (*trace.Keep, error) {
 		}
 		messages = append(messages, message)
 	}
-	return trace.NewKeep(r.req.Keep, r.Repo.Prefix(), messages)
+	keep, err := trace.NewKeep(r.req.Keep, r.Repo.Prefix())
+	if err != nil {
+		return nil, err
+	}
+	for _, message := range messages {
+		keep.Read(message, func(path string) bool {
+			return fs.ValidPath(path) && must[git.Entry](r.Store)(r.Repo.Entry(r.ctx, m.Result.Tree, path)).Exists()
+		})
+	}
+	return keep, nil
 }

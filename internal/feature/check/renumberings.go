@@ -1,13 +1,16 @@
 package check
 
 import (
+	"fmt"
 	"io/fs"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"ah/internal/infra/git"
+	"ah/internal/series"
 	"ah/merge"
 	"ah/rename"
 	"ah/specgraph"
@@ -43,7 +46,15 @@ func (h *history) findRenumberings() (found []merge.Renumbering) {
 			continue
 		}
 		for _, d := range h.diff(commit) {
-			if d.New.Exists() || !d.Old.Mode.IsRegular() || h.set.Layout.Class(d.Path) != layout.Spec {
+			if d.Old.Exists() == d.New.Exists() || h.set.Layout.Class(d.Path) != layout.Spec {
+				continue
+			}
+			if added := target.File(d.Path); d.New.Exists() && added != nil {
+				if from, id, ok := h.numberCitedAs(added.Root()); ok {
+					add(added.Root(), from, id, landed[commit.ID])
+				}
+			}
+			if !d.Old.Mode.IsRegular() {
 				continue
 			}
 			if was := must[*specgraph.File](h.Store)(h.set.File(git.File{Path: d.Path, Entry: d.Old})); was != nil {
@@ -54,6 +65,41 @@ func (h *history) findRenumberings() (found []merge.Renumbering) {
 		}
 	}
 	return found
+}
+
+// numberCitedAs returns the lower number and the id under which the incoming side cites
+// a record of the target by its slug, if it has no record with that id. A squash that
+// drops the trailers leaves no other sign that the record was renumbered.
+func (h *history) numberCitedAs(record specgraph.Ref) (number int, id string, ok bool) {
+	e := record.Entry()
+	if e == nil || e.Title == "" {
+		return 0, "", false
+	}
+	member, ok := record.Node().Type.Namer.(series.Member)
+	if !ok {
+		return 0, "", false
+	}
+	side := h.merge.Target.Other()
+	tip := h.in.Tips[side].Graph
+	// The number must be padded as the record's is, and the slug must be whole.
+	name := regexp.MustCompile(fmt.Sprintf(`(?:^|\D)(\d{%d})[-_]%s(?:[^\w-]|$)`, len(member.Digits(record)), regexp.QuoteMeta(e.Title)))
+	for _, written := range h.changes[side]() {
+		f := tip.File(written.Path)
+		if f == nil || !strings.Contains(f.Doc().Text, e.Title) {
+			continue
+		}
+		for i, target := range tip.Targets(f) {
+			parts := name.FindStringSubmatch(f.Doc().Links[i].Span.In(f.Doc().Text))
+			if parts == nil || target.Valid() {
+				continue
+			}
+			number, _ = strconv.Atoi(parts[1])
+			if id = series.Renumbered(record, number); number < e.Number && len(tip.Lookup(id)) == 0 {
+				return number, id, true
+			}
+		}
+	}
+	return 0, "", false
 }
 
 // A newBase is the last commits that a rebased branch starts from, newest first, and

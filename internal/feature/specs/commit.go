@@ -9,6 +9,7 @@ import (
 	aherr "ah/errors"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
+	"ah/internal/infra/trace"
 	"ah/linter"
 	"ah/rename"
 	"ah/specgraph"
@@ -26,7 +27,7 @@ func (r *rewrite) message() string {
 func (r *rewrite) land(ctx context.Context, replan func(*Tree) (*rewrite, error)) (git.OID, error) {
 	repo := r.tree.repo
 	if repo == nil {
-		return "", aherr.New(aherr.NoRepository, "--commit needs a git repository").Hint(r.command, "change the files without committing")
+		return "", aherr.New(aherr.NoRepository, "--commit needs a git repository").Hint(r.command(), "change the files without committing")
 	}
 	if _, err := repo.Recover(ctx); err != nil {
 		return "", err
@@ -205,6 +206,24 @@ func (r *rewrite) alreadyMade() error {
 	return aherr.New(aherr.RenameApply, "nothing was committed: the repairs are already on disk, and --commit commits only those that it makes").
 		Hint(aherr.Command(slices.Concat([]string{"git", "add", "--"}, added)...), "stage them").
 		Hint(aherr.Command(slices.Concat(commit, []string{"--"}, slices.Compact(paths))...), "commit them")
+}
+
+// RecordKept returns the step that records the lines that --keep left as they are, if
+// there are any, for when no commit was made.
+func (r *rewrite) RecordKept() []aherr.Step {
+	var flags []string
+	for _, trailer := range r.trailers {
+		if strings.HasPrefix(trailer, trace.KeepTrailer) {
+			flags = append(flags, "--trailer", trailer)
+		}
+	}
+	if len(flags) == 0 || r.tree.repo == nil {
+		return nil
+	}
+	return []aherr.Step{{
+		Command:     aherr.Command(append([]string{"git", "commit", "--allow-empty", "--only", "-m", "Keep citations as they are"}, flags...)...),
+		Description: "record --keep, or else a merge check asks for the rewrite again",
+	}}
 }
 
 // cleaned returns the new blob of a file that git converts as it checks it out.

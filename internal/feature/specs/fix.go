@@ -63,7 +63,10 @@ func (t *Tree) Fix(ctx context.Context, opts FixOptions) (*Fix, error) {
 		return nil, err
 	}
 	past, after := t.history(ctx), *t
-	f := &Fix{Repairs: []merge.Repair{}, After: &after, opts: opts, rewrite: rewrite{tree: t, failed: "nothing was repaired", command: t.Command("lint", "--fix")}}
+	f := &Fix{Repairs: []merge.Repair{}, After: &after, opts: opts, rewrite: rewrite{tree: t, failed: "nothing was repaired", args: []string{"lint", "--fix"}}}
+	for _, number := range opts.Numbers {
+		f.args = append(f.args, "--number="+number.String())
+	}
 	var later, contested []specgraph.Ref
 	later, contested, f.Undecided = t.settleDuplicates(past, opts.Numbers)
 	broken := t.spellable(past.broken(t.brokenLinks()))
@@ -81,9 +84,9 @@ func (t *Tree) Fix(ctx context.Context, opts FixOptions) (*Fix, error) {
 		}
 	}
 	if f.result, err = rename.Rewrite(t.Graph, t.Layout, req.ForAll(t.Graph)); err != nil {
-		return nil, aherr.New(aherr.RenameInvalid, "%s: %w", f.failed, err).Hint(f.command+" --keep PATH:LINE", "leave that line as it is, and change it by hand")
+		return nil, aherr.New(aherr.RenameInvalid, "%s: %w", f.failed, err).Hint(f.command("--keep", "PATH:LINE"), "leave that line as it is, and change it by hand")
 	}
-	if f.trailers, err = keep.Trailers(f.result.Declined, f.command+" --dry-run"); err != nil {
+	if f.trailers, err = keep.Trailers(f.result.Declined, f.dryRun); err != nil {
 		return nil, err
 	}
 	warnings, err := f.leftBehind(ctx, f.list(later, broken)...)

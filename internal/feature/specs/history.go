@@ -106,21 +106,17 @@ func (h *history) broken(links []specgraph.LinkRef) map[specgraph.LinkRef]rename
 
 // keep reads the values of --keep, and the choices that earlier commits record.
 func (t *Tree) keep(ctx context.Context, flags []string) (*trace.Keep, error) {
-	var messages []string
-	if t.repo != nil {
-		head, err := t.repo.Head(ctx)
-		if err != nil {
-			return nil, err
-		}
-		var commits []git.Commit
-		if head.Commit != "" {
-			if commits, err = t.repo.Log(ctx, git.LogRequest{Include: []git.OID{head.Commit}, Grep: trace.KeepTrailer}); err != nil {
-				return nil, err
-			}
-		}
-		for _, c := range commits {
-			messages = append(messages, c.Message)
-		}
+	keep, err := trace.NewKeep(flags, t.here())
+	if err != nil || t.repo == nil {
+		return keep, err
 	}
-	return trace.NewKeep(flags, t.here(), messages)
+	head, err := t.repo.Head(ctx)
+	if err != nil || head.Commit == "" {
+		return keep, err
+	}
+	commits, err := t.repo.Log(ctx, git.LogRequest{Include: []git.OID{head.Commit}, Grep: trace.KeepTrailer})
+	for _, c := range commits {
+		keep.Read(c.Message, func(path string) bool { return t.Graph.File(path) != nil })
+	}
+	return keep, err
 }

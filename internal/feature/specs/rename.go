@@ -40,9 +40,9 @@ type Move struct {
 
 // Rename plans a rename. The tree must have been opened with its non-spec files.
 func (t *Tree) Rename(ctx context.Context, from, to string, keep []string) (*Renaming, error) {
-	r := &Renaming{rewrite: rewrite{tree: t, failed: "nothing was renamed", command: aherr.Command("ah", "rename", from, to)}}
+	r := &Renaming{rewrite: rewrite{tree: t, failed: "nothing was renamed", args: []string{"rename", from, to}}}
 	r.again = func(other *Tree) (*Renaming, error) { return other.Rename(ctx, from, to, keep) }
-	declined, err := trace.NewKeep(keep, t.here(), nil)
+	declined, err := trace.NewKeep(keep, t.here())
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (t *Tree) Rename(ctx context.Context, from, to string, keep []string) (*Ren
 	res := r.result
 	r.Edits, r.Moves = append([]rename.Edit{}, res.Edits...), movesOf(res)
 	r.Findings, r.Kept = append([]linter.Finding{}, res.Findings...), append([]specgraph.Location{}, res.Declined...)
-	if r.trailers, err = declined.Trailers(res.Declined, r.command+" --dry-run"); err != nil {
+	if r.trailers, err = declined.Trailers(res.Declined, r.dryRun); err != nil {
 		return nil, err
 	}
 	hint := rename.Hint{From: r.From, To: r.To}

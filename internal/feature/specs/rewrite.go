@@ -24,9 +24,16 @@ type rewrite struct {
 	// subject and trailers make the message of its commit.
 	subject  string
 	trailers []string
-	// failed starts the message of an error, and command plans the same again.
-	failed, command string
+	failed   string   // starts the message of an error
+	args     []string // those of ah that plan the same again, without --keep
 }
+
+// command returns the line that plans the same again, with some more flags.
+func (r *rewrite) command(flags ...string) string {
+	return r.tree.Command(slices.Concat(r.args, flags)...)
+}
+
+func (r *rewrite) dryRun(flags ...string) string { return r.command(append(flags, "--dry-run")...) }
 
 // A file is the old and the new path and text of one that a rewrite edits or moves.
 type file struct{ from, to, before, after string }

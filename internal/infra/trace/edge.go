@@ -14,8 +14,14 @@ type edge struct {
 	*step // the parent
 	// changes are the files that differ, by path. From the start, they have no New.
 	changes map[string]git.Difference
-	inPlace map[string]matches          // by path: the matches within each file
-	moved   map[*specgraph.File]matches // the links that came from another file, by the file that they came to
+	inPlace map[string]matches // by path: the matches within each file
+	moved   *moves
+}
+
+// moves are what became of the links that left their places in one commit.
+type moves struct {
+	to  map[*specgraph.File]matches // those that arrived elsewhere, by the file that they came to
+	cut []specgraph.LinkRef         // the others
 }
 
 // edgeOf returns the edge from the start to a parent, given the paths that may differ.
@@ -105,7 +111,7 @@ func (t *tracer) originsOf(parents []*edge, f *specgraph.File, wanted []cursor) 
 		if !slices.ContainsFunc(wanted, func(c cursor) bool { return !origins[c.at].isSure() }) {
 			break
 		}
-		offer(e, t.movedLinks(e)[f])
+		offer(e, t.movedLinks(e).to[f])
 	}
 	return origins
 }
@@ -123,11 +129,11 @@ func (t *tracer) matchInPlace(e *edge, f *specgraph.File) matches {
 
 // movedLinks matches the links that left a file with those that appeared in one.
 // All compete at once, so that a new citation cannot take a moved one's origin.
-func (t *tracer) movedLinks(e *edge) map[*specgraph.File]matches {
+func (t *tracer) movedLinks(e *edge) *moves {
 	if e.moved != nil {
 		return e.moved
 	}
-	e.moved = map[*specgraph.File]matches{}
+	e.moved = &moves{to: map[*specgraph.File]matches{}}
 	changes := t.changesOf(e)
 	paths := slices.Sorted(maps.Keys(changes))
 	inPlace := func(path string) (*specgraph.File, matches) {
@@ -158,12 +164,14 @@ func (t *tracer) movedLinks(e *edge) map[*specgraph.File]matches {
 		now, found := inPlace(path)
 		arrived = append(arrived, slices.DeleteFunc(t.alike(now), func(l specgraph.LinkRef) bool { return found[l].isSure() })...)
 	}
+	placed := map[specgraph.LinkRef]bool{}
 	for l, m := range matchLinks(arrived, gone, true) {
-		if e.moved[l.File] == nil {
-			e.moved[l.File] = matches{}
+		if e.moved.to[l.File] == nil {
+			e.moved.to[l.File] = matches{}
 		}
-		e.moved[l.File][l] = m
+		e.moved.to[l.File][l], placed[m.link] = m, true
 	}
+	e.moved.cut = slices.DeleteFunc(gone, func(l specgraph.LinkRef) bool { return placed[l] })
 	return e.moved
 }
 

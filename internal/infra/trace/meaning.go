@@ -15,12 +15,12 @@ import (
 func (t *tracer) settle(s *step, c cursor) {
 	t.written[c.link] = place{s, c.at}
 	meant := t.meaning(place{s, c.at})
-	for _, p := range c.reworded {
-		other := t.meaning(p)
+	for _, p := range c.rewrites {
+		other := t.meaning(p.place)
 		if !slices.Equal(other.Targets, meant.Targets) && len(other.Targets) > 0 && other.Targets[0].Status != specgraph.Dangling {
 			meant = rename.Citation{
 				Targets: slices.Concat(meant.Targets, other.Targets),
-				Doubt:   fmt.Sprintf("%s reworded it after the number had come to mean another entry", p.step),
+				Doubt:   fmt.Sprintf("%s %s it after the number had come to mean another entry", p.step, p.did),
 			}
 		}
 	}

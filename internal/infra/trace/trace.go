@@ -4,7 +4,8 @@
 // It works as `git blame` does, but on citations instead of lines. Each one is
 // handed from a commit to a parent that has it too, until no parent does. It is
 // recognised by the words around it, so it keeps its origin when its file moves
-// or is split, and when its paragraph is indented or wrapped again.
+// or is split, when its paragraph is indented or wrapped again, and when one commit
+// of a branch cuts it and another pastes it.
 package trace
 
 import (
@@ -55,18 +56,24 @@ type tracer struct {
 	found map[specgraph.LinkRef]rename.Citation
 	// written holds each link as it stood in the commit that wrote it.
 	written map[specgraph.LinkRef]place
-	shapes  map[string]bool // of the traced links
+	shapes  map[string]bool  // of the traced links
+	cuts    map[git.OID]cuts // by the tip of a branch
 	err     error
 }
 
 // A cursor is one citation on its way back through history.
 type cursor struct {
-	link specgraph.LinkRef // in the request's graph
-	at   specgraph.LinkRef // in the commit that it has got to
-	// reworded are the places where it passed a commit that rewrote the words around
-	// it. That commit may as well have written it anew.
-	reworded []place
+	link     specgraph.LinkRef // in the request's graph
+	at       specgraph.LinkRef // in the commit that it has got to
+	rewrites []rewrite
 	declined bool
+}
+
+// A rewrite is a commit that a cursor has passed, but that may as well have written
+// the citation anew.
+type rewrite struct {
+	place
+	did string // "reworded" or "pasted"
 }
 
 // A place is a link in one commit.
@@ -87,7 +94,7 @@ func Citations(ctx context.Context, repo *git.Repo, set *load.Set, req Request) 
 func (t *tracer) trace(links []specgraph.LinkRef) {
 	t.found, t.written = map[specgraph.LinkRef]rename.Citation{}, map[specgraph.LinkRef]place{}
 	cursors := make([]cursor, len(links))
-	t.shapes = map[string]bool{}
+	t.shapes, t.cuts = map[string]bool{}, map[git.OID]cuts{}
 	for i, l := range links {
 		t.shapes[shapeOf(l.Text())] = true
 		cursors[i] = cursor{link: l, at: l}
@@ -135,6 +142,7 @@ func (t *tracer) pass(s *step, cursors []cursor) map[*step][]cursor {
 	for _, c := range cursors {
 		byFile[c.at.File] = append(byFile[c.at.File], c)
 	}
+	var appeared []cursor
 	for f := range byFile {
 		if parent, same := t.unchangedIn(parents, f); parent != nil {
 			for _, c := range byFile[f] {
@@ -147,19 +155,28 @@ func (t *tracer) pass(s *step, cursors []cursor) map[*step][]cursor {
 		for _, c := range byFile[f] {
 			best := origins[c.at]
 			parent := best.parent
-			c.declined = c.declined || t.Keep.Any() && t.Keep.inTrailer(c.at.Location())
+			c.declined = c.declined || t.Keep.Any() && t.Keep.inTrailer(c.at.File, c.at.Location())
 			switch {
 			case parent != nil:
 				if !best.isSure() && len(parents) == 1 {
-					c.reworded = append(slices.Clip(c.reworded), place{s, c.at})
+					c.rewrites = append(slices.Clip(c.rewrites), rewrite{place{s, c.at}, "reworded"})
 				}
 				c.at = best.link
 				passed[parent.step] = append(passed[parent.step], c)
 			case complete:
-				t.settle(s, c)
+				appeared = append(appeared, c)
 			default:
 				t.found[c.link] = t.doubt(c.link, "this shallow clone lacks the commit that wrote it")
 			}
+		}
+	}
+	sources := t.pasted(s, appeared)
+	for _, c := range appeared {
+		if from, ok := sources[c.at]; ok {
+			c.at, c.rewrites = from.link, append(slices.Clip(c.rewrites), rewrite{place{s, c.at}, "pasted"})
+			passed[from.step] = append(passed[from.step], c)
+		} else {
+			t.settle(s, c)
 		}
 	}
 	return passed

@@ -5,8 +5,10 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"ah/merge"
+	"ah/specgraph"
 )
 
 // A wording is how a report tells of one repair.
@@ -48,14 +50,21 @@ func wordingOf(incoming string, r merge.Repair) wording {
 			5, f("change the count from %s to %s, since both sides added rows", r.From, r.To),
 			f("both sides added rows to %s, so its count goes from %s to %s", r.Path, r.From, r.To),
 		}
-	case r.Kind == merge.Replay:
+	case r.Kind == merge.Replay && !isMention(r):
 		return wording{6, f("change the link from %s to %s", r.From, r.To), f("%s links to %s, which is now %s", r.Path, r.From, r.To)}
-	case r.Kind == merge.Renumber:
+	case r.Kind == merge.Renumber || r.Kind == merge.Replay:
 		return wording{7, f("cite %s in place of %s", r.To, r.From), f("%s cites %s, which is now %s", r.Path, r.From, r.To)}
 	case r.Kind == merge.Record:
 		return wording{8, "include the approval", "the approval is not committed yet"}
 	}
 	return wording{5, string(r.Kind), r.Path + " needs a repair"}
+}
+
+// isMention reports whether a repair changes text that a reader would not call a link:
+// a number in prose, or anything in source code.
+func isMention(r merge.Repair) bool {
+	const digits = "0123456789"
+	return !specgraph.IsPage(r.Path) || strings.TrimRight(r.From, digits) == strings.TrimRight(r.To, digits) && !strings.ContainsAny(r.From, "#./")
 }
 
 // ByImportance returns the repairs in the order in which a report lists them.

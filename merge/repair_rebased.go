@@ -1,0 +1,58 @@
+package merge
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"ah/merge/sequence"
+	"ah/rename"
+	"ah/specgraph"
+)
+
+// undoing returns the moves that give an entry its old number back. If there are none,
+// it adds the links that may have meant the entry to found.
+func (r *result) undoing(renumbering Renumbering, files []*specgraph.File, found citations) (moves []rename.Move, err error) {
+	if entry := r.from[r.target].Forward(renumbering.Entry); entry.Valid() && entry.Entry() != nil {
+		moves, err = r.renumberings([]sequence.Shift{{Node: entry, To: renumbering.From}})
+	} else {
+		err = fmt.Errorf("%s is gone", renumbering.Entry.ID())
+	}
+	if err != nil {
+		r.doubtOldNumber(renumbering, files, found, err)
+	}
+	return moves, err
+}
+
+// doubtOldNumber adds to found each link with the number that an entry gave up, when
+// cause prevents reading the links as they were before that.
+func (r *result) doubtOldNumber(renumbering Renumbering, files []*specgraph.File, found citations, cause error) {
+	entry := r.from[r.target].Forward(renumbering.Entry)
+	holders := r.graph.Holders(renumbering.Entry.Entry().Sequence, renumbering.From)
+	doubt := fmt.Sprintf("it was written before %s renumbered that entry, and cannot be traced since %v", r.names[r.target], cause)
+	for _, f := range files {
+		for i, now := range r.graph.Targets(f) {
+			l := specgraph.LinkRef{File: f, Index: int32(i)}
+			c := rename.Citation{Written: renumbering.When, Doubt: doubt}
+			citesHolder := slices.Contains(holders, now.Ref)
+			switch {
+			case entry.Valid() && (citesHolder || !now.Valid() && hasNumber(l.Text(), renumbering.From)):
+				c.Targets = []specgraph.Target{{Ref: entry, Status: specgraph.Resolved}}
+			case citesHolder:
+				c.Targets, c.Removed = []specgraph.Target{now}, renumbering.Entry.ID()
+			default:
+				continue
+			}
+			found[l] = c
+		}
+	}
+}
+
+func hasNumber(text string, number int) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), func(digits string) bool {
+		n, err := strconv.Atoi(digits)
+		return err == nil && n == number
+	})
+}
