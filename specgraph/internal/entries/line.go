@@ -239,7 +239,7 @@ func title(text string, d definition, fields []specgraph.Field) string {
 }
 
 // titleMarkup matches a directive's name, emphasis, the closing marks of a heading, and all of a link but its text.
-var titleMarkup = regexp.MustCompile("^\\s*\\.\\. [\\w:-]+::|\\*\\*| #+\\s*$|!?\\[([^\\]]*)\\]\\([^)]*\\)")
+var titleMarkup = regexp.MustCompile(`^\s*\.\. [\w:-]+::|\*\*| #+\s*$|!?\[([^\]]*)\]\([^)]*\)`)
 
 // plainText returns a title without its markup, and with commas between the cells of a row.
 func plainText(title string) string {
