@@ -3,6 +3,7 @@ package merge
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,6 +39,7 @@ func (r *result) traceCitations(shifts []sequence.Shift) citations {
 	for l := range before {
 		links = append(links, l)
 	}
+	links = append(links, slices.DeleteFunc(r.citingOldNames(files), func(l specgraph.LinkRef) bool { return slices.Contains(links, l) })...)
 	found := r.history.Citations(CitationQuery{Graph: r.graph, Links: links, Contested: contested, Forward: r.forward})
 	for l, was := range before {
 		c := found[l]
@@ -51,6 +53,30 @@ func (r *result) traceCitations(shifts []sequence.Shift) citations {
 	}
 	r.doubtCarriedCitations(found)
 	return found
+}
+
+// citingOldNames returns the links that lead nowhere, and name a record by a number
+// that the incoming side has given up. A pull can bring those in after the repair.
+func (r *result) citingOldNames(files []*specgraph.File) (links []specgraph.LinkRef) {
+	names := map[string]bool{}
+	for _, f := range r.history.Versions(r.incoming(), func(file string, isSpec bool) bool { return isSpec && r.tips[r.incoming()].To.File(file) == nil }) {
+		if f.Root().Entry() != nil {
+			names[path.Base(f.Root().ID())] = true
+		}
+	}
+	for name := range names {
+		for _, f := range files {
+			if !strings.Contains(f.Doc().Text, name) {
+				continue
+			}
+			for i, target := range r.graph.Targets(f) {
+				if l := (specgraph.LinkRef{File: f, Index: int32(i)}); !target.Valid() && strings.Contains(l.Text(), name) {
+					links = append(links, l)
+				}
+			}
+		}
+	}
+	return links
 }
 
 // doubtCarriedCitations finds the lines that a person took from a copy into its
@@ -92,6 +118,12 @@ func (r *result) contested(shifts []sequence.Shift) []specgraph.Ref {
 	}
 	for _, cp := range r.copies {
 		add(cp.entry.Entry())
+	}
+	// The target may have settled a duplicate that the incoming side went on citing.
+	for _, renamed := range r.tips[r.target].Renames {
+		if was := renamed.Old.Entry(); was != nil && len(r.base.Holders(was.Sequence, was.Number)) > 1 {
+			add(was)
+		}
 	}
 	for _, s := range overlap.Sides {
 		if s == r.target && r.targetIsDefault {
