@@ -16,8 +16,8 @@ type History interface {
 	// Versions returns, oldest first, each version that a side's own commits gave
 	// the files that keep accepts.
 	Versions(s overlap.Side, keep func(path string, isSpec bool) bool) []*specgraph.File
-	// Renumberings returns what the target renumbered before the fork point, if the
-	// incoming side has been rebased and so may not have seen it.
+	// Renumberings returns what was renumbered in the commits that a rebase has put
+	// below the incoming side's, whose writers may not have seen it.
 	Renumberings() []Renumbering
 	// OnDefault reports whether the default branch has an entry under its number.
 	OnDefault(entry specgraph.Ref) bool
@@ -37,12 +37,13 @@ type CitationQuery struct {
 	Forward func(overlap.Side, specgraph.Ref) specgraph.Ref
 }
 
-// A Renumbering is an entry of the target's tip and a number that it gave up.
+// A Renumbering is an entry of a side's tip and a number that it gave up.
 type Renumbering struct {
+	Side   overlap.Side
 	Entry  specgraph.Ref
 	From   int
 	FromID string
-	When   time.Time // when that reached the target
+	When   time.Time // when that reached the side
 }
 
 // noHistory is what a check knows when it has only the graphs.

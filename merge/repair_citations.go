@@ -140,7 +140,7 @@ func (r *result) contested(shifts []sequence.Shift) []specgraph.Ref {
 	return slices.Collect(maps.Keys(entries))
 }
 
-// beforeRenumberings returns the links that would mean another entry if the target
+// beforeRenumberings returns the links that would mean another entry if a side
 // had not renumbered it. Written is the time from which they cannot have meant it.
 func (r *result) beforeRenumberings(files []*specgraph.File, renumberings []Renumbering) citations {
 	found := citations{}
@@ -149,7 +149,7 @@ func (r *result) beforeRenumberings(files []*specgraph.File, renumberings []Renu
 		if !slices.ContainsFunc(files, func(f *specgraph.File) bool { return strings.Contains(f.Doc().Text, digits) }) {
 			continue
 		}
-		entry := r.from[r.target].Forward(renumbering.Entry)
+		entry := r.from[renumbering.Side].Forward(renumbering.Entry)
 		moves, err := r.undoing(renumbering, files, found)
 		if err != nil {
 			continue
@@ -171,7 +171,7 @@ func (r *result) beforeRenumberings(files []*specgraph.File, renumberings []Renu
 					continue
 				case target.Status == specgraph.Ambiguous && target.Entry() != nil && target.Entry().Sequence == entry.Entry().Sequence && target.Entry().Number == renumbering.From:
 					target.Ref, target.Status = entry, specgraph.Resolved
-					c.Doubt = fmt.Sprintf("it was written before %s renumbered that entry, and has been rebased since", r.names[r.target])
+					c.Doubt = fmt.Sprintf("it was written before %s renumbered that entry, and has been rebased since", r.names[renumbering.Side])
 				case target.Ref == then.After(entry):
 					target.Ref = entry
 				case now[target.File.Path] != "":

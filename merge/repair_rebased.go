@@ -15,7 +15,7 @@ import (
 // undoing returns the moves that give an entry its old number back. If there are none,
 // it adds the links that may have meant the entry to found.
 func (r *result) undoing(renumbering Renumbering, files []*specgraph.File, found citations) (moves []rename.Move, err error) {
-	if entry := r.from[r.target].Forward(renumbering.Entry); entry.Valid() && entry.Entry() != nil {
+	if entry := r.from[renumbering.Side].Forward(renumbering.Entry); entry.Valid() && entry.Entry() != nil {
 		moves, err = r.renumberings([]sequence.Shift{{Node: entry, To: renumbering.From}})
 	} else {
 		err = fmt.Errorf("%s is gone", renumbering.Entry.ID())
@@ -29,9 +29,9 @@ func (r *result) undoing(renumbering Renumbering, files []*specgraph.File, found
 // doubtOldNumber adds to found each link with the number that an entry gave up, when
 // cause prevents reading the links as they were before that.
 func (r *result) doubtOldNumber(renumbering Renumbering, files []*specgraph.File, found citations, cause error) {
-	entry := r.from[r.target].Forward(renumbering.Entry)
+	entry := r.from[renumbering.Side].Forward(renumbering.Entry)
 	holders := r.graph.Holders(renumbering.Entry.Entry().Sequence, renumbering.From)
-	doubt := fmt.Sprintf("it was written before %s renumbered that entry, and cannot be traced since %v", r.names[r.target], cause)
+	doubt := fmt.Sprintf("it was written before %s renumbered that entry, and cannot be traced since %v", r.names[renumbering.Side], cause)
 	for _, f := range files {
 		for i, now := range r.graph.Targets(f) {
 			l := specgraph.LinkRef{File: f, Index: int32(i)}

@@ -20,27 +20,33 @@ import (
 // findRenumberings searches the commits that a rebase has put below the incoming side.
 func (h *history) findRenumberings() (found []merge.Renumbering) {
 	target := h.in.Tips[h.merge.Target].Graph
+	side := h.merge.Target
 	add := func(entry specgraph.Ref, from int, fromID string, when time.Time) {
 		known := func(r merge.Renumbering) bool { return r.Entry == entry && r.From == from }
 		if entry.Entry() != nil && entry.Entry().Number != from && !slices.ContainsFunc(found, known) {
-			found = append(found, merge.Renumbering{Entry: entry, From: from, FromID: fromID, When: when})
+			found = append(found, merge.Renumbering{Side: side, Entry: entry, From: from, FromID: fromID, When: when})
 		}
 	}
-	landed, later := h.rebased.landed, map[string]string{}
-	for _, commit := range h.rebased.commits {
-		hints := rename.Renumberings(commit.Message)
+	later := map[string]string{}
+	// addTrailers is called with the newest commit first.
+	addTrailers := func(commit git.Commit, when time.Time) {
+		tip, hints := h.in.Tips[side].Graph, rename.Renumberings(commit.Message)
 		for _, hint := range hints {
 			later[hint.From] = hint.To
 		}
 		for _, hint := range hints {
 			id := hint.To
-			for steps := 0; len(target.Lookup(id)) == 0 && later[id] != "" && steps < len(later); steps++ {
+			for steps := 0; len(tip.Lookup(id)) == 0 && later[id] != "" && steps < len(later); steps++ {
 				id = later[id] // it was renumbered again
 			}
-			if from, ok := differingNumber(hint.From, hint.To); ok && len(target.Lookup(id)) == 1 {
-				add(target.Lookup(id)[0], from, hint.From, landed[commit.ID])
+			if from, ok := differingNumber(hint.From, hint.To); ok && len(tip.Lookup(id)) == 1 {
+				add(tip.Lookup(id)[0], from, hint.From, when)
 			}
 		}
+	}
+	landed := h.rebased.landed
+	for _, commit := range h.rebased.commits {
+		addTrailers(commit, landed[commit.ID])
 		// A renumbering by hand has no trailer. It costs a diff to find, so only recent ones are.
 		if !slices.ContainsFunc(h.ownCommits(h.merge.Target.Other()), func(own git.Commit) bool { return own.Author.When.Before(landed[commit.ID]) }) {
 			continue
@@ -62,6 +68,14 @@ func (h *history) findRenumberings() (found []merge.Renumbering) {
 					add(twins[0], was.Root().Entry().Number, was.Root().ID(), landed[commit.ID])
 				}
 			}
+		}
+	}
+	// A pull can rebase a branch's commits onto its own repair.
+	side = side.Other()
+	own := h.ownCommits(side)
+	for i, commit := range own {
+		if slices.ContainsFunc(own[:i], func(above git.Commit) bool { return above.Author.When.Before(commit.Author.When) }) {
+			addTrailers(commit, commit.Author.When)
 		}
 	}
 	return found
