@@ -81,9 +81,17 @@ func withoutOwnNumbers(doc *specgraph.Document, links []specgraph.Link) []specgr
 			}
 		}
 	}
+	hasOwn := func(l specgraph.Link) bool {
+		for start := range prose.Digits(l.Span.In(doc.Text)) {
+			if own[l.Span.Start+int32(start)] {
+				return true
+			}
+		}
+		return false
+	}
 	kept := links[:0]
 	for _, l := range links {
-		if digits, _ := Parts(doc, &l); own[digits.Start] && citation.IsInText(l.Type) {
+		if citation.IsInText(l.Type) && hasOwn(l) {
 			if l.Type.Policy().SeparateReview {
 				continue
 			}
