@@ -95,11 +95,27 @@ func (r *Repo) IsAncestor(ctx context.Context, ancestor, descendant OID) (bool, 
 	if err := checkIDs(ancestor, descendant); err != nil || ancestor == descendant {
 		return err == nil, err
 	}
+	if is, ok := r.surveyed.Load().isAncestor(ancestor, descendant); ok {
+		return is, nil
+	}
 	err := r.git("merge-base", "--is-ancestor", ancestor, descendant).run(ctx)
 	if exitStatus(err) == 1 {
 		return false, nil
 	}
 	return err == nil, r.explainMissing(ctx, err, ancestor, descendant)
+}
+
+// IsFirstParent reports whether commit is tip, or on its chain of first parents.
+func (r *Repo) IsFirstParent(ctx context.Context, commit, tip OID) (bool, error) {
+	if is, ok := r.surveyed.Load().isFirstParent(commit, tip); ok || commit == tip {
+		return is || commit == tip, nil
+	}
+	since, err := r.revList(ctx, LogRequest{Include: []OID{tip}, Exclude: []OID{commit}, FirstParent: true})
+	if err != nil || len(since) == 0 {
+		return false, err
+	}
+	oldest, err := r.Commit(ctx, since[len(since)-1])
+	return len(oldest.Parents) > 0 && oldest.Parents[0] == commit, err
 }
 
 // IsShallow reports whether the clone lacks some of its history.

@@ -69,6 +69,9 @@ func (r *Repo) revList(ctx context.Context, req LogRequest) ([]OID, error) {
 	if ids, ok := r.linearLog(ctx, req); ok {
 		return ids, nil
 	}
+	if ids, ok := r.surveyed.Load().log(req); ok {
+		return ids, nil
+	}
 	revs := slices.Clone(req.Include)
 	for _, id := range req.Exclude {
 		revs = append(revs, "^"+id)

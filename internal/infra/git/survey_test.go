@@ -3,9 +3,11 @@ package git_test
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"ah/internal/infra/git"
 	"ah/internal/testutil/gittest"
 )
 
@@ -29,5 +31,37 @@ func TestSurveyChangesNoMergeBase(t *testing.T) {
 		for _, b := range ids[3+i:] {
 			equal(t, "the bases", strings.Join(must(repo.MergeBases(t.Context(), a, b)), "\n"), r.Git("merge-base", "--all", a, b))
 		}
+	}
+}
+
+func TestWholeSurveyAnswersAsGitDoes(t *testing.T) {
+	r, random := gittest.New(t), rand.New(rand.NewPCG(1, 2))
+	ids := []string{r.Commit("Start", files{"a": "a\n"})}
+	for n := range 30 {
+		args := []string{"commit-tree", "-m", fmt.Sprint(n), "HEAD^{tree}"}
+		recent := ids[max(len(ids)-5, 0):]
+		for _, i := range random.Perm(len(recent))[:min(1+random.IntN(3), len(recent))] {
+			args = append(args, "-p", recent[i])
+		}
+		ids = append(ids, r.Git(args...))
+	}
+	plain, surveyed := open(t, r.Dir), open(t, r.Dir)
+	surveyed.SurveyAll(t.Context(), ids)
+	must(surveyed.Log(t.Context(), git.LogRequest{Include: ids}))
+	ended, end := context.WithCancel(t.Context())
+	end() // so that no process can start
+	for range 40 {
+		a, b := ids[random.IntN(len(ids))], ids[random.IntN(len(ids))]
+		answers := func(ctx context.Context, repo *git.Repo) string {
+			all := fmt.Sprintln(must(repo.MergeBases(t.Context(), a, b)), must(repo.IsAncestor(ctx, a, b)), must(repo.IsFirstParent(ctx, a, b)))
+			for _, req := range []git.LogRequest{{Include: []string{a}, Exclude: []string{b}}, {Include: []string{a}, Limit: 9}} {
+				for _, c := range must(repo.Log(ctx, req)) {
+					all += c.Subject() + " "
+				}
+				all += "\n"
+			}
+			return all
+		}
+		equal(t, "the answers", answers(ended, surveyed), answers(t.Context(), plain))
 	}
 }

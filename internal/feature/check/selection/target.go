@@ -60,22 +60,10 @@ func (c Selector) rank(def git.DefaultBranch, commit git.OID) (int, error) {
 		if tip == "" || i > 0 && tip == def.Upstream.Commit {
 			continue
 		}
-		on, err := memo.Get(c.history, "on "+commit+tip, func() (bool, error) { return c.onFirstParents(commit, tip) })
+		on, err := memo.Get(c.history, "on "+commit+tip, func() (bool, error) { return c.Repo.IsFirstParent(c.ctx, commit, tip) })
 		if on || err != nil {
 			return onUpstream - i, err
 		}
 	}
 	return 0, nil
-}
-
-func (c Selector) onFirstParents(commit, tip git.OID) (bool, error) {
-	if commit == tip {
-		return true, nil
-	}
-	since, err := c.Repo.Log(c.ctx, git.LogRequest{Include: []git.OID{tip}, Exclude: []git.OID{commit}, FirstParent: true})
-	if err != nil || len(since) == 0 {
-		return false, err
-	}
-	oldest := since[len(since)-1]
-	return len(oldest.Parents) > 0 && oldest.Parents[0] == commit, nil
 }
