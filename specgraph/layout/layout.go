@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"ah/specgraph/internal/entries"
 
@@ -40,7 +41,8 @@ type Layout struct {
 	prose       bool
 	links       bool // approval digests take Markdown links for links
 	// attributes are those of each tree that has any.
-	attributes []citation.Attributes
+	attributes  []citation.Attributes
+	fingerprint func() string
 }
 
 // formats answers for all the formats together. It is the [format.Layout].
@@ -78,6 +80,7 @@ func (l *Layout) finish() *Layout {
 	l.extras = slices.DeleteFunc(l.extras, func(file string) bool { return l.Class(file) != Spec || l.Enter(path.Dir(file)) })
 	slices.Sort(l.extras)
 	l.extras = slices.Compact(l.extras)
+	l.fingerprint = sync.OnceValue(l.hash)
 	return l
 }
 
@@ -129,7 +132,9 @@ func (l *Layout) Loose() bool { return l.prose }
 
 // Fingerprint identifies all that [Layout.Read] depends on besides its arguments
 // and the version of this program.
-func (l *Layout) Fingerprint() string {
+func (l *Layout) Fingerprint() string { return l.fingerprint() }
+
+func (l *Layout) hash() string {
 	all := fmt.Appendf(nil, "%#v %#v", l.formats.exclude, l.attributes)
 	for _, f := range l.formats.on {
 		all = fmt.Appendf(all, " %q %#v", f.Name, f.State())

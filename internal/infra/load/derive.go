@@ -1,42 +1,117 @@
 package load
 
 import (
+	"maps"
+	"path"
+
+	"ah/internal/infra/git"
 	"ah/specgraph"
 	"ah/specgraph/layout"
 )
 
-// graph returns the graph of the files. Where they are nearly those of the last
-// one that was built whole, it derives from that and shares its index, so that
-// checks of many merges do not each index every file.
-func (s *Store) graph(l *layout.Layout, files []*specgraph.File) *specgraph.Graph {
-	cached := s.layoutCache(l)
-	s.mu.Lock()
-	whole := cached.whole
-	s.mu.Unlock()
-	if whole != nil {
-		if put, remove := difference(whole, files); len(put)+len(remove) <= staleFiles {
-			return whole.With(put, remove)
-		}
-	}
-	whole = specgraph.New(files)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	cached.whole = whole
-	return whole
+// A snapshot is what a layout finds by walking a tree. The store keeps the last one, and
+// derives the next from it, so that a walk through history costs only what changes.
+type snapshot struct {
+	tree     git.OID
+	graph    *specgraph.Graph
+	warnings map[string]string // by path
+	// derived counts the files that have changed since the graph was last indexed whole.
+	derived int
 }
 
-// difference returns what turns g into the graph of files.
-func difference(g *specgraph.Graph, files []*specgraph.File) (put []*specgraph.File, remove []string) {
-	wanted := make(map[string]bool, len(files))
-	for _, f := range files {
-		if wanted[f.Path] = true; g.File(f.Path) != f {
-			put = append(put, f)
+// maxDerived is how many changes a snapshot takes before it is indexed whole again. Each
+// graph that derives from it indexes those changes once more.
+const maxDerived = 24
+
+// snapshot returns the specs in the folders that the layout enters, or else all files.
+func (t *Set) snapshot() (*snapshot, error) {
+	s, cached := t.store, t.store.layoutCache(t.Layout)
+	slot := &cached.specs
+	if t.allFiles {
+		slot = &cached.allFiles
+	}
+	s.mu.Lock()
+	last := *slot
+	s.mu.Unlock()
+	next, err := t.snapshotAfter(last)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	*slot = next
+	return next, nil
+}
+
+// snapshotAfter derives the snapshot from last or, if that is nil, walks the tree.
+func (t *Set) snapshotAfter(last *snapshot) (*snapshot, error) {
+	ctx, repo := t.store.ctx, t.store.repo
+	next := &snapshot{tree: t.anchor, warnings: map[string]string{}}
+	takes := func(f git.File) bool {
+		if warning := unseen(t.Layout, f.Path, f.Mode); warning != "" {
+			next.warnings[f.Path] = warning
+		}
+		class := t.Layout.Class(f.Path)
+		return class == layout.Spec || class == layout.Guest && t.allFiles
+	}
+	if last == nil {
+		entries, err := repo.Walk(ctx, t.anchor, "", func(f git.File) bool {
+			return f.Mode == git.ModeTree && !t.allFiles && !t.Layout.Enter(f.Path) || f.Mode != git.ModeTree && !takes(f)
+		})
+		if err != nil {
+			return nil, err
+		}
+		files, err := t.load(entries, 0)
+		if err != nil {
+			return nil, err
+		}
+		next.graph = specgraph.New(files)
+		return next, nil
+	}
+
+	diff, err := repo.Diff(ctx, last.tree, t.anchor)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(next.warnings, last.warnings)
+	var entries []git.File
+	var remove []string
+	for _, d := range diff {
+		if delete(next.warnings, d.Path); last.graph.File(d.Path) != nil {
+			remove = append(remove, d.Path)
+		}
+		if f := (git.File{Path: d.Path, Entry: d.New}); d.New.Exists() && t.walksTo(d.Path) && takes(f) {
+			entries = append(entries, f)
 		}
 	}
-	for _, f := range g.Files() {
-		if !wanted[f.Path] {
-			remove = append(remove, f.Path)
+	next.graph, next.derived = last.graph, last.derived+max(len(entries), len(remove))
+	if next.derived == last.derived {
+		return next, nil
+	}
+	put, err := t.load(entries, len(last.graph.Files())-len(remove))
+	if err != nil {
+		return nil, err
+	}
+	if next.graph = last.graph.With(put, remove); next.derived > maxDerived {
+		next.graph, next.derived = specgraph.New(next.graph.Files()), 0
+	}
+	return next, nil
+}
+
+// walksTo reports whether a walk of the tree comes to a file.
+func (t *Set) walksTo(file string) bool {
+	for dir := path.Dir(file); dir != "." && !t.allFiles; dir = path.Dir(dir) {
+		if !t.Layout.Enter(dir) {
+			return false
 		}
 	}
-	return put, remove
+	return true
+}
+
+// load returns the files of the entries, for a graph that has some others already.
+func (t *Set) load(entries []git.File, others int) ([]*specgraph.File, error) {
+	if err := checkCount(len(entries) + others); err != nil {
+		return nil, err
+	}
+	return t.store.files(t.Layout, entries)
 }

@@ -135,10 +135,7 @@ func (t *Set) Other(tree git.OID) (*specgraph.Graph, error) {
 			entries = append(entries, e)
 		}
 	}
-	if err := checkCount(len(entries)); err != nil {
-		return nil, err
-	}
-	put, err := t.store.files(t.Layout, entries)
+	put, err := t.load(entries, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -198,23 +195,26 @@ func (t *Set) Warnings() []string {
 }
 
 func (t *Set) loadAnchor() (*specgraph.Graph, error) {
-	ctx, repo := t.store.ctx, t.store.repo
-	entries, err := repo.Walk(ctx, t.anchor, "", func(f git.File) bool {
-		return f.Mode == git.ModeTree && !t.allFiles && !t.Layout.Enter(f.Path) || f.Mode != git.ModeTree && !t.holds(f)
-	})
+	walked, err := t.snapshot()
 	if err != nil {
 		return nil, err
 	}
+	t.mu.Lock()
+	for _, warning := range walked.warnings {
+		t.warnings[warning] = true
+	}
+	t.mu.Unlock()
 	outside := map[string]bool{}
 	maps.Copy(outside, t.nonSpecs)
 	for _, path := range t.Layout.Extras() {
 		outside[path] = true
 	}
-	for _, e := range entries {
-		delete(outside, e.Path)
-	}
+	var entries []git.File
 	for path := range outside {
-		e, err := repo.Entry(ctx, t.anchor, path)
+		if walked.graph.File(path) != nil {
+			continue
+		}
+		e, err := t.store.repo.Entry(t.store.ctx, t.anchor, path)
 		if err != nil {
 			return nil, err
 		}
@@ -222,14 +222,11 @@ func (t *Set) loadAnchor() (*specgraph.Graph, error) {
 			entries = append(entries, f)
 		}
 	}
-	if err := checkCount(len(entries)); err != nil {
-		return nil, err
-	}
-	files, err := t.store.files(t.Layout, entries)
+	files, err := t.load(entries, len(walked.graph.Files()))
 	if err != nil {
 		return nil, err
 	}
-	return t.store.graph(t.Layout, files), nil
+	return walked.graph.With(files, nil), nil
 }
 
 // HasSpecs reports whether any file of a graph is a spec.

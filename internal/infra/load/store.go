@@ -51,7 +51,7 @@ type layoutCache struct {
 	baseline *baseline // the last graph that was linted, if any
 	saved    *baseline // the one on disk
 
-	whole *specgraph.Graph // the last graph that derives from no other
+	specs, allFiles *snapshot // the last of each kind, if any
 }
 
 type fileKey struct {

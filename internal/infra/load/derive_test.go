@@ -1,0 +1,55 @@
+package load_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"ah/internal/infra/git"
+	"ah/internal/infra/load"
+	"ah/internal/testutil/gittest"
+	"ah/specgraph/layout"
+)
+
+func TestDerivedGraphHasTheFilesOfAFreshOne(t *testing.T) {
+	ctx := t.Context()
+	repo, err := git.Open(ctx, gittest.New(t).Dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = repo.Close() }()
+	rapid.Check(t, func(t *rapid.T) {
+		must := func(err error) {
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		describe := func(store *load.Store, trees ...git.OID) (lines []string) {
+			near, err := store.Set(layout.Options{Exclude: []string{"specs/old"}}, trees)
+			must(err)
+			for _, set := range []*load.Set{near, store.AllFiles(near.Layout, trees[0])} {
+				g, err := set.Graph(trees[0])
+				must(err)
+				for _, f := range g.Files() {
+					lines = append(lines, fmt.Sprintln(f.Path, f.Version, f.Guest))
+				}
+				lines = append(lines, set.Warnings()...)
+			}
+			return lines
+		}
+		kept, tree := load.NewStore(ctx, repo, load.Options{NoCache: true}), repo.EmptyTree()
+		for range 12 {
+			change := drawFile(t)
+			change.Mode = rapid.SampledFrom([]git.Mode{git.ModeFile, git.ModeFile, git.ModeFile, git.ModeSymlink}).Draw(t, "mode")
+			next, err := repo.WriteTree(ctx, tree, []git.Change{change})
+			must(err)
+			got, want := describe(kept, tree, next), describe(load.NewStore(ctx, repo, load.Options{NoCache: true}), tree, next)
+			if !slices.Equal(got, want) {
+				t.Fatalf("derived:\n%s\nfresh:\n%s", got, want)
+			}
+			tree = next
+		}
+	})
+}
