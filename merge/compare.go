@@ -26,6 +26,7 @@ type comparison struct {
 	targetIsDefault, forkless bool
 	// tracedLater says that a later check traces the citations in non-spec files.
 	tracedLater bool
+	errorsOnly  bool
 
 	tips [2]*rename.Match // from the ancestor to each tip
 	fork *overlap.Fork    // each side's changes and their radius
@@ -45,7 +46,7 @@ type comparison struct {
 func compare(in Input) *comparison {
 	c := &comparison{
 		base: in.Base, reader: in.Reader, history: cmp.Or[History](in.History, noHistory{}), declined: in.Declined,
-		target: in.Keeper, targetIsDefault: in.KeeperIsDefault, forkless: in.Forkless, isUnion: in.IsUnion,
+		target: in.Keeper, targetIsDefault: in.KeeperIsDefault, forkless: in.Forkless, isUnion: in.IsUnion, errorsOnly: in.ErrorsOnly,
 	}
 	c.linked, c.linkedBySpecs = linkedFiles(in)
 	for s, tip := range in.Tips {

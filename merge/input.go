@@ -33,6 +33,8 @@ type Input struct {
 	// Squashed says that the incoming tip is itself what landed, or will. The result then
 	// comes after it, and has edited, not lost, whatever it has otherwise.
 	Squashed bool
+	// ErrorsOnly lets the check leave out the warnings that are slow to find.
+	ErrorsOnly bool
 	// Trial marks an earlier merge that only tries the branch on the target, as a
 	// forge's merge of a pull request does. Its collisions are still to be fixed.
 	Trial    bool

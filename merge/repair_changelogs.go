@@ -41,11 +41,13 @@ func repairChangelogs(r *result, prior []*Report) (out repaired) {
 	for v, f := range r.changedByBoth() {
 		texts := changelog.Texts{Base: v.baseText(), Target: v.tips[r.target].Doc().Text, Incoming: v.tips[r.incoming()].Doc().Text}
 		file := changelogFile{f.Path, texts, r.possibleRepairs(v)}
-		files = append(files, file)
 		// A count that is right for now goes wrong once a lost row is put back.
 		if slices.Contains(file.kinds, Recount) && changelog.BothRaiseCount(texts) {
 			out.unfinished.changelogs = append(out.unfinished.changelogs, file)
+		} else {
+			file.kinds = slices.DeleteFunc(file.kinds, func(kind RepairKind) bool { return kind == Recount })
 		}
+		files = append(files, file)
 	}
 	for _, file := range files {
 		for _, kind := range file.kinds {
@@ -54,7 +56,7 @@ func repairChangelogs(r *result, prior []*Report) (out repaired) {
 			}
 		}
 	}
-	if out.result = r.with(g, nil); r.forkless {
+	if out.result = r.with(g, nil); r.forkless && !r.errorsOnly {
 		out.findings = out.shippedBullets()
 	}
 	return out

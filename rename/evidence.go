@@ -23,14 +23,13 @@ type round struct {
 	*inference
 	olds, news []specgraph.Ref // not paired, or paired by name with other content
 	open       map[specgraph.Ref]bool
-	texts      map[specgraph.Ref]string
 	clues      map[candidate]*clues
 }
 
 // round settles the renames of files, or else of all nodes, that the evidence
 // singles out. It reports whether there were any.
 func (in *inference) round(roots bool) bool {
-	r := &round{inference: in, open: map[specgraph.Ref]bool{}, texts: map[specgraph.Ref]string{}, clues: map[candidate]*clues{}}
+	r := &round{inference: in, open: map[specgraph.Ref]bool{}, clues: map[candidate]*clues{}}
 	r.olds = r.suspects(in.olds, in.forward, roots)
 	r.news = r.suspects(in.news, in.back, roots)
 	if len(r.olds) == 0 || len(r.news) == 0 {

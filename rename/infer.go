@@ -33,7 +33,7 @@ func Infer(from, to *specgraph.Graph, opts Options) *Match {
 			From: from, To: to, differs: map[*specgraph.File]bool{},
 			forward: map[specgraph.Ref]specgraph.Ref{}, back: map[specgraph.Ref]specgraph.Ref{},
 		},
-		Options: opts, settled: map[specgraph.Ref]bool{},
+		Options: opts, settled: map[specgraph.Ref]bool{}, texts: map[specgraph.Ref]string{},
 	}
 	in.collect()
 	in.applyHints()
@@ -46,6 +46,7 @@ func Infer(from, to *specgraph.Graph, opts Options) *Match {
 				break
 			}
 			in.pairByName()
+			clear(in.texts)
 		}
 	}
 	renamed := make(map[string]bool, len(in.Renames))
@@ -61,6 +62,8 @@ type inference struct {
 	*Match
 	Options
 	settled map[specgraph.Ref]bool // paired for a better reason than a name
+	// texts caches the nodes' content, which holds until the pairs change.
+	texts map[specgraph.Ref]string
 }
 
 // collect lists the files that differ and the nodes to compare.

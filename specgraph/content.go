@@ -45,15 +45,37 @@ func (r Ref) Content(name func(LinkRef) string) []Value {
 // words returns text with single spaces, and with - for the bullet of each line
 // after the first, whose start may be that of a cell.
 func words(text string) string {
-	first, rest, _ := strings.Cut(text, "\n")
-	all := strings.Fields(first)
-	for line := range strings.Lines(rest) {
-		start := len(all)
-		if all = slices.AppendSeq(all, strings.FieldsSeq(line)); len(all) > start+1 && (all[start] == "*" || all[start] == "+") {
-			all[start] = "-"
+	var b strings.Builder
+	b.Grow(len(text))
+	isFirst := true
+	for line := range strings.Lines(text) {
+		if line = singleSpaced(line); line != "" && b.Len() > 0 {
+			b.WriteByte(' ')
+		}
+		if !isFirst && (strings.HasPrefix(line, "* ") || strings.HasPrefix(line, "+ ")) {
+			b.WriteByte('-')
+			line = line[1:]
+		}
+		b.WriteString(line)
+		isFirst = false
+	}
+	return b.String()
+}
+
+// singleSpaced returns the words of a line with one space between them. Most lines
+// are like that already, and are not copied.
+func singleSpaced(line string) string {
+	line = strings.TrimSpace(line)
+	isOtherSpace := func(r rune) bool { return (r < ' ' || r > '~') && unicode.IsSpace(r) }
+	for _, r := range line {
+		if isOtherSpace(r) {
+			return strings.Join(strings.Fields(line), " ")
 		}
 	}
-	return strings.Join(all, " ")
+	if strings.Contains(line, "  ") {
+		return strings.Join(strings.Fields(line), " ")
+	}
+	return line
 }
 
 // padded widens a span, within bounds, over the blanks between it and its brackets.

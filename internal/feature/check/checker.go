@@ -53,6 +53,8 @@ type Request struct {
 	SpecsOnly bool
 	// WarnInherited checks as with `inherited_errors: warn`, whatever the settings say.
 	WarnInherited bool
+	// ErrorsOnly may leave out warnings, for a caller that shows none.
+	ErrorsOnly bool
 	// NoAdvice skips [Result.InspectClone], for a caller that shows no next steps.
 	NoAdvice bool
 	// AnyNumbers skips the search for numbers that are free on other branches too,

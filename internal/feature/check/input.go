@@ -87,6 +87,7 @@ func (r *run) input() (merge.Input, error) {
 		}
 	}
 	in.Settings.WarnInherited = in.Settings.WarnInherited || r.req.WarnInherited
+	in.ErrorsOnly = r.req.ErrorsOnly
 	treeFaults, err := r.treeFaults()
 	if err != nil {
 		return in, err

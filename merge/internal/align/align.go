@@ -132,6 +132,10 @@ func keys(f *specgraph.File, s specgraph.Span, groups *spellings) (keys []string
 	for line := range strings.Lines(s.In(doc.Text)) {
 		links = append(links, next)
 		done, stop := at, at+int32(len(line))
+		if hasLink := next < end && doc.Links[next].Span.Start < stop; !hasLink {
+			keys, at = append(keys, strings.TrimSpace(line)), stop
+			continue
+		}
 		var b strings.Builder
 		for ; next < end && doc.Links[next].Span.Start < stop; next++ {
 			extent := doc.Links[next].Extent()

@@ -20,7 +20,8 @@ func Counts(t Texts) (Repair, bool) {
 		return Repair{}, false
 	}
 	var fix Repair
-	result := readIndex(t.Result)
+	result := readLines(t.Result)
+	result.readCounts()
 	for _, r := range raised {
 		now, ok := result.counts[r.key]
 		if !ok || now.value != r.sides[0].value && now.value != r.sides[1].value {
@@ -65,11 +66,19 @@ type raisedCount struct {
 }
 
 func raisedCounts(base, a, b string) (raised []raisedCount) {
-	old := readIndex(base)
+	old := readLines(base)
 	if len(old.rows) == 0 {
 		return nil
 	}
-	sides := [2]index{readIndex(a), readIndex(b)}
+	var sides [2]index
+	for s, text := range []string{a, b} {
+		if sides[s] = readLines(text); !sides[s].changesCountOf(old) {
+			return nil
+		}
+	}
+	for _, x := range []index{old, sides[0], sides[1]} {
+		x.readCounts()
+	}
 	for key, was := range old.counts {
 		r := raisedCount{key: key, sides: [2]count{sides[0].counts[key], sides[1].counts[key]}}
 		if was.value == 0 || min(r.sides[0].value, r.sides[1].value) <= was.value {
@@ -90,6 +99,8 @@ func raisedCounts(base, a, b string) (raised []raisedCount) {
 type index struct {
 	*markdown.Doc
 	rows []indexRow
+	// numbered are the other lines that have a number.
+	numbered []specgraph.Span
 	// counts are by the words around them. One whose words occur twice has the value 0.
 	counts map[string]count
 }
@@ -146,7 +157,8 @@ var (
 	})
 )
 
-func readIndex(text string) index {
+// readLines returns an index whose counts are yet to be read.
+func readLines(text string) index {
 	x := index{Doc: markdown.Parse(text), counts: map[string]count{}}
 	for _, line := range x.Lines {
 		content := line.Content.In(text)
@@ -154,13 +166,31 @@ func readIndex(text string) index {
 		if isRow && rowPattern().MatchString(content) {
 			x.rows = append(x.rows, indexRow{line.Span.Start, strings.ToLower(content)})
 		} else if line.Kind != markdown.Code && line.Kind != markdown.Front && strings.ContainsAny(content, "123456789") {
-			x.readCounts(line.Content)
+			x.numbered = append(x.numbered, line.Content)
 		}
 	}
 	return x
 }
 
-func (x index) readCounts(line specgraph.Span) {
+// changesCountOf reports whether x lacks a line of old that may have a count. While it
+// has them all, each count is the same or occurs twice, so none was raised.
+func (x index) changesCountOf(old index) bool {
+	kept := make(map[string]bool, len(x.numbered))
+	for _, line := range x.numbered {
+		kept[line.In(x.Text)] = true
+	}
+	return slices.ContainsFunc(old.numbered, func(line specgraph.Span) bool {
+		return !kept[line.In(old.Text)] && countPattern().MatchString(line.In(old.Text))
+	})
+}
+
+func (x index) readCounts() {
+	for _, line := range x.numbered {
+		x.readCountsIn(line)
+	}
+}
+
+func (x index) readCountsIn(line specgraph.Span) {
 	content := line.In(x.Text)
 	for _, found := range countPattern().FindAllStringSubmatchIndex(content, -1) {
 		number, noun := found[2:4], found[4:6]
