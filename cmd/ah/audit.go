@@ -23,7 +23,8 @@ An error that was there before a merge does not count against it.
 
 RANGE is REV, A..B or A...B; the default is the default branch's whole history.
 
-It exits 0 only if every merge that it lists is "merged".`,
+It exits 0 only if every merge that it lists is "merged". If it is interrupted,
+it reports the commits that it has covered, and exits 2.`,
 		Example: `  ah merge audit             check the whole history
   ah merge audit v1.4..main  check the merges since a release`,
 		Args:    cobra.MaximumNArgs(1),

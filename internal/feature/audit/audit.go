@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	aherr "ah/errors"
 	"ah/internal/feature/check"
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
-	"ah/internal/infra/load"
 	"ah/merge"
 	"ah/specgraph"
 )
@@ -23,7 +23,7 @@ type Request struct {
 	// ConfigFile replaces the settings that each merge had at the time.
 	ConfigFile string
 	NoCache    bool
-	// Progress, if set, is told how many commits have been looked at.
+	// Progress, if set, is told how many commits have been looked at. It is called concurrently.
 	Progress func(done, total int)
 }
 
@@ -31,12 +31,16 @@ type Request struct {
 type Result struct {
 	// Commits is how many the range holds.
 	Commits int `json:"commits"`
+	// Unchecked is how many of them, the oldest, an interrupted audit did not get to.
+	Unchecked int `json:"unchecked,omitzero"`
 	// Today is the commit that was checked to see whether each fault remains.
 	Today git.OID `json:"today"`
 	// Merges are newest first.
 	Merges     []Merge  `json:"merges"`
 	ConfigFile string   `json:"config_file,omitempty"`
 	Warnings   []string `json:"-"`
+
+	asked string // the request's range
 }
 
 // A Merge is a merge commit that touched specs, or a non-merge commit that
@@ -63,9 +67,7 @@ type Merge struct {
 	hints []aherr.Step
 }
 
-// renewAfter is how many checks share one checker's parsed specs. It limits memory use.
-const renewAfter = 200
-
+// An auditor visits commits. Each worker has a copy, with a checker of its own.
 type auditor struct {
 	ctx     context.Context
 	repo    *git.Repo
@@ -75,17 +77,24 @@ type auditor struct {
 	config *config.Config
 
 	checker *check.Checker
-	checks  int // the number of checks made with checker
-	today   *state
+	// checks and visits count the uses of checker.
+	checks, visits int
+	*present
+}
+
+// The present is what all workers look faults up in, one worker at a time.
+type present struct {
+	mu    sync.Mutex
+	today *state
 	// withTrailers are the commits that have a trailer of ah. It is nil until it is needed.
 	withTrailers []git.Commit
 }
 
 // Run audits a range. An error means that the audit could not run at all; a single
-// merge that cannot be checked is listed as [check.Unavailable].
+// merge that cannot be checked is listed as [check.Unavailable]. If ctx ends among the
+// checks, the result has those that were finished.
 func Run(ctx context.Context, repo *git.Repo, req Request) (*Result, error) {
-	a := &auditor{ctx: ctx, repo: repo, req: req}
-	a.renew()
+	a := &auditor{ctx: ctx, repo: repo, req: req, present: &present{}}
 	if req.ConfigFile != "" {
 		given, err := config.Load(req.ConfigFile)
 		if err != nil {
@@ -97,34 +106,15 @@ func Run(ctx context.Context, repo *git.Repo, req Request) (*Result, error) {
 	if a.history, err = readHistory(ctx, repo, req.Range); err != nil {
 		return nil, err
 	}
-	commits := a.history.commits
-	res := &Result{Commits: len(commits), Today: a.history.today, Merges: []Merge{}, ConfigFile: req.ConfigFile}
-	for i, commit := range commits {
-		if req.Progress != nil {
-			req.Progress(i, len(commits))
-		}
-		if a.checks++; a.checks > renewAfter || a.checker.Store.Err() != nil {
-			a.renew()
-		}
-		m, listed, err := a.visit(commit)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		if err != nil {
-			failure := aherr.From(err)
-			m.Verdict, m.Code, m.Reason, m.Faults, m.hints = check.Unavailable, failure.Code, failure.Message, []Fault{}, failure.Remediation
-		}
-		if listed || err != nil {
-			res.Merges = append(res.Merges, m)
-		}
+	res := &Result{Commits: len(a.history.commits), Today: a.history.today, ConfigFile: req.ConfigFile, asked: req.Range}
+	if res.Merges, res.Unchecked, err = a.visitAll(); err != nil {
+		return nil, err
+	}
+	if res.Unchecked > 0 {
+		return res, nil
 	}
 	res.Warnings, err = a.warnings(res)
 	return res, err
-}
-
-func (a *auditor) renew() {
-	a.repo.ForgetTrees()
-	a.checker, a.checks = check.New(a.ctx, a.repo, load.Options{NoCache: a.req.NoCache}), 0
 }
 
 // visit checks one commit, and reports whether to list it.
@@ -144,18 +134,22 @@ func (a *auditor) visit(commit git.Commit) (m Merge, listed bool, err error) {
 		return m, false, err
 	}
 	unrepairedRoot := len(commit.Parents) == 0 && m.Result == commit.ID
-	if unrepairedRoot || !isMerge && !a.touches(slices.Concat(commit.Parents, []git.OID{commit.ID, m.Result})...) {
+	needsCheck := func() bool {
+		return isMerge || m.Result == commit.ID && a.changesPage(commit) || a.touches(slices.Concat(commit.Parents, []git.OID{commit.ID, m.Result})...)
+	}
+	if unrepairedRoot || !needsCheck() {
 		return m, false, nil
 	}
 	// Checking a commit into itself selects the merge that the commit completes.
 	res, err := a.checker.Check(check.Request{
 		Theirs: m.Result, Into: m.Result, ConfigFile: a.req.ConfigFile, Committed: true, NoAdvice: true, AnyNumbers: true, SpecsOnly: true, WarnInherited: true,
+		ErrorsOnly: true,
 	})
 	failedWithFullHistory := err != nil && !aherr.Has(err, aherr.ShallowClone)
 	if errors.Is(err, check.ErrNoSpecChanged) || failedWithFullHistory && !a.touches(append([]git.OID{m.Result}, commit.Parents...)...) {
 		return m, false, nil
 	}
-	if err == nil {
+	if a.checks++; err == nil {
 		err = a.judge(&m, res)
 	}
 	if err != nil || m.Verdict != merge.Merged || !isMerge {
@@ -188,6 +182,13 @@ func (a *auditor) changesSpec(res *check.Result, from, to git.OID) (bool, error)
 	}
 	changes := slices.ContainsFunc(before.Changed(after), func(path string) bool { return isSpec(before.File(path)) || isSpec(after.File(path)) })
 	return changes, a.checker.Store.Err()
+}
+
+// changesPage reports whether a commit changes a Markdown file. Then
+// touches is nearly always true, and the check finds out the rest.
+func (a *auditor) changesPage(commit git.Commit) bool {
+	diff, err := a.repo.Diff(a.ctx, commit.Parents[0], commit.ID)
+	return err == nil && slices.ContainsFunc(diff, func(d git.Difference) bool { return specgraph.IsPage(d.Path) })
 }
 
 // touches reports whether a spec or the settings may differ among some trees. It

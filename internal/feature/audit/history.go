@@ -21,6 +21,10 @@ type history struct {
 	followers map[git.OID][]git.Commit
 }
 
+// worthASurvey is the fewest commits for which reading the whole commit graph once costs
+// less than asking git about each.
+const worthASurvey = 20
+
 func readHistory(ctx context.Context, repo *git.Repo, revs string) (*history, error) {
 	asked, err := repo.ResolveRange(ctx, revs)
 	if err != nil {
@@ -38,6 +42,9 @@ func readHistory(ctx context.Context, repo *git.Repo, revs string) (*history, er
 	tips := slices.Concat(whole.Include, asked.Include)
 	if h.today, err = latest(ctx, repo, whole.Include, asked.Include[0]); err != nil {
 		return nil, err
+	}
+	if len(h.commits) >= worthASurvey {
+		repo.SurveyAll(ctx, tips)
 	}
 	all, err := repo.Log(ctx, git.LogRequest{Include: tips, Exclude: asked.Exclude})
 	if err != nil {

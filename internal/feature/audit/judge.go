@@ -28,6 +28,8 @@ func (a *auditor) judge(m *Merge, res *check.Result) error {
 	if len(faults) == 0 {
 		return nil
 	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	today, err := a.stateToday()
 	if err != nil {
 		return err

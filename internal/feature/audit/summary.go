@@ -37,8 +37,15 @@ func (r *Result) count(holds func(Merge) bool) int {
 
 // Summary describes the audit's result, starting with what is still to be fixed.
 func (r *Result) Summary() string {
+	if r.Unchecked > 0 {
+		return fmt.Sprintf("interrupted after the newest %d of %s; so far, %s", r.Commits-r.Unchecked, phrase.Count(r.Commits, "commit"), r.outcome())
+	}
+	return r.outcome()
+}
+
+func (r *Result) outcome() string {
 	if len(r.Merges) == 0 {
-		return fmt.Sprintf("of %s, none is a merge of specs, and none brought in a fault", phrase.Count(r.Commits, "commit"))
+		return fmt.Sprintf("of %s, none is a merge of specs, and none brought in a fault", phrase.Count(r.Commits-r.Unchecked, "commit"))
 	}
 	open, total := r.count(Merge.Open), phrase.Count(len(r.Merges), "merge")
 	passed := r.count(func(m Merge) bool { return m.Verdict == merge.Merged })
@@ -62,10 +69,11 @@ func (r *Result) Summary() string {
 	return strings.Join(clauses, "; ")
 }
 
-// Failure returns nil if every merge passed, and otherwise an error with the next steps.
+// Failure returns nil if the audit finished and every merge passed, and otherwise an error
+// with the next steps.
 func (r *Result) Failure() *aherr.Error {
 	newest := slices.IndexFunc(r.Merges, func(m Merge) bool { return m.Verdict != merge.Merged })
-	if newest < 0 {
+	if newest < 0 && r.Unchecked == 0 {
 		return nil
 	}
 	failure := aherr.New(aherr.AuditFailed, "%s", r.Summary())
@@ -97,6 +105,10 @@ func (r *Result) Failure() *aherr.Error {
 		} else {
 			failure.Remediation = append(failure.Remediation, m.hints...)
 		}
+	}
+	if r.Unchecked > 0 {
+		failure.Code = aherr.Interrupted
+		return failure.Hint(command(slices.DeleteFunc([]string{"audit", r.asked}, func(word string) bool { return word == "" })...), "run the audit again, or give it a shorter range")
 	}
 	since := r.Merges[newest]
 	return failure.Hint(command("audit", git.Short(cmp.Or(since.Landed, since.Result))+".."), "past commits cannot be changed, so from now on audit only the later ones")

@@ -40,10 +40,10 @@ type Repo struct {
 
 // Build makes the repository in dir.
 func Build(ctx context.Context, dir string, opts Options) (*Repo, error) {
-	if out, err := exec.CommandContext(ctx, "git", "init", "-q", "-b", "main", "--", dir).CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("git init: %w: %s", err, out)
+	r, err := create(ctx, dir, opts)
+	if err != nil {
+		return nil, err
 	}
-	r := &Repo{Dir: dir, opts: opts, clock: 1_600_000_000}
 	return r, r.feed(ctx, func(s *stream) {
 		s.commit("main", "")
 		for n := range opts.Specs {
@@ -70,6 +70,14 @@ func Build(ctx context.Context, dir string, opts Options) (*Repo, error) {
 		s.commit("main", "")
 		r.diverge(s, 1)
 	})
+}
+
+// create makes an empty repository.
+func create(ctx context.Context, dir string, opts Options) (*Repo, error) {
+	if out, err := exec.CommandContext(ctx, "git", "init", "-q", "-b", "main", "--", dir).CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("git init: %w: %s", err, out)
+	}
+	return &Repo{Dir: dir, opts: opts, clock: 1_600_000_000}, nil
 }
 
 // diverge writes a side's changes: 1 is main, and 2 is feature.
