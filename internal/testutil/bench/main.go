@@ -1,13 +1,14 @@
-// Command bench builds large repositories and times `ah merge check` on them. It
-// compares that with the "floor": the time git takes to read every blob once.
+// Command bench builds large repositories and long histories, and compares ah's time on
+// them with git's. The "floor" is the time git takes to read every blob once.
 //
-//	go run ./internal/testutil/bench [-specs 10000] [-runs 5] [-scale]
+//	go run ./internal/testutil/bench [-only PART] [-repo DIR] [-cpu] [-scale]
 //
 // It exits 1 if a figure misses its bound.
 package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"math"
@@ -15,6 +16,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"ah/internal/testutil/synth"
@@ -25,8 +27,11 @@ func main() {
 	flag.IntVar(&b.specs, "specs", 10_000, "the number of specs")
 	flag.IntVar(&b.runs, "runs", 5, "the minimum number of runs of each command; the median is reported")
 	flag.BoolVar(&b.scale, "scale", false, "also measure ten times as many specs")
-	flag.StringVar(&b.given, "repo", "", "measure a cold check of the branch feature in this `repository`, and nothing else")
-	flag.BoolVar(&b.branchOnly, "branch", false, "measure a long-lived branch, and nothing else")
+	flag.StringVar(&b.given, "repo", "", "measure the audit and the pull requests of this `repository`, and nothing else")
+	flag.StringVar(&b.only, "only", "", "measure one `part`: history, branch or specs")
+	flag.IntVar(&b.merges, "merges", 3000, "the length of the longest history")
+	flag.BoolVar(&b.cpu, "cpu", false, "apply the bounds to CPU time, which varies less on a busy machine")
+	flag.StringVar(&b.binary, "ah", "", "measure this `binary` instead of building one")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := b.main(ctx)
@@ -41,30 +46,51 @@ func main() {
 }
 
 type bench struct {
-	specs, runs       int
-	scale, branchOnly bool
-	given             string
+	specs, merges, runs int
+	scale, cpu          bool
+	given, only         string
 
 	dir, binary string
 	missed      bool
 }
 
 func (b *bench) main(ctx context.Context) (err error) {
+	if !slices.Contains([]string{"", "history", "branch", "specs"}, b.only) {
+		return fmt.Errorf("unknown part %q; use history, branch or specs", b.only)
+	}
+	if b.runs < 1 || b.merges < 10 || b.specs < 100 {
+		return errors.New("-runs must be at least 1, -merges at least 10, and -specs at least 100")
+	}
 	if b.dir, err = os.MkdirTemp("", "ah-bench-"); err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(b.dir) }()
-	b.binary = filepath.Join(b.dir, "ah")
-	if out, err := exec.CommandContext(ctx, "go", "build", "-o", b.binary, "ah/cmd/ah").CombinedOutput(); err != nil {
-		return fmt.Errorf("go build: %w: %s", err, out)
+	if b.binary == "" {
+		b.binary = filepath.Join(b.dir, "ah")
+		if out, err := exec.CommandContext(ctx, "go", "build", "-o", b.binary, "ah/cmd/ah").CombinedOutput(); err != nil {
+			return fmt.Errorf("go build: %w: %s", err, out)
+		}
+	}
+	if b.binary, err = filepath.Abs(b.binary); err != nil {
+		return err
 	}
 	if b.given != "" {
-		_, err := b.cold(ctx, b.given)
-		return err
+		return b.repository(ctx)
 	}
-	if err := b.longBranch(ctx); err != nil || b.branchOnly {
-		return err
+	for _, part := range []struct {
+		name    string
+		measure func(context.Context) error
+	}{{"history", b.histories}, {"branch", b.longBranch}, {"specs", b.dialects}} {
+		if b.only == "" || b.only == part.name {
+			if err := part.measure(ctx); err != nil {
+				return err
+			}
+		}
 	}
+	return nil
+}
+
+func (b *bench) dialects(ctx context.Context) error {
 	for _, records := range []bool{false, true} {
 		fmt.Printf("%d %s\n", b.specs, map[bool]string{false: "specodelic specs", true: "decision records"}[records])
 		if err := b.dialect(ctx, records); err != nil {
@@ -82,12 +108,31 @@ func (b *bench) row(what, measured string, figure, bound float64, unit string) {
 	} else if math.IsInf(bound, 1) {
 		verdict = "no bound"
 	}
-	fmt.Printf("  %-36s %9s %8.2f %-12s %s\n", what, measured, figure, unit, verdict)
+	fmt.Printf("  %-36s %8.2f %-12s %-19s %s\n", what, figure, unit, verdict, measured)
 }
 
-func (b *bench) ratio(what string, took, yardstick time.Duration, bound float64, of string) {
-	b.row(what, took.Round(time.Millisecond).String(), float64(took)/float64(yardstick), bound, "x "+of)
+// ratio prints how a sample compares with a yardstick, by both clocks.
+func (b *bench) ratio(what string, s, yardstick sample, bound float64, of string) {
+	measured := fmt.Sprintf("%v (%.2fx), CPU %v (%.2fx)", s.took.Round(time.Millisecond), float64(s.took)/float64(yardstick.took),
+		s.cpu.Round(time.Millisecond), float64(s.cpu)/float64(yardstick.cpu))
+	b.row(what, measured, b.times(s, yardstick), bound, "x "+of)
 }
+
+// times returns the ratio that the bounds apply to.
+func (b *bench) times(s, yardstick sample) float64 {
+	if b.cpu {
+		return float64(s.cpu) / float64(yardstick.cpu)
+	}
+	return float64(s.took) / float64(yardstick.took)
+}
+
+// bounds are those of a check of a large repository: two ratios to the floor, and megabytes.
+type bounds struct{ cold, warm, memory float64 }
+
+var (
+	specBounds   = bounds{cold: 1.6, warm: 0.15, memory: 250}
+	recordBounds = bounds{cold: 2.5, warm: 0.5, memory: 250}
+)
 
 func (b *bench) build(ctx context.Context, opts synth.Options) (*synth.Repo, error) {
 	dir, err := os.MkdirTemp(b.dir, "repo")
@@ -97,13 +142,13 @@ func (b *bench) build(ctx context.Context, opts synth.Options) (*synth.Repo, err
 	return synth.Build(ctx, dir, opts)
 }
 
-func (b *bench) cold(ctx context.Context, dir string) (sample, error) {
+func (b *bench) cold(ctx context.Context, dir string, most bounds) (sample, error) {
 	floor, cold, err := b.pair(ctx, dir, func() error { return removeCache(dir) })
 	if err == nil {
-		fmt.Printf("  %-36s %9s\n", "floor", floor.took.Round(time.Millisecond))
-		b.ratio("cold", cold.took, floor.took, 2.5, "floor")
+		fmt.Printf("  %-36s %8s\n", "floor", floor.took.Round(time.Millisecond))
+		b.ratio("cold", cold, floor, most.cold, "floor")
 		if cold.peak > 0 {
-			b.row("peak memory, cold", "", float64(cold.peak)/1e6, 500, "MB")
+			b.row("peak memory, cold", "", float64(cold.peak)/1e6, most.memory, "MB")
 		}
 	}
 	return cold, err
@@ -117,7 +162,11 @@ func (b *bench) dialect(ctx context.Context, records bool) error {
 	if err != nil {
 		return err
 	}
-	cold, err := b.cold(ctx, repo.Dir)
+	most := specBounds
+	if records {
+		most = recordBounds
+	}
+	cold, err := b.cold(ctx, repo.Dir, most)
 	if err != nil {
 		return err
 	}
@@ -125,7 +174,7 @@ func (b *bench) dialect(ctx context.Context, records bool) error {
 	if err != nil {
 		return err
 	}
-	b.ratio("warm", warm.took, floor.took, 0.5, "floor")
+	b.ratio("warm", warm, floor, most.warm, "floor")
 
 	var small sample
 	type variant struct {
@@ -151,9 +200,9 @@ func (b *bench) dialect(ctx context.Context, records bool) error {
 		}
 		if i == 0 {
 			small = check
-			b.ratio(c.what, check.took, floor.took, c.bound, "its floor")
+			b.ratio(c.what, check, floor, c.bound, "its floor")
 		} else {
-			b.ratio(c.what, check.took, small.took, c.bound, "100 specs")
+			b.ratio(c.what, check, small, c.bound, "100 specs")
 		}
 	}
 	if !b.scale {
@@ -161,7 +210,7 @@ func (b *bench) dialect(ctx context.Context, records bool) error {
 	}
 	_, large, err := b.measure(ctx, synth.Options{Specs: 10 * b.specs, Records: records, History: 200})
 	if err == nil {
-		b.ratio(fmt.Sprintf("%d specs, cold", 10*b.specs), large.took, cold.took, 12, "cold")
+		b.ratio(fmt.Sprintf("%d specs, cold", 10*b.specs), large, cold, 12, "cold")
 	}
 	return err
 }
@@ -181,7 +230,7 @@ func (b *bench) longBranch(ctx context.Context) error {
 		}
 		checks = append(checks, check)
 	}
-	b.ratio("200 merges of main, cold", checks[1].took, checks[0].took, 12, "20 merges")
+	b.ratio("200 merges of main, cold", checks[1], checks[0], 12, "20 merges")
 	if peak := checks[1].peak; peak > 0 {
 		b.row("peak memory", "", float64(peak)/1e6, 400, "MB")
 	}
