@@ -100,7 +100,8 @@ func (s search) lacksRepair(r merge.Repair) (bool, error) {
 }
 
 // hasWrongLink reports whether the link at a place of the merge is still there, and
-// leads nowhere or to the wrong node that it led to then.
+// leads nowhere or to the wrong node that it led to then. An edit that leaves it
+// broken has not fixed it.
 func (s search) hasWrongLink(at specgraph.Location) (bool, error) {
 	was := s.linkAt(at)
 	if was.File == nil { // today's settings do not read it as a link
@@ -108,12 +109,16 @@ func (s search) hasWrongLink(at specgraph.Location) (bool, error) {
 		return hasLine, nil
 	}
 	link := s.then.Link(was)
+	isEdited := link.File == nil
+	if isEdited {
+		link = s.then.Replacement(was)
+	}
 	if link.File == nil {
 		return false, nil
 	}
 	then, now := s.then.Graph().Target(was), s.graph.Target(link)
 	if !leadsNowhere(now) {
-		return !leadsNowhere(then) && s.then.Node(then.Ref) == now.Ref, nil
+		return !isEdited && !leadsNowhere(then) && s.then.Node(then.Ref) == now.Ref, nil
 	}
 	if now.Valid() {
 		return true, nil

@@ -80,6 +80,25 @@ func (p Past) Link(l specgraph.LinkRef) specgraph.LinkRef {
 	return specgraph.LinkRef{}
 }
 
+// Replacement returns the new link that stands where a link of the commit stood, or the
+// zero LinkRef. It is for a link that [Past.Link] no longer finds.
+func (p Past) Replacement(l specgraph.LinkRef) specgraph.LinkRef {
+	var best match
+	was := wordingOf(l)
+	for _, f := range []*specgraph.File{p.Node(l.Source()).File, p.File(l.File.Path)} {
+		matches := matchLinks(linksOf(f), linksOf(l.File), false)
+		for _, later := range linksOf(f) {
+			if m, ok := matches[later]; ok && m.link != l {
+				continue
+			}
+			if fit := wordingOf(later).fit(was); fit.isSure() && fit.compare(best.fit) > 0 {
+				best = match{link: later, fit: fit}
+			}
+		}
+	}
+	return best.link
+}
+
 func isSameLink(a, b specgraph.LinkRef) bool {
 	return a.Wants() == b.Wants() && a.Text() != b.Text() || wordingOf(a).fit(wordingOf(b)).isSure()
 }
