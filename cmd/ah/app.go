@@ -59,7 +59,7 @@ func (a *app) main(ctx context.Context, args []string) int {
 		// Parsing stopped at the bad argument, perhaps before it reached --json.
 		a.json = a.json || slices.Contains(args, "--json") || slices.Contains(args, "-j")
 		failure := aherr.New(aherr.Usage, "%s", strings.Join(strings.Fields(err.Error()), " "))
-		a.finish(report.Outcome{Failure: failure.Hint(strings.TrimPrefix(cmd.CommandPath(), "git ")+" --help", "see how the command is called")})
+		a.finish(report.Outcome{Failure: withHelp(failure, cmd)})
 	}
 	return a.exit
 }
@@ -80,11 +80,19 @@ func (a *app) run(act action) func(*cobra.Command, []string) {
 		if cmd.Context().Err() != nil {
 			err = context.Canceled
 		}
+		if usage, ok := errors.AsType[*aherr.Error](err); ok && usage.Code == aherr.Usage && len(usage.Remediation) == 0 {
+			err = withHelp(aherr.New(aherr.Usage, "%s", err), cmd)
+		}
 		a.finish(report.Outcome{Failure: aherr.From(err)})
 		if panicked, ok := errors.AsType[*crash.Error](err); ok {
 			_, _ = fmt.Fprint(a.stderr, "\n", panicked.Trace)
 		}
 	}
+}
+
+// withHelp gives a usage error the command's help as its next step.
+func withHelp(failure *aherr.Error, cmd *cobra.Command) *aherr.Error {
+	return failure.Hint(strings.TrimPrefix(cmd.CommandPath(), "git ")+" --help", "see how the command is called")
 }
 
 // finish prints the outcome and sets the exit code. If the report cannot be

@@ -68,7 +68,8 @@ func (a *Allocator) overridden(entry specgraph.Ref) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		return 0, aherr.New(aherr.Usage, "--number %s: %d is taken by %s; the next free number is %d", o, o.Number, holder, next)
+		return 0, aherr.New(aherr.Usage, "--number %s: %d is taken by %s; the next free number is %d", o, o.Number, holder, next).
+			Hint(aherr.Command("ah", "next", "--all", "--", entry.Entry().Sequence), "see which numbers are taken, then give --number a free one or leave it out")
 	}
 	// The number may well have been reserved for this very entry.
 	link, err := a.reservation(entry, o.Number)
