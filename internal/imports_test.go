@@ -18,6 +18,8 @@ import (
 var importOrder = strings.Fields(`
 	errors
 	internal/infra/yamlfile
+	internal/similar
+	internal/trailer
 
 	specgraph
 	specgraph/markdown
@@ -36,7 +38,6 @@ var importOrder = strings.Fields(`
 	internal/format/registry
 	specgraph/layout
 
-	internal/similar
 	linter
 	rename
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"ah/internal/trailer"
 	"ah/specgraph"
 )
 
@@ -42,12 +43,8 @@ func Renumberings(message string) []Hint {
 
 func trailers(message, key string) []Hint {
 	var hints []Hint
-	for line := range strings.Lines(message) {
-		line = strings.TrimLeft(line, " \t*->")
-		if len(line) < len(key) || !strings.EqualFold(line[:len(key)], key) {
-			continue
-		}
-		from, rest := cutID(line[len(key):])
+	for _, value := range trailer.Values(message, key) {
+		from, rest := cutID(value)
 		if to, _ := cutID(rest); from != "" && to != "" {
 			hints = append(hints, Hint{from, to, ByTrailer})
 		}

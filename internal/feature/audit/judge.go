@@ -3,13 +3,13 @@ package audit
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 
 	"ah/internal/feature/check"
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
+	"ah/internal/trailer"
 	"ah/merge"
 )
 
@@ -119,9 +119,7 @@ func (a *auditor) usedAh(commit git.OID) (bool, error) {
 		if err != nil {
 			return false, err
 		}
-		a.withTrailers = slices.DeleteFunc(append([]git.Commit{}, mentions...), func(c git.Commit) bool { return !trailer.MatchString(c.Message) })
+		a.withTrailers = slices.DeleteFunc(append([]git.Commit{}, mentions...), func(c git.Commit) bool { return len(trailer.All(c.Message)) == 0 })
 	}
 	return slices.ContainsFunc(a.withTrailers, func(other git.Commit) bool { return !other.Committer.When.After(c.Committer.When) }), nil
 }
-
-var trailer = regexp.MustCompile(`(?m)^[ \t*>-]*Ah-[A-Za-z-]+: `)

@@ -8,6 +8,7 @@ import (
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
 	"ah/internal/infra/memo"
+	"ah/internal/trailer"
 	"ah/merge/approval"
 	"ah/specgraph"
 	"ah/specgraph/layout"
@@ -59,7 +60,7 @@ func (r *run) wroteSpecs(commit git.Commit) (bool, error) {
 		return r.wroteInMerge(commit)
 	case len(changes) == 0:
 		return false, nil
-	case len(commit.Parents) == 1 && strings.Contains(commit.Message, "\n"+selection.RepairTrailer):
+	case len(commit.Parents) == 1 && len(trailer.OwnValues(commit.Message, selection.RepairTrailer)) > 0:
 		return r.changesWording(changes)
 	}
 	return true, nil

@@ -3,11 +3,11 @@ package check
 import (
 	"slices"
 	"sort"
-	"strings"
 	"sync"
 
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
+	"ah/internal/trailer"
 	"ah/merge"
 	"ah/merge/overlap"
 	"ah/rename"
@@ -39,13 +39,9 @@ func (r *run) declaredSame(g *specgraph.Graph, own [2]func() ([]git.Commit, erro
 	}
 }
 
-func trailerValues(commits []git.Commit, trailer string) (values []string) {
+func trailerValues(commits []git.Commit, key string) (values []string) {
 	for _, commit := range commits {
-		for line := range strings.Lines(commit.Message) {
-			if value, ok := strings.CutPrefix(strings.TrimSpace(line), trailer); ok {
-				values = append(values, value)
-			}
-		}
+		values = append(values, trailer.Values(commit.Message, key)...)
 	}
 	return values
 }

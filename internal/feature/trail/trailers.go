@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"ah/internal/infra/git"
+	"ah/internal/trailer"
 	"ah/rename"
 )
 
@@ -17,23 +18,21 @@ var trailerKinds = map[string]Kind{
 	"ah-checked-by":  Verification,
 }
 
-// readTrailers returns each distinct trailer of a commit. They count on any line,
-// since a squash moves them and indents or bullets them.
+// readTrailers returns each distinct trailer of a commit.
 func readTrailers(commit git.Commit) []Entry {
 	var entries []Entry
 	seen := map[string]bool{}
-	for line := range strings.Lines(commit.Message) {
-		line = strings.TrimSpace(strings.TrimLeft(line, " \t*->"))
-		key, value, _ := strings.Cut(line, ":")
-		kind, ok := trailerKinds[strings.ToLower(key)]
+	for _, t := range trailer.All(commit.Message) {
+		line := t.Key + ": " + t.Value
+		kind, ok := trailerKinds[strings.ToLower(t.Key)]
 		if !ok || seen[line] {
 			continue
 		}
 		e := entryOf(commit, kind)
-		e.Detail = strings.TrimSpace(value)
+		e.Detail = t.Value
 		if kind == Rename || kind == Replay || kind == Renumber {
 			// These three trailers all have the form OLD -> NEW.
-			if hints := rename.Trailers("Ah-Rename:" + value); len(hints) == 1 {
+			if hints := rename.Trailers("Ah-Rename:" + t.Value); len(hints) == 1 {
 				e.From, e.To, e.Detail = hints[0].From, hints[0].To, ""
 				e.IDs = []string{e.From, e.To}
 			} else {

@@ -3,11 +3,11 @@ package numbers
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
 	"ah/internal/infra/git"
+	"ah/internal/trailer"
 	"ah/specgraph"
 	"ah/specgraph/layout"
 )
@@ -15,7 +15,12 @@ import (
 // maxIdle is how much older than the target's tip a live branch's last commit may be.
 const maxIdle = 90 * 24 * time.Hour
 
-var repairTrailer = regexp.MustCompile(`(?m)^Ah-(Repairs|Renumbered|Replayed): `)
+// hasRepairTrailer reports whether a commit says that it is one of ah's repairs.
+func hasRepairTrailer(c git.Commit) bool {
+	return slices.ContainsFunc([]string{"Ah-Repairs", "Ah-Renumbered", "Ah-Replayed"}, func(key string) bool {
+		return len(trailer.OwnValues(c.Message, key)) > 0
+	})
+}
 
 // readClaims returns the claims of the receiver, of every live branch and of the worktrees.
 func (a *Allocator) readClaims() ([]Claim, error) {
@@ -126,7 +131,7 @@ func IsLive(ctx context.Context, repo *git.Repo, tip git.OID, target git.Commit)
 		if err != nil || target.Committer.When.Sub(c.Committer.When) > maxIdle {
 			return false, err
 		}
-		isRepair := repairTrailer.MatchString(c.Message) || id != tip && len(c.Parents) > 1
+		isRepair := hasRepairTrailer(c) || id != tip && len(c.Parents) > 1
 		if !isRepair || len(c.Parents) == 0 {
 			return true, nil
 		}

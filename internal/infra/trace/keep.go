@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	aherr "ah/errors"
+	"ah/internal/trailer"
 	"ah/specgraph"
 )
 
@@ -58,7 +59,7 @@ func (k keptLine) covers(file *specgraph.File, at specgraph.Location) bool {
 
 var (
 	keepValue   = regexp.MustCompile(`(?s)^(.+?)(?::([1-9]\d{0,8})(?::\d+)?)?$`)
-	keepTrailer = regexp.MustCompile(`(?m)^[ \t*>-]*` + KeepTrailer + `(.+):([1-9]\d{0,8}) ([0-9a-f]{12})\s*$`)
+	keepTrailer = regexp.MustCompile(`^(.+):([1-9]\d{0,8}) ([0-9a-f]{12})$`)
 )
 
 // NewKeep reads the values of --keep, whose paths start in the folder dir of the
@@ -79,7 +80,11 @@ func NewKeep(flags []string, dir string) (*Keep, error) {
 // Read adds the trailers of a commit message. exists reports whether the tree that
 // is to be rewritten has a file.
 func (k *Keep) Read(message string, exists func(path string) bool) {
-	for _, parts := range keepTrailer.FindAllStringSubmatch(message, -1) {
+	for _, value := range trailer.Values(message, KeepTrailer) {
+		parts := keepTrailer.FindStringSubmatch(value)
+		if parts == nil {
+			continue
+		}
 		file, err := strconv.Unquote(parts[1])
 		if err != nil {
 			file = parts[1]

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ah/internal/infra/git"
+	"ah/internal/trailer"
 	"ah/merge/approval"
 	"ah/rename"
 )
@@ -30,7 +31,7 @@ func (c Selector) IsRepair(commit git.Commit) (bool, error) {
 }
 
 func repairs(commit git.Commit, id git.OID) bool {
-	return strings.Contains(commit.Message, "\n"+RepairTrailer+id)
+	return slices.Contains(trailer.OwnValues(commit.Message, RepairTrailer), id)
 }
 
 // beforeRepairs returns the newest commit, from id back, that is not a repair.

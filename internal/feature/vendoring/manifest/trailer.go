@@ -1,6 +1,6 @@
 package manifest
 
-import "strings"
+import "ah/internal/trailer"
 
 const (
 	nameTrailer     = "Ah-Vendor-Name: "
@@ -13,14 +13,5 @@ func (c Copy) Trailers() []string {
 	return []string{nameTrailer + c.Name, upstreamTrailer + c.Commit}
 }
 
-// Names returns the copies that a commit's message marks as pristine. A trailer
-// counts on any line, because a squash moves it and indents it.
-func Names(message string) []string {
-	var names []string
-	for line := range strings.Lines(message) {
-		if name, ok := strings.CutPrefix(strings.TrimSpace(line), nameTrailer); ok {
-			names = append(names, name)
-		}
-	}
-	return names
-}
+// Names returns the copies that a commit's message marks as pristine.
+func Names(message string) []string { return trailer.Values(message, nameTrailer) }

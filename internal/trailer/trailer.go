@@ -1,0 +1,52 @@
+// Package trailer reads the trailers that ah records in commit messages.
+//
+// Git looks for trailers only in a message's last paragraph. Here they count on any
+// line, since a squash moves them, and indents, bullets or quotes them.
+package trailer
+
+import (
+	"regexp"
+	"strings"
+)
+
+// A Trailer is a line such as "Ah-Rename: old -> new".
+type Trailer struct {
+	Key, Value string
+	// Nested says that it is indented, bulleted or quoted, and so was another commit's.
+	Nested bool
+}
+
+var pattern = regexp.MustCompile(`(?im)^([ \t*+>-]*)(Ah-[a-z-]+):(.*)$`)
+
+// All returns the trailers of a message, in order.
+func All(message string) (trailers []Trailer) {
+	for _, parts := range pattern.FindAllStringSubmatch(message, -1) {
+		trailers = append(trailers, Trailer{Key: parts[2], Value: strings.TrimSpace(parts[3]), Nested: parts[1] != ""})
+	}
+	return trailers
+}
+
+// Is reports whether the trailer has a key, which may be given with its colon and space.
+// As in git, case does not matter.
+func (t Trailer) Is(key string) bool { return strings.EqualFold(t.Key, strings.TrimRight(key, ": ")) }
+
+// Values returns the value of each trailer that has a key.
+func Values(message, key string) (values []string) {
+	for _, t := range All(message) {
+		if t.Is(key) {
+			values = append(values, t.Value)
+		}
+	}
+	return values
+}
+
+// OwnValues is [Values] without the nested trailers. It is for those that say what kind
+// of commit this is, which does not hold for a squash that contains it.
+func OwnValues(message, key string) (values []string) {
+	for _, t := range All(message) {
+		if t.Is(key) && !t.Nested {
+			values = append(values, t.Value)
+		}
+	}
+	return values
+}
