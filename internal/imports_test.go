@@ -18,7 +18,6 @@ import (
 var importOrder = strings.Fields(`
 	errors
 	internal/infra/yamlfile
-	internal/similar
 	internal/trailer
 
 	specgraph
@@ -38,6 +37,7 @@ var importOrder = strings.Fields(`
 	internal/format/registry
 	specgraph/layout
 
+	internal/similar
 	linter
 	rename
 

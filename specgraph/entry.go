@@ -2,6 +2,7 @@ package specgraph
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -87,6 +88,7 @@ func (g *Graph) Holders(sequence string, number int) []Ref {
 // Twins returns the other records of a record's sequence that have its title and
 // much of its text, as when a branch still holds a copy of one that main has since
 // renumbered. Such a title is part of the path, which spares opening the rest.
+// A record that says that it replaces the other was only started from it, and is no twin.
 func (g *Graph) Twins(n Ref) (twins []Ref) {
 	e := n.Entry()
 	if n.Index != 0 || e == nil || e.Title == "" {
@@ -94,12 +96,14 @@ func (g *Graph) Twins(n Ref) (twins []Ref) {
 	}
 	title := strings.ToLower(e.Title)
 	for _, f := range g.Files() {
-		if f == n.File || f.Guest || !strings.Contains(strings.ToLower(f.Path), title) {
+		if f == n.File || f.Guest || f.Path != n.File.Path && !strings.Contains(strings.ToLower(f.Path), title) {
 			continue
 		}
 		if other := f.Root().Entry(); other != nil && other.Sequence == e.Sequence && other.Title == e.Title &&
 			sharesText(n.File.Doc().Text, f.Doc().Text) {
-			twins = append(twins, f.Root())
+			if isSuccessor := other.Number != e.Number && (g.saysReplaces(n.File, other) || New([]*File{n.File}).saysReplaces(f, e)); !isSuccessor {
+				twins = append(twins, f.Root())
+			}
 		}
 	}
 	return twins
@@ -123,6 +127,26 @@ func sharesText(a, b string) bool {
 		}
 	}
 	return 2*shared >= min(sizes[0], sizes[1])
+}
+
+// replacesWord fits the words with which a record says that it replaces another, or was replaced.
+var replacesWord = regexp.MustCompile(`(?i)super[sc]ed|replace|obsolete|amend`)
+
+// saysReplaces reports whether a record cites another on a line that says that one
+// replaces the other. The graph holds the other.
+func (g *Graph) saysReplaces(f *File, other *Entry) bool {
+	for i := range f.Doc().Links {
+		l := LinkRef{File: f, Index: int32(i)}
+		if l.Link().Type.Role != Changes && !replacesWord.MatchString(l.Location().Source) {
+			continue
+		}
+		if to := l.Link().Type.Syntax.Resolve(g, f, l.Link()); to.Valid() {
+			if e := to.File.Root().Entry(); e != nil && e.Sequence == other.Sequence && e.Number == other.Number && e.Title == other.Title {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // maxReservedGap is how far above the others a reserved number may be. One that is

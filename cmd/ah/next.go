@@ -22,7 +22,8 @@ reserved. It never fetches, so run git fetch first.
 SERIES is a name, a folder or a file. Without it, next takes the series that the
 current folder is in, or else the only series of files or folders.
 
-With --all it also lists the numbers that branches have taken, and marks clashes.`,
+With --all it also lists the numbers that branches have taken, marking clashes,
+and the reserved numbers that it skipped.`,
 		Example: `  ah next                               the number alone
   $EDITOR doc/adr/$(ah next)-tides.md   start a record
   ah next doc/adr --all                 who has taken what`,

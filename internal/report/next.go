@@ -14,6 +14,7 @@ func Next(next *specs.Next) Outcome {
 		p.Linef("%s", next.Text)
 		if p.All {
 			p.claims(next)
+			p.reserved(next)
 		}
 	}}
 }
@@ -55,5 +56,14 @@ func (p *Printer) claims(next *specs.Next) {
 		default:
 			p.Linef("%s%s", text, Bad(row[3]))
 		}
+	}
+}
+
+func (p *Printer) reserved(next *specs.Next) {
+	for i, r := range next.Reserved {
+		if i == 0 {
+			p.Linef("")
+		}
+		p.Linef("%s is reserved by %s:%d", r.Text, next.FromHere(r.Path), r.Line)
 	}
 }

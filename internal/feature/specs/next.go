@@ -20,9 +20,11 @@ type Next struct {
 	Series string `json:"series"`
 	Number int    `json:"number"`
 	// Text is the number as the series pads it.
-	Text     string   `json:"text"`
-	Claims   []Claim  `json:"claims"`
-	Warnings []string `json:"-"`
+	Text   string  `json:"text"`
+	Claims []Claim `json:"claims"`
+	// Reserved are the numbers that were skipped because something already cites them.
+	Reserved []Reservation `json:"reserved"`
+	Warnings []string      `json:"-"`
 
 	tree *Tree
 }
@@ -33,6 +35,12 @@ type Claim struct {
 	Text string `json:"text"`
 	// Clash says that the default branch or another claim has a different entry there.
 	Clash bool `json:"clash"`
+}
+
+// A Reservation is a number that an index row or a citation has reserved.
+type Reservation struct {
+	numbers.Reservation
+	Text string `json:"text"`
 }
 
 // FromHere is [Tree.FromHere] for the tree that was asked.
@@ -47,17 +55,39 @@ func (t *Tree) Next(ctx context.Context, name string) (*Next, error) {
 	}
 	allocator := numbers.New(ctx, t.repo, req)
 	all := t.Layout.Sequences(t.Graph)
-	if len(all) == 0 || name != "" && len(t.sequencesNamed(all, name)) == 0 {
-		if all, err = t.sequencesAnywhere(allocator, req.TargetGraph); err != nil {
+	isUnknown := func() bool { return len(all) == 0 || name != "" && len(t.sequencesNamed(all, name)) == 0 }
+	if isUnknown() {
+		if all, err = sequencesAnywhere(allocator, req); err != nil {
 			return nil, err
 		}
 	}
 	if unused, ok := t.unusedSeries(all, name); ok {
-		return &Next{Series: unused, Number: 1, Text: "1", Claims: []Claim{}, Warnings: t.Warnings, tree: t}, nil
+		return &Next{Series: unused, Number: 1, Text: "1", Claims: []Claim{}, Reserved: []Reservation{}, Warnings: t.Warnings, tree: t}, nil
+	}
+	warnings := t.Warnings
+	if isUnknown() && req.Target != "" { // only other branches may show that a folder holds a series
+		tips, err := allocator.LiveTips()
+		if err != nil {
+			return nil, err
+		}
+		if req, err = t.detectedIn(ctx, req, tips...); err != nil {
+			return nil, err
+		}
+		allocator = numbers.New(ctx, t.repo, req)
+		if all, err = sequencesAnywhere(allocator, req); err != nil {
+			return nil, err
+		}
+		warnings = slices.DeleteFunc(slices.Clone(warnings), func(w string) bool { return w == load.NoSpecs(t.Layout, t.Graph) })
 	}
 	sequence, err := t.chooseSequence(all, name)
 	if err != nil {
 		return nil, err
+	}
+	if wider, moved, err := t.followMove(ctx, allocator, req, sequence); err != nil {
+		return nil, err
+	} else if moved != nil {
+		warnings = append(warnings, fmt.Sprintf("the default branch has moved %s to %s, so its numbers there count", sequence.Where, moved.Where))
+		req, sequence, allocator = wider, *moved, numbers.New(ctx, t.repo, wider)
 	}
 	last := sequence.Entries[len(sequence.Entries)-1]
 	number, err := allocator.Next(last)
@@ -69,8 +99,11 @@ func (t *Tree) Next(ctx context.Context, name string) (*Next, error) {
 		return nil, err
 	}
 	next := &Next{
-		Series: sequence.Name, Number: number, Text: sequence.Digits(number), Claims: []Claim{},
-		Warnings: slices.Concat(t.Warnings, allocator.Warnings()), tree: t,
+		Series: sequence.Name, Number: number, Text: sequence.Digits(number), Claims: []Claim{}, Reserved: []Reservation{},
+		Warnings: slices.Concat(warnings, allocator.Warnings()), tree: t,
+	}
+	for _, r := range allocator.Skipped() {
+		next.Reserved = append(next.Reserved, Reservation{r, sequence.Digits(r.Number)})
 	}
 	holders := map[int][]specgraph.Ref{}
 	for _, c := range claims {
@@ -85,24 +118,6 @@ func (t *Tree) Next(ctx context.Context, name string) (*Next, error) {
 		return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.Branch, b.Branch), cmp.Compare(a.Path, b.Path))
 	})
 	return next, nil
-}
-
-// sequencesAnywhere also lists the sequences whose first entries are on other branches.
-func (t *Tree) sequencesAnywhere(allocator *numbers.Allocator, target *specgraph.Graph) ([]series.Sequence, error) {
-	all := t.Layout.Sequences(t.Graph)
-	add := func(g *specgraph.Graph) {
-		for _, s := range t.Layout.Sequences(g) {
-			if !slices.ContainsFunc(all, func(known series.Sequence) bool { return known.Name == s.Name }) {
-				all = append(all, s)
-			}
-		}
-	}
-	add(target)
-	claims, err := allocator.BranchClaims()
-	for _, c := range claims {
-		add(specgraph.New([]*specgraph.File{c.Entry.File}))
-	}
-	return all, err
 }
 
 // suggestNumber adds the next free number to the refusal of a rename onto one that is taken.

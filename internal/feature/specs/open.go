@@ -49,7 +49,8 @@ type Tree struct {
 	req  Request
 
 	declared []layout.Series
-	folder   *load.Folder // nil if a revision was read
+	options  layout.Options // the settings that the layout was detected with
+	folder   *load.Folder   // nil if a revision was read
 }
 
 // Open reads the specs. Links always resolve against the whole repository, even
@@ -145,7 +146,7 @@ func plainRoot(dir, rest string) (root, within string) {
 // the usual ones.
 func (t *Tree) detect(cfg config.Config, find func(layout.Options) error) error {
 	opts := cfg.Layout()
-	t.declared = cfg.Series
+	t.declared, t.options = cfg.Series, opts
 	if err := find(opts); err != nil || t.Layout.Enter(t.dir) || t.Layout.Class(t.dir) != layout.Guest {
 		return err
 	}

@@ -67,24 +67,42 @@ func (a *Allocator) claimsOf(branches []git.Branch) (claims []Claim, err error) 
 		return nil, err
 	}
 	for i, b := range branches {
-		for _, c := range changes[i] {
-			for _, entry := range a.added(c) {
-				claim := a.claimOf(entry, b.Name)
-				claim.landed = claim.landed && b != a.req.Receiver
-				claims = append(claims, claim)
-			}
+		for _, claim := range a.claimsIn(changes[i], b.Name, b.Commit) {
+			claim.landed = claim.landed && b != a.req.Receiver
+			claims = append(claims, claim)
 		}
 	}
 	return claims, a.ctx.Err()
 }
 
-func (a *Allocator) claimOf(entry specgraph.Ref, branch string) Claim {
-	return Claim{Number: entry.Entry().Number, Branch: branch, Path: entry.File.Path, Entry: entry, landed: a.hasLanded(entry)}
+// claimsIn returns the claims of a branch's changes, once those have been parsed.
+func (a *Allocator) claimsIn(changes []change, branch string, tip git.OID) (claims []Claim) {
+	seen := map[[2]string]bool{} // a file that was moved within its series is read twice
+	for _, c := range changes {
+		for _, entry := range a.added(c) {
+			e := entry.Entry()
+			if key := [2]string{c.path, specgraph.NumberKey(e.Sequence, e.Number)}; c.path == c.now.Path || !seen[key] {
+				claim := Claim{Number: e.Number, Branch: branch, Path: c.path, Entry: entry, tip: tip}
+				claim.landed, seen[key] = a.hasLanded(claim), true
+				claims = append(claims, claim)
+			}
+		}
+	}
+	return claims
 }
 
 // warnUnread does not fail, since a broken branch elsewhere must not change a verdict.
 func (a *Allocator) warnUnread(where string, err error) {
 	a.warnings = append(a.warnings, fmt.Sprintf("the numbers %s were not counted: %v", where, err))
+}
+
+// LiveTips returns the last commit of each live branch.
+func (a *Allocator) LiveTips() (tips []git.OID, err error) {
+	branches, err := a.liveBranches(nil)
+	for _, b := range branches {
+		tips = append(tips, b.Commit)
+	}
+	return tips, err
 }
 
 // liveBranches returns the receiver, and then the live branches with the newest first.
@@ -141,6 +159,7 @@ func IsLive(ctx context.Context, repo *git.Repo, tip git.OID, target git.Commit)
 
 // A change is a spec as a branch has it, and as its fork points do.
 type change struct {
+	path   string // on the branch; the files have the path that they are read at
 	now    git.File
 	before []git.File
 }
@@ -153,16 +172,39 @@ func (a *Allocator) changes(tip git.OID, own map[git.OID]git.Commit) (changes []
 	forks := a.forkPoints(tip, own)
 	diff, err := a.repo.Diff(a.ctx, forks[0], tip)
 	for _, d := range diff {
-		if !d.New.Mode.IsRegular() || a.req.Layout.Class(d.Path) != layout.Spec {
+		if !d.New.Mode.IsRegular() {
 			continue
 		}
-		c := change{now: git.File{Path: d.Path, Entry: d.New}}
-		if c.before, err = a.versions(d.Path, forks...); err != nil {
+		moved, err := a.movedSince(func() git.OID { return forks[0] }, d.Path)
+		if err != nil {
 			return nil, err
+		}
+		found, err := a.changesAt(git.File{Path: d.Path, Entry: d.New}, moved, forks...)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, found...)
+	}
+	return changes, err
+}
+
+// changesAt returns a file's change since some commits, for its own path and for the one
+// that the target has moved it to, as far as specs are kept there.
+func (a *Allocator) changesAt(now git.File, moved string, since ...git.OID) (changes []change, err error) {
+	for _, path := range []string{now.Path, moved} {
+		if path == "" || a.req.Layout.Class(path) != layout.Spec {
+			continue
+		}
+		c := change{path: now.Path, now: git.File{Path: path, Entry: now.Entry}}
+		if c.before, err = a.versions(now.Path, since...); err != nil {
+			return nil, err
+		}
+		for i := range c.before {
+			c.before[i].Path = path
 		}
 		changes = append(changes, c)
 	}
-	return changes, err
+	return changes, nil
 }
 
 // versions returns the file at a path in each of the commits that has one.
@@ -213,11 +255,4 @@ func (a *Allocator) added(c change) []specgraph.Ref {
 	return slices.DeleteFunc(Entries(a.files[c.now]), func(n specgraph.Ref) bool {
 		return had[specgraph.NumberKey(n.Entry().Sequence, n.Entry().Number)]
 	})
-}
-
-// hasLanded reports whether the target has an entry under any number.
-func (a *Allocator) hasLanded(entry specgraph.Ref) bool {
-	g, e := a.req.TargetGraph, entry.Entry()
-	candidates := slices.Concat(g.Holders(e.Sequence, e.Number), g.Twins(entry), Entries(g.File(entry.File.Path)))
-	return slices.ContainsFunc(candidates, func(other specgraph.Ref) bool { return Same(entry, other) })
 }

@@ -54,6 +54,8 @@ type Claim struct {
 
 	// landed means that the target has the entry, so the number is free for others.
 	landed bool
+	// tip is the commit of the branch that the claim was found on.
+	tip git.OID
 }
 
 // An Allocator chooses numbers for one graph. It reads nothing until it is asked for one.
@@ -65,7 +67,9 @@ type Allocator struct {
 	foundClaims func() ([]Claim, error)
 	files       map[git.File]*specgraph.File
 	mentions    map[int][]*specgraph.File
+	moves       map[place]string // where the target has each now
 	assigned    []Claim
+	skipped     []Reservation
 	used        map[Override]bool
 	warnings    []string
 }
@@ -81,6 +85,7 @@ func New(ctx context.Context, repo *git.Repo, req Request) *Allocator {
 	a := &Allocator{
 		ctx: ctx, repo: repo, req: req,
 		files: map[git.File]*specgraph.File{}, mentions: map[int][]*specgraph.File{}, used: map[Override]bool{},
+		moves: map[place]string{},
 	}
 	a.foundClaims = sync.OnceValues(a.readClaims)
 	return a
@@ -111,6 +116,16 @@ func (a *Allocator) Assign(entries []specgraph.Ref) ([]int, error) {
 // Assigned returns what Assign has given out, for the Claims of another request.
 func (a *Allocator) Assigned() []Claim { return slices.Clone(a.assigned) }
 
+// A Reservation is an index row or a citation with a number that no entry has yet.
+type Reservation struct {
+	Number int    `json:"number"`
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+}
+
+// Skipped returns the reserved numbers that [Allocator.Next] has passed over.
+func (a *Allocator) Skipped() []Reservation { return a.skipped }
+
 // Warnings name the branches that could not be read, and the chosen numbers that
 // are already cited.
 func (a *Allocator) Warnings() []string { return a.warnings }
@@ -137,9 +152,11 @@ func (a *Allocator) Next(like specgraph.Ref) (int, error) {
 		if like.Entry().Together {
 			return n, nil
 		}
-		if link, err := a.reservation(like, n); link.File == nil || err != nil {
+		link, err := a.reservation(like, n)
+		if link.File == nil || err != nil {
 			return n, err
 		}
+		a.skipped = append(a.skipped, Reservation{n, link.File.Path, link.Location().Line})
 	}
 }
 
@@ -178,30 +195,16 @@ func (a *Allocator) movedElsewhere(entry specgraph.Ref) (int, error) {
 		}
 	}
 	for _, c := range claims {
-		if c.Number <= e.Number || !Same(c.Entry, entry) || len(a.req.Graph.Holders(e.Sequence, c.Number)) > 0 {
+		if c.Number <= e.Number || !a.isClaimOf(c, entry) || len(a.req.Graph.Holders(e.Sequence, c.Number)) > 0 {
 			continue
 		}
-		isRival := func(other Claim) bool { return other.Number == c.Number && !Same(other.Entry, entry) }
+		isRival := func(other Claim) bool { return other.Number == c.Number && !a.isClaimOf(other, entry) }
 		isGivenOut := func(other Claim) bool { return other.Number == c.Number }
 		if !slices.ContainsFunc(settled, isRival) && !slices.ContainsFunc(inSequence(a.assigned, e.Sequence), isGivenOut) {
 			return c.Number, nil
 		}
 	}
 	return 0, err
-}
-
-// Same reports whether two entries, of any trees, are one record under any numbers.
-func Same(a, b specgraph.Ref) bool {
-	x, y := a.Entry(), b.Entry()
-	switch {
-	case x.Sequence != y.Sequence || x.Title != y.Title:
-		return false
-	case x.Title == "":
-		return x.Number == y.Number && a.Node().Span.In(a.File.Doc().Text) == b.Node().Span.In(b.File.Doc().Text)
-	case a.Index != 0 || a.File.Path == b.File.Path:
-		return true
-	}
-	return len(specgraph.New([]*specgraph.File{b.File}).Twins(a)) > 0
 }
 
 // Entries returns the numbered entries of some files.

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"ah/internal/infra/disk"
 	"ah/internal/infra/git"
 	"ah/specgraph"
-	"ah/specgraph/layout"
 	"ah/specgraph/markdown"
 )
 
@@ -24,12 +24,11 @@ func (a *Allocator) readWorktrees() (claims []Claim, detached []git.Branch, err 
 		if w.Head.Branch == "" && w.Head.Commit != "" {
 			detached = append(detached, git.Branch{Name: name, Commit: w.Head.Commit})
 		}
-		entries, err := a.uncommitted(w)
+		changes, err := a.uncommitted(w)
 		if err != nil {
 			a.warnUnread("in "+w.Dir, err)
 		}
-		for _, entry := range entries {
-			claim := a.claimOf(entry, name)
+		for _, claim := range a.claimsIn(changes, name, w.Head.Commit) {
 			claim.Worktree = w.Dir
 			claims = append(claims, claim)
 		}
@@ -37,16 +36,24 @@ func (a *Allocator) readWorktrees() (claims []Claim, detached []git.Branch, err 
 	return claims, detached, err
 }
 
-// uncommitted returns the entries that a worktree has on disk, and its commit lacks.
-func (a *Allocator) uncommitted(w git.Worktree) (entries []specgraph.Ref, err error) {
+// uncommitted returns, parsed, the specs that a worktree has changed on disk.
+func (a *Allocator) uncommitted(w git.Worktree) (changes []change, err error) {
 	paths, err := a.repo.Uncommitted(a.ctx, w)
 	if err != nil {
 		return nil, err
 	}
-	var changes []change
 	var committed []git.File
+	fork := sync.OnceValue(func() git.OID { return a.forkOf(w.Head.Commit) })
 	for _, path := range paths {
-		if a.req.Layout.Class(path) != layout.Spec {
+		moved, err := a.movedSince(fork, path)
+		if err != nil {
+			return nil, err
+		}
+		found, err := a.changesAt(git.File{Path: path}, moved, w.Head.Commit)
+		if err != nil {
+			return nil, err
+		}
+		if len(found) == 0 {
 			continue
 		}
 		if stat, err := os.Lstat(filepath.Join(w.Dir, path)); err != nil || !stat.Mode().IsRegular() || stat.Size() > markdown.MaxBytes {
@@ -56,18 +63,14 @@ func (a *Allocator) uncommitted(w git.Worktree) (entries []specgraph.Ref, err er
 		if err != nil {
 			return nil, err
 		}
-		c := change{now: git.File{Path: path, Entry: git.Entry{ID: a.repo.BlobID(string(text))}}}
-		a.files[c.now] = specgraph.NewFile(a.req.Layout.Read(path, string(text)), "")
-		if c.before, err = a.versions(path, w.Head.Commit); err != nil {
-			return nil, err
+		for _, c := range found {
+			c.now.ID = a.repo.BlobID(string(text))
+			a.files[c.now] = specgraph.NewFile(a.req.Layout.Read(c.now.Path, string(text)), "")
+			changes, committed = append(changes, c), append(committed, c.before...)
 		}
-		changes, committed = append(changes, c), append(committed, c.before...)
 	}
 	if err := a.parse(committed); err != nil {
 		return nil, err
 	}
-	for _, c := range changes {
-		entries = append(entries, a.added(c)...)
-	}
-	return entries, nil
+	return changes, nil
 }
