@@ -5,7 +5,7 @@ import "sync"
 
 // Get returns the cached value for a key, or else calls compute. An error is not
 // cached, since it may only mean that one caller timed out.
-func Get[V any](cache *sync.Map, key string, compute func() (V, error)) (V, error) {
+func Get[K comparable, V any](cache *sync.Map, key K, compute func() (V, error)) (V, error) {
 	if known, ok := cache.Load(key); ok {
 		return known.(V), nil
 	}
@@ -14,4 +14,10 @@ func Get[V any](cache *sync.Map, key string, compute func() (V, error)) (V, erro
 		cache.Store(key, value)
 	}
 	return value, err
+}
+
+// Of is [Get] for a function of the key that cannot fail.
+func Of[K comparable, V any](cache *sync.Map, key K, compute func(K) V) V {
+	value, _ := Get(cache, key, func() (V, error) { return compute(key), nil })
+	return value
 }

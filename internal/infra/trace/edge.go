@@ -104,7 +104,7 @@ func (t *tracer) originsOf(parents []*edge, f *specgraph.File, wanted []cursor) 
 				known, ok := origins[l]
 				return ok && known.parent != e && known.isSure()
 			})
-			offer(e, matchLinks(open, t.alike(t.file(f.Path, t.entry(e.step, f.Path))), false))
+			offer(e, t.matchLinks(open, t.alike(t.file(f.Path, t.entry(e.step, f.Path))), false))
 		}
 	}
 	for _, e := range parents {
@@ -122,7 +122,7 @@ func (t *tracer) matchInPlace(e *edge, f *specgraph.File) matches {
 		e.inPlace = map[string]matches{}
 	}
 	if _, done := e.inPlace[f.Path]; !done {
-		e.inPlace[f.Path] = matchLinks(t.alike(f), t.alike(t.file(f.Path, t.entry(e.step, f.Path))), false)
+		e.inPlace[f.Path] = t.matchLinks(t.alike(f), t.alike(t.file(f.Path, t.entry(e.step, f.Path))), false)
 	}
 	return e.inPlace[f.Path]
 }
@@ -165,7 +165,7 @@ func (t *tracer) movedLinks(e *edge) *moves {
 		arrived = append(arrived, slices.DeleteFunc(t.alike(now), func(l specgraph.LinkRef) bool { return found[l].isSure() })...)
 	}
 	placed := map[specgraph.LinkRef]bool{}
-	for l, m := range matchLinks(arrived, gone, true) {
+	for l, m := range t.matchLinks(arrived, gone, true) {
 		if e.moved.to[l.File] == nil {
 			e.moved.to[l.File] = matches{}
 		}

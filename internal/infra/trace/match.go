@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
+	"ah/internal/infra/memo"
 	"ah/specgraph"
 )
 
@@ -59,14 +61,27 @@ func (f fit) compare(other fit) int {
 type wording struct {
 	words  [2][]string // before it, nearest first, and after it
 	onLine [2]int      // how many of those are on its own line
+	joined string      // the words, as a map key
 }
 
-func wordingOf(l specgraph.LinkRef) (w wording) {
+// A matcher pairs the links of two versions of a file. Most of a file is the same in
+// all its versions, so it remembers what it has made of each piece of text.
+type matcher struct {
+	wordings   sync.Map // by the text before and after
+	lineShapes sync.Map // by the line
+}
+
+func (m *matcher) wordingOf(l specgraph.LinkRef) wording {
 	text, at := l.File.Doc().Text, l.Link().Span
+	around := [2]string{text[max(0, at.Start-contextBytes):at.Start], text[at.End:min(len(text), int(at.End)+contextBytes)]}
+	return memo.Of(&m.wordings, around, wordingAround)
+}
+
+func wordingAround(around [2]string) (w wording) {
 	words := func(text string) []string {
 		return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	}
-	before, after := text[max(0, at.Start-contextBytes):at.Start], text[at.End:min(len(text), int(at.End)+contextBytes)]
+	before, after := around[0], around[1]
 	restOfLine, _, _ := strings.Cut(after, "\n")
 	w.words = [2][]string{words(before), words(after)}
 	w.onLine = [2]int{len(words(before[strings.LastIndexByte(before, '\n')+1:])), len(words(restOfLine))}
@@ -74,6 +89,7 @@ func wordingOf(l specgraph.LinkRef) (w wording) {
 	for side := range w.words {
 		w.words[side] = w.words[side][:min(len(w.words[side]), w.onLine[side]+contextWords)]
 	}
+	w.joined = strings.Join(w.words[0], " ") + "|" + strings.Join(w.words[1], " ")
 	return w
 }
 
@@ -99,7 +115,7 @@ func shapeOf(text string) string { return strings.Join(strings.FieldsFunc(text, 
 
 // renumberedInPlace pairs, in order, the links of lines that differ only in their
 // numbers. When 6 becomes 7 and 7 becomes 8, the new 7 must not pass for the old.
-func renumberedInPlace(later, earlier []specgraph.LinkRef) matches {
+func (m *matcher) renumberedInPlace(later, earlier []specgraph.LinkRef) matches {
 	found := matches{}
 	if len(later) == 0 || len(earlier) == 0 {
 		return found
@@ -109,7 +125,7 @@ func renumberedInPlace(later, earlier []specgraph.LinkRef) matches {
 		for _, l := range links {
 			at := l.Location()
 			line := at.Source[max(0, at.Mark.Start-contextBytes):min(len(at.Source), int(at.Mark.End)+contextBytes)]
-			shape := shapeOf(line)
+			shape := memo.Of(&m.lineShapes, line, shapeOf)
 			group := byLine[shape]
 			group[i] = append(group[i], l)
 			byLine[shape] = group
@@ -134,21 +150,21 @@ func renumberedInPlace(later, earlier []specgraph.LinkRef) matches {
 
 // matchLinks pairs later links with earlier links that are written
 // alike, best first and each once. Across files, it pairs only those that surely fit.
-func matchLinks(later, earlier []specgraph.LinkRef, acrossFiles bool) matches {
+func (m *matcher) matchLinks(later, earlier []specgraph.LinkRef, acrossFiles bool) matches {
 	type key struct{ text, context string }
 	exact, alike := map[key][]specgraph.LinkRef{}, map[string][]specgraph.LinkRef{}
 	wordings := map[specgraph.LinkRef]wording{}
 	keyOf := func(l specgraph.LinkRef) key {
-		w := wordingOf(l)
+		w := m.wordingOf(l)
 		wordings[l] = w
-		return key{l.Text(), strings.Join(w.words[0], " ") + "|" + strings.Join(w.words[1], " ")}
+		return key{l.Text(), w.joined}
 	}
 	found, taken := matches{}, map[specgraph.LinkRef]bool{}
 	if !acrossFiles {
-		found = renumberedInPlace(later, earlier)
+		found = m.renumberedInPlace(later, earlier)
 	}
-	for _, m := range found {
-		taken[m.link] = true
+	for _, pair := range found {
+		taken[pair.link] = true
 	}
 	for _, l := range slices.DeleteFunc(slices.Clone(earlier), func(l specgraph.LinkRef) bool { return taken[l] }) {
 		k := keyOf(l)

@@ -56,7 +56,7 @@ func (p Past) Link(l specgraph.LinkRef) specgraph.LinkRef {
 		return l
 	}
 	for _, f := range []*specgraph.File{p.Node(l.Source()).File, p.File(l.File.Path)} {
-		matches := matchLinks(linksOf(f), linksOf(l.File), false)
+		matches := new(matcher).matchLinks(linksOf(f), linksOf(l.File), false)
 		for _, later := range linksOf(f) {
 			if m, ok := matches[later]; ok && m.link == l && !m.replaced {
 				return later
@@ -100,5 +100,6 @@ func (p Past) Replacement(l specgraph.LinkRef) specgraph.LinkRef {
 }
 
 func isSameLink(a, b specgraph.LinkRef) bool {
-	return a.Wants() == b.Wants() && a.Text() != b.Text() || wordingOf(a).fit(wordingOf(b)).isSure()
+	var m matcher
+	return a.Wants() == b.Wants() && a.Text() != b.Text() || m.wordingOf(a).fit(m.wordingOf(b)).isSure()
 }

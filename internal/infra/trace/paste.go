@@ -31,7 +31,7 @@ func (t *tracer) pasted(s *step, cursors []cursor) map[specgraph.LinkRef]place {
 		return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Index, b.Index))
 	})
 	cut, sources := t.cutsOnBranch(s), map[specgraph.LinkRef]place{}
-	for l, m := range matchLinks(links, cut.links, true) {
+	for l, m := range t.matchLinks(links, cut.links, true) {
 		sources[l] = place{cut.from[m.link], m.link}
 	}
 	return sources

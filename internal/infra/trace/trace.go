@@ -50,6 +50,7 @@ type Parent struct {
 // A tracer answers one request. After a failure it answers nothing more.
 type tracer struct {
 	Request
+	matcher
 	ctx   context.Context
 	repo  *git.Repo
 	set   *load.Set
