@@ -84,14 +84,14 @@ func (p Past) Link(l specgraph.LinkRef) specgraph.LinkRef {
 // zero LinkRef. It is for a link that [Past.Link] no longer finds.
 func (p Past) Replacement(l specgraph.LinkRef) specgraph.LinkRef {
 	var best match
-	was := wordingOf(l)
+	was := p.t.wordingOf(l)
 	for _, f := range []*specgraph.File{p.Node(l.Source()).File, p.File(l.File.Path)} {
-		matches := matchLinks(linksOf(f), linksOf(l.File), false)
+		matches := p.t.matchLinks(linksOf(f), linksOf(l.File), false)
 		for _, later := range linksOf(f) {
 			if m, ok := matches[later]; ok && m.link != l {
 				continue
 			}
-			if fit := wordingOf(later).fit(was); fit.isSure() && fit.compare(best.fit) > 0 {
+			if fit := p.t.wordingOf(later).fit(was); fit.isSure() && fit.compare(best.fit) > 0 {
 				best = match{link: later, fit: fit}
 			}
 		}
