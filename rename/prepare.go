@@ -1,6 +1,7 @@
 package rename
 
 import (
+	"errors"
 	"maps"
 	"slices"
 
@@ -49,6 +50,9 @@ func (req Request) Prepare(g *specgraph.Graph, reader specgraph.Reader, from, to
 	}
 	req.Moves = []Move{WithCompanions(g, Move{node, move})}
 	res, err := Rewrite(g, reader, req.ForAll(g))
+	if errors.As(err, &shapeError{}) && node.Entry() != nil { // another number would fare no better
+		return nil, refuse("%w", err).Hint(aherr.Command("ah", "rename", from, to), "change that file or the series in .ah/config.yaml, then try again")
+	}
 	if err != nil {
 		return nil, refuse("%w", err).Hint(again, "choose another id")
 	}

@@ -90,14 +90,25 @@ func rewrite(g *specgraph.Graph, reader specgraph.Reader, moves []Move, meanings
 			return nil, err
 		}
 	}
+	type place struct {
+		path         string
+		line, column int
+	}
+	named := map[place]bool{} // a companion's title may be a link too, and is listed once
+	for _, e := range res.Edits {
+		named[place{e.Path, e.Line, e.Column}] = e.Link.File == nil && e.Path != e.Node.File.Path
+	}
 	for _, l := range links {
 		now, want, ok := res.means(l, meanings[l])
 		if !ok {
 			at := l.Location()
 			return nil, fmt.Errorf("%s:%d: the link to %s cannot be written so that it means %s", at.Path, at.Line, l.Text(), want.ID())
 		}
-		if now.Text() != l.Text() {
-			res.Edits = append(res.Edits, Edit{Location: l.Location(), From: l.Text(), To: now.Text(), Link: l, Node: meanings[l].Ref})
+		if now.Text() == l.Text() {
+			continue
+		}
+		if at := l.Location(); !named[place{at.Path, at.Line, at.Column}] {
+			res.Edits = append(res.Edits, Edit{Location: at, From: l.Text(), To: now.Text(), Link: l, Node: meanings[l].Ref})
 		}
 	}
 	slices.SortStableFunc(res.Edits, func(a, b Edit) int { return a.Compare(b.Location) })
@@ -164,13 +175,18 @@ func (r *Result) Holds(l specgraph.LinkRef, want specgraph.Target) bool {
 func (r *Result) move(reader specgraph.Reader, moves []Move) error {
 	edits := map[*specgraph.File][]specgraph.Edit{}
 	for _, m := range moves {
-		doc := m.Node.File.Doc()
-		for _, e := range m.Edits {
-			edits[m.Node.File] = append(edits[m.Node.File], e)
-			r.Edits = append(r.Edits, Edit{Location: doc.Locate(e.Span), From: e.In(doc.Text), To: e.Text, Node: m.Node})
+		edit := func(f *specgraph.File, list []specgraph.Edit) {
+			for _, e := range list {
+				edits[f] = append(edits[f], e)
+				r.Edits = append(r.Edits, Edit{Location: f.Doc().Locate(e.Span), From: e.In(f.Doc().Text), To: e.Text, Node: m.Node})
+			}
 		}
+		edit(m.Node.File, m.Edits)
 		for from, to := range m.Paths {
 			if f := r.Graph.File(from); f != nil && !f.Fixed && from != to {
+				if r.Paths[from] == "" {
+					edit(f, m.PartEdits[from])
+				}
 				r.Paths[from] = to
 			}
 		}
@@ -205,8 +221,8 @@ func (r *Result) splice(reader specgraph.Reader, edits map[*specgraph.File][]spe
 		if text == was.Text {
 			after.Version = f.Version // so that a file never read as text can move too
 		}
-		if now := after.Doc(); len(now.Nodes) != len(was.Nodes) || len(now.Links) != len(was.Links) {
-			return fmt.Errorf("%s would no longer read as it does now", f.Path)
+		if err := checkSameShape(was, after.Doc()); err != nil {
+			return err
 		}
 		put = append(put, after)
 	}

@@ -79,6 +79,9 @@ type Move struct {
 	// Companions are the new paths of files, such as images, that go along only
 	// if they came with the node: in a merge, if the same side added them.
 	Companions map[string]string
+	// PartEdits change the number in other files, by their old paths. They are
+	// made only in the files that move.
+	PartEdits map[string][]Edit
 }
 
 // FileType is the type of the node that stands for a file that is not a spec.

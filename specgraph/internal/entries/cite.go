@@ -32,7 +32,9 @@ func linkType(role specgraph.Role, syntax specgraph.Syntax) *specgraph.LinkType 
 
 var (
 	byName = linkType(specgraph.Cites, nameSyntax{PathSyntax{Keys: anySeries, Named: true}})
-	bare   = linkType(specgraph.Doubtful, NumberSyntax{PathSyntax: PathSyntax{Keys: anySeries, Bare: true}})
+	// likeName is a name that may as well be a word, as "3-tier" is.
+	likeName = linkType(specgraph.Doubtful, byName.Syntax)
+	bare     = linkType(specgraph.Doubtful, NumberSyntax{PathSyntax: PathSyntax{Keys: anySeries, Bare: true}})
 )
 
 func (s *compiled) compileSpellings() {
@@ -82,10 +84,18 @@ func (set *Set) candidates(doc *specgraph.Document) (found []prose.Found) {
 			}
 		}
 	}
+	byStart := func(a, b prose.Found) int { return cmp.Compare(a.Span.Start, b.Span.Start) }
+	slices.SortStableFunc(found, byStart)
 	if hasPaths {
-		found = append(found, unprefixed(doc.Text)...)
+		names := slices.DeleteFunc(unprefixed(doc.Text), func(name prose.Found) bool {
+			// A count must not hide the citation after it, as in "2-RFC-0003".
+			name.Span.Start++
+			i, _ := slices.BinarySearchFunc(found, name, byStart)
+			return name.Type == likeName && i < len(found) && found[i].Span.Start < name.Span.End
+		})
+		found = append(found, names...)
+		slices.SortStableFunc(found, byStart)
 	}
-	slices.SortStableFunc(found, func(a, b prose.Found) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	return found
 }
 
@@ -153,6 +163,9 @@ func unprefixed(text string) (found []prose.Found) {
 		case prose.Extension(text[slug:]) != "", before == '/' && (slug > end || prose.At(text, end) == '/'), slug > end && end-start > 2:
 		case end-start > 2 && text[start] == '0' && !prose.IsAlnum(before) && before != ':' && before != ',' && (word == "" || gap != "-"):
 			link.Type = bare
+		case (slug > end || prose.At(text, end) == '/' && prose.IsLetter(prose.At(text, end+1))) && StandsAlone(text, start, slug):
+		case slug > end:
+			link.Type = likeName
 		default:
 			continue
 		}
@@ -160,6 +173,32 @@ func unprefixed(text string) (found []prose.Found) {
 	}
 	return found
 }
+
+// StandsAlone reports whether a name, with any path that follows it, is all of an
+// indented line or a list item, as in a toctree, or all of a cross-reference.
+func StandsAlone(text string, start, end int) bool {
+	before := strings.TrimRightFunc(text[max(0, start-maxName):start], isPrefixRune)
+	after := text[end:min(len(text), end+maxName)]
+	if strings.HasPrefix(after, "/") {
+		after = strings.TrimLeftFunc(after, func(r rune) bool { return r == '/' || r == '.' || isPrefixRune(r) })
+	}
+	for _, marks := range [][2]string{{"<", ">"}, {":`", "`"}, {"}`", "`"}, {"[[", "]]"}, {"[[", "|"}} {
+		if strings.HasSuffix(before, marks[0]) && strings.HasPrefix(after, marks[1]) {
+			return true
+		}
+	}
+	after, _, _ = strings.Cut(after, "\n")
+	lead := before[strings.LastIndexByte(before, '\n')+1:]
+	if strings.Trim(lead, " \t-*\"'") != "" || strings.Trim(after, " \t\r\"',") != "" {
+		return false
+	}
+	// Unindented, it may be the last word of a wrapped paragraph, unless it is in MyST's toctree.
+	above := text[max(0, start-maxToctree):start]
+	return lead != "" || strings.HasPrefix(above[strings.LastIndex(above, "```")+1:], "``{toctree}")
+}
+
+// maxToctree bounds the search for the start of a toctree, in bytes.
+const maxToctree = 8192
 
 // prefixed returns the candidate that has a prefix before its number.
 func prefixed(doc *specgraph.Document, l *specgraph.Link, prefix string) citation.Candidate {

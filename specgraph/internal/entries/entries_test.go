@@ -72,6 +72,41 @@ func TestANumberChangesEverywhere(t *testing.T) {
 			"rfcs/<nnnn>-tides/notes.md":        "Notes on RFC-<nnnn>.\n",
 			"a.md":                              "[it](rfcs/<nnnn>-tides/<nnnn>-tides.md) [notes](rfcs/<nnnn>-tides/notes.md)",
 		}},
+		"a short name": {paths("ADR", "decisions/{n}-*.rst"), "decisions/9-tides.rst", files{
+			"decisions/<n>-tides.rst": "",
+			"decisions/index.rst":     ".. toctree::\r\n\r\n   <n>-tides\r\n   Tides <<n>-tides>\r\n   9-tides-old\r\n\r\n:doc:`<n>-tides`, a 9-tides week, 2-ADR-<n>\r\n",
+			"nav.yaml":                "- <n>-tides\n- \"<n>-tides\"\n",
+		}},
+		"a short folder": {paths("JEP", "jep/{n}/"), "jep/9", files{
+			"jep/<n>/index.rst": "",
+			"jep/index.rst":     ".. toctree::\n\n   <n>/index\n\nAbout 9/day.\n",
+		}},
+		"a folder's other files": {paths("KEP", "keps/{n}-*/"), "keps/0009-tides", files{
+			"keps/<nnnn>-tides/README.md":            "# KEP-<nnnn>\n",
+			"keps/<nnnn>-tides/kep.yaml":             "\ufeffkep-number: <n>\r\nid: '<nnnn>' # own\r\nsize: 9\r\nsteps:\r\n  id: 9\r\n",
+			"keps/<nnnn>-tides/metadata.json":        "{\n  \"kepNumber\": <n>,\n  \"owner\": {\n    \"id\": 9\n  }\n}\n",
+			"keps/<nnnn>-tides/info.toml":            "number = <n>\n[owner]\nid = 9\n",
+			"keps/<nnnn>-tides/example.yaml":         "id: 9\n",
+			"keps/<nnnn>-tides/notes.md":             "---\nkep: <n>\nid: 9\n---\n# 9. Notes\n",
+			"keps/<nnnn>-tides/<nnnn>-tides-map.png": "\x00",
+			"keps/<nnnn>-tides.pdf":                  "\x00",
+		}},
+		"subtasks": {paths("task", "tasks/task-{n} - *.md"), "tasks/task-9 - Tides.md", files{
+			"tasks/task-<n> - Tides.md":    "---\nid: task-<n>\n---\n",
+			"tasks/task-<n>.1 - Neap.md":   "---\nid: task-<n>.1\ntitle: Needs Go 9.1\nparent: task-<n>\n---\n# <n>.1 Neap\n",
+			"tasks/task-<n>.1.2 - Moon.md": "---\nid: task-<n>.1.2\n---\n",
+			"tasks/task-90.1 - Fog.md":     "",
+		}},
+		"a pair of scripts": {paths("migration", "db/{n}_*.sql"), "db/009_tides.up.sql", files{
+			"db/<nn>_tides.up.sql": "", "db/<nn>_tides.down.sql": "", "db/008_fog.up.sql": "", "db/008_fog.down.sql": "",
+		}},
+		"an undo script": {paths("migration", "db/V{n}__*.sql"), "db/V9__tides.sql", files{"db/V<n>__tides.sql": "", "db/U<n>__tides.sql": ""}},
+		"companions": {paths("RFC", "rfcs/{n}-*.md"), "rfcs/0009-tides.md", files{
+			"rfcs/<nnnn>-tides.md":          "# RFC-<nnnn>\n",
+			"rfcs/<nnnn>-tides.delta-01.md": "# RFC-<nnnn> delta 1\n",
+			"rfcs/<nnnn>-tides-appendix.md": "# <n>. Appendix\n",
+			"rfcs/<nnnn>-tides.fr.md":       "# <nnnn> Marées\n",
+		}},
 		"a row": {lines("*.md", "| BR-{n} |", "BR-{n}"), "needs.md:BR-009", files{
 			"needs.md": "| ID | Text |\n|---|---|\n| BR-<nn> | Moor 9 boats. |\n\n```\n| BR-001 | An example. |\n```\n",
 			"a.py":     "# BR-<nn>, BR-<nn>-AC-1, BR-<nn>.2; not XBR-009, BR-0099 or BR-009a",

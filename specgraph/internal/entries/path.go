@@ -82,7 +82,7 @@ func nameOf(root specgraph.Ref) prose.Name {
 }
 
 // ownNumbers returns, in order, where a file repeats the number in its name.
-func (f File) ownNumbers(doc *specgraph.Document, md *markdown.Doc) (spots []specgraph.Span) {
+func (f File) ownNumbers(doc *specgraph.Document, md *markdown.Doc) []specgraph.Span {
 	if !HoldsNumber(f.Name) || strings.IndexByte(doc.Text, 0) >= 0 && md == nil {
 		return nil
 	}
@@ -92,17 +92,22 @@ func (f File) ownNumbers(doc *specgraph.Document, md *markdown.Doc) (spots []spe
 	} else if citation.IsProse(doc.Path) {
 		places = markupTitles(doc.Text)
 	}
-	names := []prose.Name{f.Name}
-	for _, word := range f.Words {
-		names = append(names, prose.Name{Prefix: word, Digits: f.Name.Digits, Rest: f.Name.Rest})
-	}
 	// Approval digests fix where the records that they know give their numbers.
 	if f.Type.Policy().SeparateReview && citation.IsProse(doc.Path) {
 		places = append(places, f.headerFields(doc.Text)...)
 	}
+	return f.echoes(doc.Text, places)
+}
+
+// echoes returns, in order, where some places of a text have the entry's number.
+func (f File) echoes(text string, places []specgraph.Span) (spots []specgraph.Span) {
+	names := []prose.Name{f.Name}
+	for _, word := range f.Words {
+		names = append(names, prose.Name{Prefix: word, Digits: f.Name.Digits, Rest: f.Name.Rest})
+	}
 	for _, place := range places {
 		for _, name := range names {
-			spots = append(spots, prose.Echoes(doc.Text, place, name)...)
+			spots = append(spots, prose.Echoes(text, place, name)...)
 		}
 	}
 	slices.SortFunc(spots, func(a, b specgraph.Span) int { return cmp.Compare(a.Start, b.Start) })

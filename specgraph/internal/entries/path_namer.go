@@ -2,8 +2,8 @@ package entries
 
 import (
 	"fmt"
+	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"ah/internal/series"
@@ -40,35 +40,47 @@ func (p PathNamer) Rename(g *specgraph.Graph, node specgraph.Ref, id string) (sp
 	if holders := g.Holders(sequence, name.Number()); len(holders) > 0 && !keepsNumber {
 		return specgraph.Move{}, &series.TakenError{Holder: holders[0]}
 	}
-	return move(g, node, path.Dir(id), name)
+	return p.move(g, node, path.Dir(id), name)
 }
 
 // Renumber implements [specgraph.Numberer].
-func (PathNamer) Renumber(g *specgraph.Graph, node specgraph.Ref, number int) (specgraph.Move, error) {
+func (p PathNamer) Renumber(g *specgraph.Graph, node specgraph.Ref, number int) (specgraph.Move, error) {
 	if err := checkNumber(node, number); err != nil {
 		return specgraph.Move{}, err
 	}
-	return move(g, node, path.Dir(node.ID()), nameOf(node).Renumbered(number))
+	return p.move(g, node, path.Dir(node.ID()), nameOf(node).Renumbered(number))
 }
 
 // move gives an entry a name in a folder, and its number wherever it repeats that.
-func move(g *specgraph.Graph, node specgraph.Ref, dir string, name prose.Name) (m specgraph.Move, err error) {
+func (p PathNamer) move(g *specgraph.Graph, node specgraph.Ref, dir string, name prose.Name) (m specgraph.Move, err error) {
 	to := path.Join(dir, name.String())
 	if isFolder(node) {
 		m.Paths, err = moveFolder(g, node.ID(), to)
 	} else {
 		m.Paths, err = moveFile(g, node.File, to+path.Ext(node.File.Path))
 	}
-	was, text := nameOf(node), node.File.Doc().Text
-	switch isRenumbered := name.Number() != was.Number() && HoldsNumber(was) && HoldsNumber(name); {
-	case err != nil || !isRenumbered:
+	was := nameOf(node)
+	if isRenumbered := name.Number() != was.Number() && HoldsNumber(was) && HoldsNumber(name); err != nil || !isRenumbered {
 		return m, err
-	case citation.IsProse(node.File.Path) && markdown.IsUTF16(text):
+	}
+	if citation.IsProse(node.File.Path) && markdown.IsUTF16(node.File.Doc().Text) {
 		return m, fmt.Errorf("%s is UTF-16, so its title cannot change with its name: save it as UTF-8", node.File.Path)
 	}
-	m.Edits = renumber(text, prose.Gaps(node.Node()), func(old string) string { return series.Pad(old, name.Number()) })
-	if !isFolder(node) {
-		m.Companions = companions(g, node, was, name.Number())
+	pad := func(old string) string { return series.Pad(old, name.Number()) }
+	m.Edits = renumber(node.File.Doc().Text, prose.Gaps(node.Node()), pad)
+	m.Companions = companions(g, node, was, name.Number())
+	maps.Copy(m.Paths, namedAfter(g, node, m.Companions))
+
+	entry := File{Type: partType, ID: node.ID(), Name: was, Words: wordsOf(p.Series(node))}
+	m.PartEdits = map[string][]specgraph.Edit{}
+	for _, paths := range []map[string]string{m.Paths, m.Companions} {
+		for file := range paths {
+			if f := g.File(file); f != node.File {
+				if spots := entry.numbersInPart(f); len(spots) > 0 {
+					m.PartEdits[file] = renumber(f.Doc().Text, spots, pad)
+				}
+			}
+		}
 	}
 	return m, nil
 }
@@ -92,86 +104,10 @@ func moveFolder(g *specgraph.Graph, from, to string) (map[string]string, error) 
 	paths := map[string]string{}
 	prose.MoveFolder(paths, g, from, to)
 	for file := range paths {
-		if Stem(file) == path.Join(from, path.Base(from)) {
-			paths[file] = path.Join(to, path.Base(to)) + path.Ext(file)
+		rest, ok := strings.CutPrefix(file, path.Join(from, path.Base(from)))
+		if hasSlug := !prose.IsDigit(from[len(from)-1]); ok && (rest == path.Ext(file) || hasSlug && prose.EndsNumber(rest, 0)) {
+			paths[file] = path.Join(to, path.Base(to)) + rest
 		}
 	}
 	return paths, nil
-}
-
-// companions returns the new paths of the files that share an entry's number:
-// those in and below its folder, and those elsewhere that it links to.
-func companions(g *specgraph.Graph, node specgraph.Ref, n prose.Name, number int) map[string]string {
-	paths := map[string]string{}
-	dir := path.Dir(node.File.Path)
-	var rivals []prose.Name
-	for _, holder := range g.Holders(node.Entry().Sequence, n.Number()) {
-		if rival := nameOf(holder); Slug(rival) != Slug(n) && Slug(rival) != "" {
-			rivals = append(rivals, rival)
-		}
-	}
-	add := func(f *specgraph.File, below int) {
-		if moved, ok := renumbered(f.Path[below:], n, rivals, number); ok && isCompanion(g, f, dir, n) {
-			paths[f.Path] = f.Path[:below] + moved
-		}
-	}
-	for _, t := range g.Targets(node.File) {
-		if t.Valid() && !citation.IsProse(t.File.Path) {
-			add(t.File, 0)
-		}
-	}
-	if dir != "." {
-		for _, f := range prose.Under(g, dir) {
-			add(f, len(dir)+1)
-		}
-	}
-	return paths
-}
-
-// isCompanion is false for an entry, for a page beside one that is named after
-// something else, such as a redirect, and for what lies in a subfolder that has
-// entries of its own.
-func isCompanion(g *specgraph.Graph, f *specgraph.File, dir string, entry prose.Name) bool {
-	if !f.Guest && f.Root().Entry() != nil {
-		return false
-	}
-	if n, ok := prose.ParseName(Stem(path.Base(f.Path))); ok && specgraph.IsPage(f.Path) && path.Dir(f.Path) == dir {
-		return IsTranslation(n) || n.Rest != entry.Rest && strings.HasPrefix(n.Rest, entry.Rest)
-	}
-	for sub := path.Dir(f.Path); strings.HasPrefix(sub, dir+"/"); sub = path.Dir(sub) {
-		if hasEntries(g, sub) {
-			return false
-		}
-	}
-	return true
-}
-
-// hasEntries reports whether a folder is an entry, or has files that are.
-func hasEntries(g *specgraph.Graph, dir string) bool {
-	return slices.ContainsFunc(prose.Under(g, dir), func(f *specgraph.File) bool {
-		return !f.Guest && path.Dir(f.Path) == dir && f.Root().Entry() != nil
-	})
-}
-
-// renumbered changes each segment of a path that has the entry's number. It is
-// not ok if there is none, or if one is named after a rival for that number.
-func renumbered(file string, n prose.Name, rivals []prose.Name, number int) (string, bool) {
-	segments, ok := strings.Split(file, "/"), false
-	for i, segment := range segments {
-		s, numbered := prose.ParseName(segment)
-		if rest, prefixed := strings.CutPrefix(segment, n.Prefix+n.Digits); prefixed && prose.EndsNumber(rest, 0) {
-			s, numbered = prose.Name{Prefix: n.Prefix, Digits: n.Digits, Rest: rest}, true
-		}
-		hasPrefix := s.Prefix != "" && (strings.EqualFold(s.Prefix, n.Prefix) || prose.IsRecordPrefix(s.Prefix))
-		if isAlike := hasPrefix || s.Prefix == "" && s.Digits == n.Digits; !numbered || !isAlike || s.Number() != n.Number() {
-			continue
-		}
-		for _, rival := range rivals {
-			if strings.HasPrefix(s.Rest, rival.Rest) && !strings.HasPrefix(s.Rest, n.Rest) {
-				return "", false
-			}
-		}
-		segments[i], ok = s.Renumbered(number).String(), true
-	}
-	return strings.Join(segments, "/"), ok
 }

@@ -13,6 +13,7 @@ package entries
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -40,6 +41,7 @@ type compiled struct {
 	lines         []series.LinePattern
 	spellings     []spelling
 	words         []string // what stands before a number, such as "RFC"
+	parts         parts
 	nodeType      *specgraph.NodeType
 }
 
@@ -71,11 +73,7 @@ func compile(spec series.Series) (*compiled, error) {
 		p, _ := series.ParseLine(text)
 		s.lines = append(s.lines, p)
 	}
-	for _, p := range spec.Spellings() {
-		if word := strings.Trim(p.Before, "-_ #"); word != "" && !prose.IsOneOf(word, s.words...) {
-			s.words = append(s.words, word)
-		}
-	}
+	s.words = wordsOf(spec)
 	t := specgraph.NodeType{Kind: "entry", Unreviewed: !spec.Review, Namer: PathNamer{s}}
 	if len(s.lines) > 0 {
 		t.Separator, t.Minor, t.Namer = ":", !spec.Review, &LineNamer{Of: s.Series}
@@ -83,6 +81,16 @@ func compile(spec series.Series) (*compiled, error) {
 	s.nodeType = Policy.NodeType(t)
 	s.compileSpellings()
 	return s, nil
+}
+
+// wordsOf returns what stands before a number in the spellings of a series.
+func wordsOf(spec series.Series) (words []string) {
+	for _, p := range spec.Spellings() {
+		if word := strings.Trim(p.Before, "-_ #"); word != "" && !prose.IsOneOf(word, words...) {
+			words = append(words, word)
+		}
+	}
+	return words
 }
 
 // Series implements [Place].
@@ -123,6 +131,13 @@ func (p pathPattern) covers(dir string) bool { return p.reach.Enter(dir) && p.Co
 
 // match returns the name of a file or folder that is an entry.
 func (s *compiled) match(file string, isFolder bool) (prose.Name, bool) {
+	n, ok := s.parse(file, isFolder)
+	isEntry := ok && HoldsNumber(n) && !IsTranslation(n) && !prose.IsOneOf(Slug(n), "template")
+	return n, isEntry && !s.excepts(file) && (len(s.parts) == 0 || !s.parts[partKey(file, n)])
+}
+
+// parse returns the name of a file or folder that matches one of the series' paths.
+func (s *compiled) parse(file string, isFolder bool) (prose.Name, bool) {
 	dir, base := path.Dir(file), path.Base(file)
 	for _, p := range s.paths {
 		if p.IsFolder != isFolder || !p.covers(dir) {
@@ -133,7 +148,7 @@ func (s *compiled) match(file string, isFolder bool) (prose.Name, bool) {
 			if !isFolder {
 				n.Rest = Stem(n.Rest)
 			}
-			return n, HoldsNumber(n) && !IsTranslation(n) && !prose.IsOneOf(Slug(n), "template") && !s.excepts(file)
+			return n, true
 		}
 	}
 	return prose.Name{}, false
@@ -152,8 +167,11 @@ func (s *compiled) neighbour(file string) (sequence string, number int, ok bool)
 // Locate implements [Place].
 func (s *compiled) Locate(_ *specgraph.Graph, entry specgraph.Ref, id string) (prose.Name, string, error) {
 	n, ok := s.match(id, isFolder(entry))
+	if n.Number() == 0 {
+		return n, "", errors.New("0 is the number of a template; give a number from 1 up")
+	}
 	if !ok || id != path.Clean(id) || !isFolder(entry) && path.Ext(id) != path.Ext(entry.ID()) {
-		return n, "", fmt.Errorf("%q is not an id for an entry of %s: give a path like %q", id, s.spec.Name, entry.ID())
+		return n, "", fmt.Errorf("%q is not an id for an entry of %s: give a number, or a path like %q", id, s.spec.Name, entry.ID())
 	}
 	return n, s.entry(path.Dir(id), "").Sequence, nil
 }

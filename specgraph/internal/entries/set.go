@@ -35,6 +35,9 @@ func (set *Set) Add(all []series.Series, trees []fs.FS) error {
 			return err
 		}
 		set.series = append(set.series, s)
+		if err := s.findParts(trees); err != nil {
+			return err
+		}
 		if err := set.heads.find(s, trees); err != nil {
 			return err
 		}
@@ -51,7 +54,13 @@ func (set *Set) Series() (all []series.Series) {
 }
 
 // State implements [format.Reader].
-func (set *Set) State() any { return []any{set.Series(), set.heads} }
+func (set *Set) State() any {
+	state := []any{set.Series(), set.heads}
+	for _, s := range set.series {
+		state = append(state, s.parts)
+	}
+	return state
+}
 
 // Folders implements [format.Reader].
 func (set *Set) Folders() (folders []format.Pattern) {
