@@ -147,3 +147,19 @@ func isStream(path string, w io.Writer) bool {
 	file, fileErr := os.Stat(path)
 	return streamErr == nil && fileErr == nil && os.SameFile(stream, file)
 }
+
+// addListFormat adds --format to a command that lists what a tree has. The first two
+// formats are text and json. The flags named by nonEmpty must not be given empty.
+func (a *app) addListFormat(cmd *cobra.Command, format *string, formats []string, nonEmpty ...string) {
+	last := len(formats) - 1
+	others := strings.Join(formats[1:last], ", ") + " or " + formats[last]
+	cmd.Flags().StringVar(format, "format", "text", "print as `text`, "+others)
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
+		if !slices.Contains(formats, *format) {
+			return aherr.New(aherr.Usage, "--format takes text, %s, not %q", others, *format)
+		}
+		a.json = a.json || *format == "json"
+		return rejectEmpty(cmd, args, nonEmpty...)
+	}
+}

@@ -1,11 +1,8 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
-	aherr "ah/errors"
 	"ah/internal/feature/specs"
 	"ah/internal/report"
 )
@@ -13,7 +10,6 @@ import (
 func (a *app) graphCommand() *cobra.Command {
 	var flags treeFlags
 	var format, radius string
-	formats := []string{"text", "json", "dot", "mermaid"}
 	cmd := &cobra.Command{
 		Use:   "graph [DIR]",
 		Short: "List or draw the ids of the specs, and the links between them",
@@ -37,15 +33,7 @@ It exits 1 if a spec cannot be read, since the graph would be incomplete.`,
 		})),
 	}
 	flags.add(cmd)
-	cmd.Flags().StringVar(&format, "format", "text", "print as `text`, json, dot or mermaid")
 	cmd.Flags().StringVar(&radius, "radius", "", "show only this `id`'s blast radius")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
-		if !slices.Contains(formats, format) {
-			return aherr.New(aherr.Usage, "--format takes text, json, dot or mermaid, not %q", format)
-		}
-		a.json = a.json || format == "json"
-		return rejectEmpty(cmd, args, "rev", "config", "radius")
-	}
+	a.addListFormat(cmd, &format, []string{"text", "json", "dot", "mermaid"}, "rev", "config", "radius")
 	return cmd
 }

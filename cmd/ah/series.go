@@ -1,11 +1,8 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
-	aherr "ah/errors"
 	"ah/internal/feature/specs"
 	"ah/internal/report"
 )
@@ -13,7 +10,6 @@ import (
 func (a *app) seriesCommand() *cobra.Command {
 	var flags treeFlags
 	var format string
-	formats := []string{"text", "json", "config"}
 	cmd := &cobra.Command{
 		Use:   "series [DIR]",
 		Short: "List the numbered series that are read",
@@ -30,14 +26,6 @@ or correct what was detected.`,
 		})),
 	}
 	flags.add(cmd)
-	cmd.Flags().StringVar(&format, "format", "text", "print as `text`, json or config")
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-	cmd.PreRunE = func(cmd *cobra.Command, args []string) error {
-		if !slices.Contains(formats, format) {
-			return aherr.New(aherr.Usage, "--format takes text, json or config, not %q", format)
-		}
-		a.json = a.json || format == "json"
-		return rejectEmpty(cmd, args, "rev", "config")
-	}
+	a.addListFormat(cmd, &format, []string{"text", "json", "config"}, "rev", "config")
 	return cmd
 }
