@@ -35,6 +35,8 @@ type Entry struct {
 	Title  string `json:"title"`
 	// IsRecord says that it is a whole file or folder, and not an item in a file.
 	IsRecord bool `json:"-"`
+	// Section is what stands before the number of a subsection, such as "5." in 5.4.
+	Section string `json:"-"`
 	specgraph.Location
 }
 
@@ -85,19 +87,22 @@ func entryOf(n specgraph.Ref) Entry {
 	e := Entry{ID: n.ID(), Number: paddedNumber(n, n.Entry().Number), Title: n.Entry().Title, IsRecord: n.Index == 0, Location: n.Location()}
 	if e.IsRecord {
 		e.Title = recordTitle(n)
+	} else {
+		e.Section = sectionNumber.FindString(n.Node().Name)
 	}
 	return e
 }
 
 var (
-	digits = regexp.MustCompile(`\d+`)
+	digits        = regexp.MustCompile(`\d+`)
+	sectionNumber = regexp.MustCompile(`^(?:\d+\.)+\b`)
 	// numberPrefix is what stands before the words of a title: "3. ", "[ADR-0003] " or "RFC 3: ".
 	numberPrefix = regexp.MustCompile(`^\W*(?:\pL+\W{0,2})?(\d+)[\s\pP]+`)
 )
 
 // paddedNumber returns an entry's number as its name spells it.
 func paddedNumber(n specgraph.Ref, number int) string {
-	for _, run := range digits.FindAllString(path.Base(n.Node().Name), -1) {
+	for _, run := range digits.FindAllString(sectionNumber.ReplaceAllString(path.Base(n.Node().Name), ""), -1) {
 		if value, err := strconv.Atoi(run); err == nil && value == number {
 			return run
 		}

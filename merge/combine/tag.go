@@ -106,6 +106,17 @@ func isRenumbered(n *specgraph.Node) bool {
 	return ok
 }
 
+// isSubsectionOfEntry reports whether b is a heading such as "3.1" within an entry
+// such as "3", whose renumbering it would follow.
+func (b *block) isSubsectionOfEntry() bool {
+	for entry := b.parent; entry != nil && b.kind == heading; entry = entry.parent {
+		if entry.node != nil && entry.shares && !entry.keepsNumber && isRenumbered(entry.node) && strings.HasPrefix(b.label, entry.node.Name+".") {
+			return true
+		}
+	}
+	return false
+}
+
 // tagBlock gives b its tag, unless something else keeps its number from repeating.
 func tagBlock(b *block) {
 	switch isEntry := b.node != nil && b.shares; {
@@ -153,7 +164,8 @@ func keepNewTags(lists [3][]*block) {
 	}
 	for _, b := range tagged {
 		u := uses[b.tag.series]
-		if b.tag.wide = b.tag.wide || u.inBase && !u.restarts; old[place(b)] || b.tag.weak && !u.numbers {
+		// Two new entries with one number may each have the same subsection.
+		if b.tag.wide = b.tag.wide || u.inBase && !u.restarts && !b.isSubsectionOfEntry(); old[place(b)] || b.tag.weak && !u.numbers {
 			b.tag = tag{}
 		}
 	}

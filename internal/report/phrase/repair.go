@@ -98,11 +98,11 @@ func Clash(names Names, c merge.Clash) string {
 	if !c.Entry.IsRecord && c.Entry.Title != "" {
 		entry += " " + quoted(c.Entry.Title)
 	}
-	text := fmt.Sprintf("%s becomes %s", entry, c.NewNumber)
+	text := fmt.Sprintf("%s becomes %s", entry, c.Entry.Section+c.NewNumber)
 	if c.Holder == nil {
 		text += " to stay in order"
 	} else {
-		number := c.Holder.Number
+		number := c.Holder.Section + c.Holder.Number
 		if !c.Holder.IsRecord { // a bare 2 would read as a count
 			number = "number " + number
 		}
