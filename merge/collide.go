@@ -25,10 +25,14 @@ func findCollisions(sides *comparison, in Input) (out collisions) {
 		case found.Equal && in.Settings.AllowIdentical:
 			out.waived = []string{"identical_ids"}
 		default:
-			out.found = append(out.found, Collision{
+			c := Collision{
 				ID: found.ID, Cause: found.Cause, Equal: found.Equal, Within: files[theirs.File],
 				Ours: Definition{ours.ID(), ours.Location()}, Theirs: Definition{theirs.ID(), theirs.Location()},
-			})
+			}
+			if e := theirs.Entry(); e != nil && found.Cause == overlap.Minted {
+				c.Number = e.Number
+			}
+			out.found = append(out.found, c)
 			if theirs.Index == 0 {
 				files[theirs.File] = found.ID
 			}

@@ -68,6 +68,7 @@ func combineText(sides *comparison, merged *specgraph.Graph, conflicts []TextCon
 				out.addReplays(sides, v)
 			}
 		} else {
+			left.Entry = sides.rivalsAt(open.Path)
 			out.conflicts = append(out.conflicts, left)
 		}
 	}

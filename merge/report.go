@@ -123,6 +123,8 @@ type Collision struct {
 	// Within is the colliding id of the file that holds this one, if there is
 	// one. Renaming that fixes both.
 	Within string `json:"within,omitempty"`
+	// Number is the one that both definitions have, if they are numbered entries.
+	Number int `json:"-"`
 }
 
 // A Definition is a node of a tip, under the id that it has there.
@@ -211,6 +213,8 @@ const (
 type Conflict struct {
 	Path string `json:"path"`
 	Kind string `json:"kind"`
+	// Entry is the id of the numbered entry, if each side added a different one at this path.
+	Entry string `json:"entry,omitempty"`
 	// From is git's path for it, which differs if git did not follow a move.
 	From string `json:"-"`
 	// Hunks are what combining left open. There are none if it was not tried or

@@ -17,6 +17,8 @@ func Collision(names Names, c merge.Collision) string {
 		return fmt.Sprintf("%s renamed %s to %s, and %s renamed it to %s", names.Ours, c.ID, c.Ours.ID, names.Theirs, c.Theirs.ID)
 	case c.Cause == overlap.RenamedOnto:
 		return fmt.Sprintf("after a rename, %s means one thing on %s and another on %s", c.ID, names.Ours, names.Theirs)
+	case c.Ours.ID != c.Theirs.ID && c.Number != 0:
+		return fmt.Sprintf("%s added %s and %s added %s, which both have the number %d", names.Ours, c.Ours.ID, names.Theirs, c.Theirs.ID, c.Number)
 	case c.Equal:
 		return fmt.Sprintf("%s and %s each added %s, with the same text", names.Ours, names.Theirs, c.ID)
 	}
@@ -28,6 +30,9 @@ func Collision(names Names, c merge.Collision) string {
 func Conflict(c merge.Conflict) string {
 	if c.Kind == merge.ConflictCopy {
 		return "its edits conflict with those of its copy"
+	}
+	if c.Entry != "" {
+		return "each side added a different entry with this number, so one of them needs another"
 	}
 	if len(c.Hunks) > 0 {
 		return "the two sides' edits cannot be combined"

@@ -3,7 +3,9 @@ package advice
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
+	aherr "ah/errors"
 	"ah/internal/feature/check"
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
@@ -18,10 +20,24 @@ func definition(c merge.Collision, side overlap.Side) merge.Definition {
 
 func (s *script) isSame(c merge.Collision) bool { return c.Equal || s.Clone.SameDefinition[c.ID] }
 
-func (s *script) fixCollisions() {
+// rivals returns, as collisions, the conflicts in which two numbered entries took one path.
+// Once the merge is committed or squashed, they have been resolved in some way.
+func (s *script) rivals() (found []merge.Collision) {
+	if s.Merge.Stage != selection.Proposed && s.Merge.Stage != selection.InProgress {
+		return nil
+	}
+	for _, c := range s.Conflicts {
+		if d := (merge.Definition{ID: c.Entry}); c.Entry != "" {
+			found = append(found, merge.Collision{ID: c.Entry, Cause: overlap.Minted, Ours: d, Theirs: d})
+		}
+	}
+	return found
+}
+
+func (s *script) fixCollisions(all []merge.Collision) {
 	m := s.Merge
 	side := m.Target.Other()
-	collisions := slices.DeleteFunc(slices.Clone(s.Collisions), func(c merge.Collision) bool { return c.Within != "" })
+	collisions := slices.DeleteFunc(slices.Clone(all), func(c merge.Collision) bool { return c.Within != "" })
 	steps := 0
 	collisions = slices.DeleteFunc(collisions, func(c merge.Collision) bool {
 		if !s.isSame(c) { // one step covers all the others
@@ -49,12 +65,18 @@ func (s *script) fixCollisions() {
 		side = s.here // with no branch to commit to, this side's id changes
 	}
 	var same []string
+	given := map[string]int{}
 	for _, c := range collisions {
-		switch id := definition(c, side).ID; {
+		id := definition(c, side).ID
+		switch entry := s.entry(side, id); {
 		case s.isSame(c): // a rename would land it twice
 			same = append(same, "--trailer", check.SameTrailer+c.Theirs.ID)
 		case c.Cause == overlap.RenamedTwice:
 			s.add("use the same id as the other branch", "ah", "rename", id, definition(c, side.Other()).ID, "--commit")
+		case entry != nil:
+			number := max(given[entry.Sequence], s.Graphs.Ours.Highest(entry.Sequence), s.Graphs.Theirs.Highest(entry.Sequence)) + 1
+			given[entry.Sequence] = number
+			s.add("give "+id+" on "+s.tips[side].Name+" a number that neither side has", "ah", "rename", id, strconv.Itoa(number), "--commit")
 		default:
 			s.add("rename "+id+" on "+s.tips[side].Name+"; a descriptive id is better than this one", "ah", "rename", id, s.freeID(id), "--commit")
 		}
@@ -71,8 +93,21 @@ func (s *script) fixCollisions() {
 		s.add("update again", "ah", "vendor", "update", m.Update.Name)
 		return
 	}
+	if s.Code == aherr.TextualConflict && away {
+		s.apply("check again and, if that passes, commit the merge")
+		return
+	}
 	s.publish()
 	s.add("check again", s.call("check")...)
+}
+
+// entry returns the numbered entry that has an id on a side, or nil.
+func (s *script) entry(side overlap.Side, id string) *specgraph.Entry {
+	graph := merge.BySide[*specgraph.Graph]{Ours: s.Graphs.Ours, Theirs: s.Graphs.Theirs}.Of(side)
+	if found := graph.Lookup(id); len(found) > 0 {
+		return found[0].Entry()
+	}
+	return nil
 }
 
 func (s *script) fixCommittedCollisions(collisions []merge.Collision) {

@@ -30,8 +30,12 @@ func nextSteps(r *check.Result) *script {
 	}
 	switch r.Code {
 	case aherr.Collision:
-		s.fixCollisions()
+		s.fixCollisions(slices.Concat(r.Collisions, s.rivals()))
 	case aherr.TextualConflict:
+		if rivals := s.rivals(); len(rivals) > 0 {
+			s.fixCollisions(rivals)
+			break
+		}
 		if r.Merge.Stage != selection.Squashing { // its conflicts are resolved before it is committed
 			s.showUnmarked()
 			edit := "resolve the conflicts and remove the markers"

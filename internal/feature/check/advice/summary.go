@@ -34,6 +34,9 @@ func Failure(r *check.Result) *aherr.Error {
 func Summary(r *check.Result) string {
 	switch r.Code {
 	case aherr.Collision:
+		if c := r.Collisions[0]; c.Number != 0 && c.Ours.ID != c.Theirs.ID {
+			return "id collision: " + phrase.Collision(r.Names, c) + more(len(r.Collisions)-1, "collision")
+		}
 		var ids []string
 		for _, c := range r.Collisions {
 			if c.Within == "" {
@@ -74,6 +77,9 @@ func Summary(r *check.Result) string {
 }
 
 func conflictSummary(r *check.Result) string {
+	if i := slices.IndexFunc(r.Conflicts, func(c merge.Conflict) bool { return c.Entry != "" }); i >= 0 {
+		return "both branches added a different entry as " + r.Conflicts[i].Entry + more(len(r.Conflicts)-1, "conflict")
+	}
 	if !onlyCopies(r.Conflicts) {
 		return "git cannot merge " + some(conflictPaths(r.Conflicts))
 	}

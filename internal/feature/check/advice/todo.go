@@ -50,6 +50,8 @@ func (s *script) toDo() Action {
 		what = "Rename one of the two by hand"
 	case s.Code == aherr.Collision:
 		what = "Rename one of the two with ah rename"
+	case s.Code == aherr.TextualConflict && len(s.rivals()) > 0:
+		what = "Give one of the two entries another number with ah rename"
 	case s.Code == aherr.TextualConflict:
 		what = "Resolve the conflicts by hand, then run ah merge apply"
 	case s.Code == aherr.Reverification:
