@@ -21,6 +21,8 @@ var (
 	byName   = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{PathSyntax: entries.PathSyntax{Keys: keys, Named: true}}, Missing: specgraph.Error})
 	byURL    = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: syntax{PathSyntax: plain.PathSyntax, linked: true}, Missing: specgraph.Error})
 	doubtful = policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Doubtful, Syntax: syntax{PathSyntax: entries.PathSyntax{Keys: keys, Bare: true}}})
+	// byShortName is a name with a short number, which approval digests take for plain text.
+	byShortName = entries.Policy.LinkType(specgraph.LinkType{Field: "cites", Role: specgraph.Cites, Syntax: byName.Syntax})
 )
 
 // What each type of link becomes in an index, or after a word for a relation.

@@ -85,6 +85,8 @@ func (s *scanner) number(start, end int) {
 	case padded && (word == "" || gap != "-") && before != ':' && before != ',',
 		prose.IsOneOf(word, "decision", "decisions", "record"), prose.IsOneOf(word, "dr", "ad") && gap == "-":
 		s.add(&s.weak, doubtful, start, end, end)
+	case slug > end && !wide && before != '-' && entries.StandsAlone(text, start, slug):
+		s.add(&s.weak, byShortName, start, end, slug)
 	}
 }
 

@@ -93,7 +93,7 @@ func (s *script) fixCollisions(all []merge.Collision) {
 		s.add("update again", "ah", "vendor", "update", m.Update.Name)
 		return
 	}
-	if s.Code == aherr.TextualConflict && away {
+	if s.Code == aherr.TextualConflict && away && m.Stage == selection.Proposed {
 		s.apply("check again and, if that passes, commit the merge")
 		return
 	}
