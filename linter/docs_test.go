@@ -20,8 +20,20 @@ var (
 	exampleOutput = regexp.MustCompile("(?s)```text\n(.*?)```\n")
 )
 
-func TestTheManualShowsRealOutput(t *testing.T) {
+func TestTheManualListsEveryRule(t *testing.T) {
 	page, err := os.ReadFile("../docs/rules.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, rule := range slices.Concat(linter.Rules, linter.AdviceRules) {
+		if !strings.Contains(string(page), "\n| `"+rule.Name+"` |") {
+			t.Errorf("rules.md has no row for %s", rule.Name)
+		}
+	}
+}
+
+func TestTheExamplesShowRealOutput(t *testing.T) {
+	page, err := os.ReadFile("testdata/examples.md")
 	if err != nil {
 		t.Fatal(err)
 	}
