@@ -28,9 +28,13 @@ func Detect(opts Options, trees []fs.FS, near []string) (*Layout, error) {
 	if near != nil {
 		d.narrow()
 	}
-	for _, d.tree = range trees {
+	for i, tree := range trees {
+		d.tree = tree
 		if err := d.search(); err != nil {
 			return nil, fmt.Errorf("look for specs: %w", err)
+		}
+		if i == opts.Target {
+			d.target, d.inTarget = tree, d.inTree
 		}
 		d.keepAttributes()
 	}
@@ -71,7 +75,8 @@ func ForFile(opts Options, file string) (*Layout, error) {
 // A detector adds what it finds in one tree at a time to a layout.
 type detector struct {
 	*Layout
-	tree         fs.FS
+	tree, target fs.FS
+	inTarget     citation.Attributes
 	near         []string
 	inTree       citation.Attributes
 	wanted       map[string]bool // the folders to visit; nil for all

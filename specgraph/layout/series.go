@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -53,9 +54,20 @@ func (d *detector) findSeries(opts Options, trees []fs.FS) error {
 	return d.series.Add(found, trees)
 }
 
-// skips reports whether a path is excluded, vendored, generated or test data.
+// skips reports whether a path is excluded, vendored, generated or test data. A branch's
+// attributes count only in folders that it adds, so that it cannot hide a series.
 func (d *detector) skips(file string) bool {
-	return d.ignores(file) || slices.ContainsFunc(strings.Split(file, "/"), d.isForeign) || citation.OwnerOf(file, "", d.attributes) != citation.Team
+	if d.ignores(file) || slices.ContainsFunc(strings.Split(file, "/"), d.isForeign) {
+		return true
+	}
+	if citation.OwnerOf(file, "", d.attributes) == citation.Team {
+		return false
+	}
+	if citation.OwnerOf(file, "", []citation.Attributes{d.inTarget}) != citation.Team {
+		return true
+	}
+	_, err := fs.Stat(d.target, path.Dir(file))
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // isClaimed reports whether a built-in format or a declared series has a path for an entry.

@@ -149,11 +149,13 @@ func (d *detector) seriesOfLines(prefix string, sources []*source) (series.Serie
 	s.Line, s.ExceptUnder = sorted(s.Line), sorted(s.ExceptUnder)
 	held, entries, best := numbers{}, map[string]bool{}, item
 	byTree, hasEvidence := make([][]mark, len(d.trees)), false
+	var holders []holder
 	for _, src := range sources {
 		if !d.matchesOnlyEntries(src.file, s) { // another file's pattern may match citations here
 			continue
 		}
 		s.Files, best = append(s.Files, series.Quote(src.file)), min(best, src.form)
+		holders = append(holders, src.holder)
 		hasEvidence = hasEvidence || numberEntries(src.file, slices.Concat(src.marks...))
 		for tree := range byTree {
 			byTree[tree] = append(byTree[tree], d.matching(tree, src.file, s)...)
@@ -167,8 +169,9 @@ func (d *detector) seriesOfLines(prefix string, sources []*source) (series.Serie
 		return s, false
 	}
 	// A list that starts anywhere is an extract, or holds a tracker's ids.
-	isWhole := held.lowest()%100 <= 1 && held.isDense()
-	if !held.isDense() || trackerWords.has(s.Name) || addsFollowUp(byTree) {
+	isCounted := areCounted(held, holders)
+	isWhole := held.lowest()%100 <= 1 && isCounted
+	if !isCounted || trackerWords.has(s.Name) || addsFollowUp(byTree) {
 		s.OnClash = series.Warn
 	}
 	return s, isWhole || best <= anchor && len(held) > 2

@@ -39,6 +39,18 @@ func (n numbers) isDense() bool {
 	return 4*near >= 3*(len(list)-1) || list[len(list)-1]-list[0] < 2*len(list)
 }
 
+// areCounted reports whether a series is dense, or is so in the target: a branch
+// that adds some far-off numbers does not change how the team numbers its entries.
+func areCounted(all numbers, holders []holder) bool {
+	inTarget := numbers{}
+	for _, h := range holders {
+		if !h.isNew {
+			maps.Copy(inTarget, h.numbers)
+		}
+	}
+	return all.isDense() || len(inTarget) > 2 && inTarget.isDense()
+}
+
 // isSpacedOut reports whether the numbers leave room to insert others, as 010, 020 and 030 do.
 func (n numbers) isSpacedOut() bool {
 	round := 0

@@ -183,7 +183,9 @@ func (d *detector) newGroup(dir string, names []name) *group {
 func seriesOfGroups(groups []*group) (series.Series, bool) {
 	s := series.Series{OnClash: series.Renumber}
 	all, entries, repeats, doubted := numbers{}, 0, 0, 0
+	var holders []holder
 	for _, g := range groups {
+		holders = append(holders, g.holder)
 		for _, n := range g.entries {
 			all[n.Number()] = true
 			s.Path = append(s.Path, n.pattern(g.dir))
@@ -204,7 +206,7 @@ func seriesOfGroups(groups []*group) (series.Series, bool) {
 	case s.Name == ".":
 		s.Name = "root folder"
 	}
-	if 2*doubted >= entries || !all.isDense() {
+	if 2*doubted >= entries || !areCounted(all, holders) {
 		s.OnClash = series.Warn
 	}
 	isCounted := len(all) > 1 || groups[0].entries[0].isPadded()
