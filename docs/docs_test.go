@@ -76,10 +76,10 @@ func TestTheReadmeListsEveryPage(t *testing.T) {
 }
 
 func TestEveryLabelIsExplained(t *testing.T) {
-	page := read(t, "commands.md")
+	page := read(t, "commands.md") + read(t, "merging.md") + read(t, "rules.md")
 	for _, found := range regexp.MustCompile(`Code = "(.*)"`).FindAllStringSubmatch(read(t, "../errors/code.go"), -1) {
 		if !strings.Contains(page, "`"+found[1]+"`") {
-			t.Errorf("commands.md lacks %s", found[1])
+			t.Errorf("the manual lacks %s", found[1])
 		}
 	}
 }
