@@ -131,7 +131,7 @@ func (a *auditor) warnings(res *Result) ([]string, error) {
 			phrase.Count(today.errors(), "error"), git.Short(res.Today)))
 	}
 	if len(res.Merges) == 0 && !load.HasSpecs(today.graph) {
-		warnings = append(warnings, load.NoSpecs(today.layout, today.graph))
+		warnings = append(warnings, phrase.NoSpecs(today.layout, today.graph))
 	}
 	return warnings, nil
 }

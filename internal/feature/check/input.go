@@ -11,6 +11,7 @@ import (
 	"ah/internal/infra/load"
 	"ah/internal/infra/numbers"
 	"ah/internal/infra/trace"
+	"ah/internal/report/phrase"
 	"ah/linter"
 	"ah/merge"
 	"ah/merge/overlap"
@@ -211,7 +212,7 @@ func (r *run) warnOfNoSpecs(in merge.Input) error {
 	// The check only looked near the changed files, so there may be specs elsewhere.
 	whole, err := r.Store.Whole(r.config.Layout(), r.merge.Result.Tree)
 	if err == nil && !whole.Layout.Loose() {
-		r.warnings = append(r.warnings, load.NoSpecs(whole.Layout, in.Result))
+		r.warnings = append(r.warnings, phrase.NoSpecs(whole.Layout, in.Result))
 	}
 	return err
 }

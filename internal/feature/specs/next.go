@@ -11,6 +11,7 @@ import (
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
 	"ah/internal/infra/numbers"
+	"ah/internal/report/phrase"
 	"ah/internal/series"
 	"ah/specgraph"
 )
@@ -77,7 +78,7 @@ func (t *Tree) Next(ctx context.Context, name string) (*Next, error) {
 		if all, err = sequencesAnywhere(allocator, req); err != nil {
 			return nil, err
 		}
-		warnings = slices.DeleteFunc(slices.Clone(warnings), func(w string) bool { return w == load.NoSpecs(t.Layout, t.Graph) })
+		warnings = slices.DeleteFunc(slices.Clone(warnings), func(w string) bool { return w == phrase.NoSpecs(t.Layout, t.Graph) })
 	}
 	sequence, err := t.chooseSequence(all, name)
 	if err != nil {

@@ -19,6 +19,7 @@ import (
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
+	"ah/internal/report/phrase"
 	"ah/linter"
 	"ah/specgraph"
 	"ah/specgraph/layout"
@@ -70,7 +71,7 @@ func Open(ctx context.Context, req Request) (t *Tree, err error) {
 	}
 	t.Warnings = append(t.Warnings, t.Layout.Unmatched(t.Graph)...)
 	if !load.HasSpecs(t.Graph) {
-		t.Warnings = append(t.Warnings, load.NoSpecs(t.Layout, t.Graph))
+		t.Warnings = append(t.Warnings, phrase.NoSpecs(t.Layout, t.Graph))
 	}
 	return t, nil
 }

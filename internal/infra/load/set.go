@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"ah/internal/infra/git"
-	"ah/internal/report/phrase"
 	"ah/specgraph"
 	"ah/specgraph/layout"
 )
@@ -243,15 +242,6 @@ func hasSeriesEntry(f *specgraph.File) bool {
 	return slices.ContainsFunc(f.Doc().Entries, func(e specgraph.Entry) bool {
 		return specgraph.Ref{File: f, Index: e.Node}.Policy().SeparateReview
 	})
-}
-
-// NoSpecs returns the warning for a graph in which a layout finds none.
-func NoSpecs(l *layout.Layout, g *specgraph.Graph) string {
-	found := "no specs"
-	if read := specgraph.Census(g.Files()); len(read) > 0 {
-		found = phrase.Read(read) + " but no specs"
-	}
-	return "found " + found + " in " + l.Describe() + "; if they are elsewhere, set specs in .ah/config.yaml"
 }
 
 // Folders returns the top-level files and folders that hold the first tree's specs.

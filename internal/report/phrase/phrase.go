@@ -11,6 +11,7 @@ import (
 	"ah/merge"
 	"ah/rename"
 	"ah/specgraph"
+	"ah/specgraph/layout"
 )
 
 // Names are what the user calls the two sides.
@@ -82,6 +83,15 @@ func Read(counts []specgraph.Count) string {
 		parts[i] = Count(c.Count, cmp.Or(nouns[c.Kind], c.Kind))
 	}
 	return List(parts, len(parts))
+}
+
+// NoSpecs returns the warning for a graph in which a layout finds none.
+func NoSpecs(l *layout.Layout, g *specgraph.Graph) string {
+	found := "no specs"
+	if read := specgraph.Census(g.Files()); len(read) > 0 {
+		found = Read(read) + " but no specs"
+	}
+	return "found " + found + " in " + l.Describe() + "; if they are elsewhere, set specs in .ah/config.yaml"
 }
 
 // Count returns "1 error" or "2 errors".
