@@ -56,16 +56,16 @@ func (c *comparison) wrote(s overlap.Side, l specgraph.LinkRef) bool {
 	return o.Link.Text() != l.Text() && c.tips[s].Forward(was.Ref) != now.Ref
 }
 
-// written yields the links that a side wrote. It looks into non-spec files only if asked,
-// since that means reading every file that the side changed.
-func (c *comparison) written(s overlap.Side, nonSpecs bool) iter.Seq[specgraph.LinkRef] {
+// changedFilesLinks yields the links of the files that a side changed. It looks into
+// non-spec files only if asked, since that means reading every one of them.
+func (c *comparison) changedFilesLinks(s overlap.Side, nonSpecs bool) iter.Seq[specgraph.LinkRef] {
 	return func(yield func(specgraph.LinkRef) bool) {
 		for _, f := range c.tips[s].New {
 			if f.Guest && !nonSpecs {
 				continue
 			}
 			for i := range f.Doc().Links {
-				if l := (specgraph.LinkRef{File: f, Index: int32(i)}); c.wrote(s, l) && !yield(l) {
+				if !yield(specgraph.LinkRef{File: f, Index: int32(i)}) {
 					return
 				}
 			}

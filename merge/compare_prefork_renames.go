@@ -76,7 +76,7 @@ func (p *preforkRenames) follow(c *comparison, l specgraph.LinkRef, steps []*ren
 // nothing: the real ones, and the mentions in prose.
 func (c *comparison) danglingNewLinks(nonSpecs bool) (links, mentions []specgraph.LinkRef) {
 	s := c.incoming()
-	for l := range c.written(s, nonSpecs) {
+	for l := range c.changedFilesLinks(s, nonSpecs) {
 		t, target := l.Link().Type, c.meaning(s, l)
 		isFault := t.Missing == specgraph.Error
 		if t.Policy().OnDangling == specgraph.FailIfBroken {
@@ -85,10 +85,11 @@ func (c *comparison) danglingNewLinks(nonSpecs bool) (links, mentions []specgrap
 		switch {
 		case t.Navigation: // it did not work on its own side
 		case target.Status != specgraph.Dangling && target.Status != specgraph.Placeholder:
-		case c.origin(s, l).Link.File != nil || resolveIn(c.base, l).Valid():
+		case !isFault && t.Role == specgraph.Doubtful:
+		case !c.wrote(s, l) || c.origin(s, l).Link.File != nil || resolveIn(c.base, l).Valid():
 		case isFault:
 			links = append(links, l)
-		case t.Role != specgraph.Doubtful:
+		default:
 			mentions = append(mentions, l)
 		}
 	}

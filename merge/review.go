@@ -118,7 +118,10 @@ func (c *comparison) affectedCitations(s overlap.Side) (found []forced) {
 	if len(retired) == 0 && !c.renamedOrRemoved(s.Other()) {
 		return nil
 	}
-	for l := range c.written(s, true) {
+	for l := range c.changedFilesLinks(s, true) {
+		if !c.wrote(s, l) {
+			continue
+		}
 		t, target := l.Link().Type, c.meaning(s, l)
 		demoted := t.Digested != nil && (t.Role == specgraph.Doubtful || !target.Valid())
 		if demoted {

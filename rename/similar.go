@@ -1,6 +1,7 @@
 package rename
 
 import (
+	"slices"
 	"strings"
 
 	"ah/internal/similar"
@@ -13,6 +14,9 @@ const maxComparisons = 250_000
 
 // similarText measures how alike the removed and the added prose nodes are.
 func (r *round) similarText() {
+	if !hasUnpairedProse(r.olds, r.forward) || !hasUnpairedProse(r.news, r.back) {
+		return
+	}
 	olds, news := r.phrases(r.olds, r.forward), r.phrases(r.news, r.back)
 	if len(olds)*len(news) > maxComparisons {
 		return
@@ -27,6 +31,10 @@ func (r *round) similarText() {
 			}
 		}
 	}
+}
+
+func hasUnpairedProse(nodes []specgraph.Ref, pairs map[specgraph.Ref]specgraph.Ref) bool {
+	return slices.ContainsFunc(nodes, func(n specgraph.Ref) bool { return n.Policy().Prose && !pairs[n].Valid() })
 }
 
 // The share of phrases that two texts must have in common. Records made from

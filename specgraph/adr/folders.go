@@ -8,6 +8,7 @@ import (
 
 	"ah/specgraph/internal/entries"
 
+	"ah/internal/series"
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
@@ -132,11 +133,15 @@ func Probe(tree fs.FS, dir string, listed []fs.DirEntry) (Reach, error) {
 		case slices.Contains(prose.Words(n.Prefix), "adr"):
 			reach = Prefixed
 		case len(n.Digits) > 2 && opened < samples:
-			text, err := fs.ReadFile(tree, path.Join(dir, e.Name()))
+			file := path.Join(dir, e.Name())
+			isRecord, err := series.Remember(tree, "is written as a record", file, e, func() (bool, error) {
+				text, err := fs.ReadFile(tree, file)
+				return isWrittenAsRecord(markdown.Parse(string(text))), err
+			})
 			if err != nil {
 				return None, err
 			}
-			if opened++; isWrittenAsRecord(markdown.Parse(string(text))) {
+			if opened++; isRecord {
 				records++
 			}
 		}

@@ -37,6 +37,9 @@ func (r *Repo) Log(ctx context.Context, req LogRequest) ([]Commit, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := r.readCommitsAhead(ctx, ids); err != nil {
+		return nil, err
+	}
 	commits := make([]Commit, len(ids))
 	for i, id := range ids {
 		c, err := r.Commit(ctx, id)
@@ -53,6 +56,26 @@ func (r *Repo) Log(ctx context.Context, req LogRequest) ([]Commit, error) {
 		commits[i] = c
 	}
 	return commits, nil
+}
+
+// manyCommits is the minimum number of commits that is worth starting a process for.
+const manyCommits = 200
+
+// readCommitsAhead memoises the commits, if many are unread. One that cannot be read
+// is left for [Repo.Commit] to report.
+func (r *Repo) readCommitsAhead(ctx context.Context, ids []OID) error {
+	unread := slices.DeleteFunc(slices.Clone(ids), func(id OID) bool {
+		_, known := r.commits.Load(id)
+		return known
+	})
+	if len(unread) < manyCommits {
+		return nil
+	}
+	return r.stream(ctx, unread, NoLimit, func(i int, o object, err error) {
+		if err == nil {
+			_, _ = r.rememberCommit(unread[i], o)
+		}
+	})
 }
 
 // Reflog returns the commits that a ref, given in full, has pointed at in this clone.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 	"time"
 
 	"ah/internal/infra/git"
@@ -20,6 +21,7 @@ type listing struct {
 	read  func(git.File) (string, error)
 	// prefetch gets all at once the blobs that a partial clone lacks.
 	prefetch func([]git.OID) error
+	answers  *sync.Map
 }
 
 var _ series.Store = listing{}
@@ -27,7 +29,7 @@ var _ series.Store = listing{}
 func (s *Store) treeFS(tree git.OID) listing {
 	entry := func(name string) (git.Entry, error) { return s.repo.Entry(s.ctx, tree, name) }
 	return listing{
-		entry: entry,
+		entry: entry, answers: &s.answers,
 		list: func(dir string) ([]git.Entry, error) {
 			e, err := entry(dir)
 			if err != nil {
@@ -55,6 +57,9 @@ func (l listing) Prefetch(ids []string) error {
 	}
 	return l.prefetch(ids)
 }
+
+// Answers implements [series.Store].
+func (l listing) Answers() *sync.Map { return l.answers }
 
 // IsMissing implements [series.Store].
 func (l listing) IsMissing(err error) bool { return errors.Is(err, git.ErrMissing) }

@@ -29,6 +29,8 @@ type Store struct {
 	ctx  context.Context // for the files that are loaded later, on demand
 	repo *git.Repo
 	opts Options
+	// answers are what the detection of layouts has learnt of blobs.
+	answers sync.Map
 
 	mu      sync.Mutex
 	caches  map[string]*layoutCache // by the layout's fingerprint

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"ah/internal/series"
 	"ah/specgraph/markdown"
 )
 
@@ -32,19 +33,29 @@ func (d *detector) page(tree int, file string) *page {
 		key.tree = tree
 	}
 	if d.pages[key] == nil {
-		p, parse := &page{}, markParser(file)
-		for line := range strings.Lines(d.read(tree, file)) {
-			switch m, ok := parse(line); {
-			case !ok:
-			case !m.isID():
-				p.labels = append(p.labels, m.pattern+m.digits)
-			case !slices.Contains(p.prefixes, m.prefix):
-				p.prefixes = append(p.prefixes, strings.Clone(m.prefix))
-			}
-		}
-		d.pages[key] = p
+		// A failure to read is in d.err already.
+		p, _ := series.Remember(d.trees[tree], "page", file, d.entry(tree, file), func() (page, error) {
+			p := skim(file, d.read(tree, file))
+			return p, d.err
+		})
+		d.pages[key] = &p
 	}
 	return d.pages[key]
+}
+
+// skim returns a page whose marks are yet to be parsed.
+func skim(file, text string) page {
+	p, parse := page{}, markParser(file)
+	for line := range strings.Lines(text) {
+		switch m, ok := parse(line); {
+		case !ok:
+		case !m.isID():
+			p.labels = append(p.labels, m.pattern+m.digits)
+		case !slices.Contains(p.prefixes, m.prefix):
+			p.prefixes = append(p.prefixes, strings.Clone(m.prefix))
+		}
+	}
+	return p
 }
 
 // marksOf returns the marks of a file in a tree.
