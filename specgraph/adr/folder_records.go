@@ -1,6 +1,7 @@
 package adr
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -35,7 +36,7 @@ func (r folderRecords) find(folders Folders, trees []fs.FS) error {
 	seen, areAssets := map[string]bool{}, map[string]bool{}
 	for _, tree := range trees {
 		for root, reach := range folders {
-			if reach != Deep {
+			if reach != Deep || isFlat(tree, root) {
 				continue
 			}
 			files, records, err := numberedIn(tree, root, folders)
@@ -74,6 +75,13 @@ func numberedIn(tree fs.FS, root string, folders Folders) (files map[string][]st
 		}
 	})
 	return files, records, err
+}
+
+// isFlat reports whether a tree is known to have no folder below root. Most record
+// folders have none, and then their files need not be looked at.
+func isFlat(tree fs.FS, root string) bool {
+	listed, err := fs.ReadDir(tree, root)
+	return errors.Is(err, fs.ErrNotExist) || err == nil && !slices.ContainsFunc(listed, fs.DirEntry.IsDir)
 }
 
 // walkFiles visits the regular files below root, which a tree need not have.

@@ -30,6 +30,9 @@ func (s shared) find(folders Folders, trees []fs.FS) error {
 		if parent, _ := folders.reach(path.Dir(dir)); folders[dir] != Deep || parent == Deep {
 			continue
 		}
+		if hasTopics := slices.ContainsFunc(trees, func(tree fs.FS) bool { return !isFlat(tree, dir) }); !hasTopics {
+			continue
+		}
 		numbers, err := topicsIn(trees, []string{dir}, folders)
 		if err != nil {
 			return err

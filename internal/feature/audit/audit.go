@@ -10,6 +10,7 @@ import (
 
 	aherr "ah/errors"
 	"ah/internal/feature/check"
+	"ah/internal/feature/check/selection"
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
 	"ah/merge"
@@ -140,11 +141,7 @@ func (a *auditor) visit(commit git.Commit) (m Merge, listed bool, err error) {
 	if unrepairedRoot || !needsCheck() {
 		return m, false, nil
 	}
-	// Checking a commit into itself selects the merge that the commit completes.
-	res, err := a.checker.Check(check.Request{
-		Theirs: m.Result, Into: m.Result, ConfigFile: a.req.ConfigFile, Committed: true, NoAdvice: true, AnyNumbers: true, SpecsOnly: true, WarnInherited: true,
-		ErrorsOnly: true,
-	})
+	res, err := a.check(m.Result)
 	failedWithFullHistory := err != nil && !aherr.Has(err, aherr.ShallowClone)
 	if errors.Is(err, check.ErrNoSpecChanged) || failedWithFullHistory && !a.touches(append([]git.OID{m.Result}, commit.Parents...)...) {
 		return m, false, nil
@@ -160,6 +157,19 @@ func (a *auditor) visit(commit git.Commit) (m Merge, listed bool, err error) {
 		listed, err = a.changesSpec(res, res.Merge.BaseTree, commit.Parents[1])
 	}
 	return m, listed, err
+}
+
+// check checks the merge that a commit completes, which a merge of it into itself selects.
+func (a *auditor) check(commit git.OID) (*check.Result, error) {
+	tip := selection.Tip{Commit: commit}
+	m, err := a.checker.Propose(tip, tip)
+	if err != nil {
+		return nil, err
+	}
+	return a.checker.Judge(check.Request{
+		Theirs: commit, Into: commit, ConfigFile: a.req.ConfigFile,
+		Committed: true, NoAdvice: true, AnyNumbers: true, SpecsOnly: true, WarnInherited: true, ErrorsOnly: true,
+	}, m)
 }
 
 // changesSpec reports whether a spec differs between two trees. Unlike touches, it

@@ -119,6 +119,9 @@ func (r *Repo) treeID(ctx context.Context, id OID) (OID, error) {
 	if id == "" {
 		return r.EmptyTree(), nil
 	}
+	if _, isTree := r.trees.Load(id); isTree {
+		return id, nil
+	}
 	tree, _, err := r.readTree(ctx, id)
 	return tree, err
 }
