@@ -153,10 +153,9 @@ func (a *auditor) visit(commit git.Commit) (m Merge, listed bool, err error) {
 		return m, m.Verdict != merge.Merged, err
 	}
 	// Changes to the specs that come only from the first parent do not count against this merge.
-	if listed, err = a.changesSpec(res, commit.Parents[0], m.Result); !listed && err == nil {
-		listed, err = a.changesSpec(res, res.Merge.BaseTree, commit.Parents[1])
-	}
-	return m, listed, err
+	g := res.Graphs
+	listed = changesSpec(g.Ours, g.Result) || changesSpec(g.Base, g.Theirs)
+	return m, listed, a.checker.Store.Err()
 }
 
 // check checks the merge that a commit completes, which a merge of it into itself selects.
@@ -172,26 +171,13 @@ func (a *auditor) check(commit git.OID) (*check.Result, error) {
 	}, m)
 }
 
-// changesSpec reports whether a spec differs between two trees. Unlike touches, it
+// changesSpec reports whether a spec differs between two graphs. Unlike touches, it
 // reads the files, because a folder of specs can also hold other Markdown.
-func (a *auditor) changesSpec(res *check.Result, from, to git.OID) (bool, error) {
-	set, err := a.checker.Store.Set(res.Config.Layout(), []git.OID{from, to})
-	if err != nil || !set.TouchesSpecs() {
-		return false, err
-	}
-	before, err := set.Graph(from)
-	if err != nil {
-		return false, err
-	}
-	after, err := set.Graph(to)
-	if err != nil {
-		return false, err
-	}
+func changesSpec(before, after *specgraph.Graph) bool {
 	isSpec := func(f *specgraph.File) bool {
 		return f != nil && !f.Guest && (f.Doc().Dialect != "" || len(f.Doc().Entries) > 0)
 	}
-	changes := slices.ContainsFunc(before.Changed(after), func(path string) bool { return isSpec(before.File(path)) || isSpec(after.File(path)) })
-	return changes, a.checker.Store.Err()
+	return slices.ContainsFunc(before.Changed(after), func(path string) bool { return isSpec(before.File(path)) || isSpec(after.File(path)) })
 }
 
 // changesPage reports whether a commit changes a Markdown file. Then
