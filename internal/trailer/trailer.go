@@ -20,8 +20,14 @@ var pattern = regexp.MustCompile(`(?im)^([ \t*+>-]*)(Ah-[a-z-]+):(.*)$`)
 
 // All returns the trailers of a message, in order.
 func All(message string) (trailers []Trailer) {
-	for _, parts := range pattern.FindAllStringSubmatch(message, -1) {
-		trailers = append(trailers, Trailer{Key: parts[2], Value: strings.TrimSpace(parts[3]), Nested: parts[1] != ""})
+	for line := range strings.Lines(message) {
+		// A check reads hundreds of messages, and the pattern is slow to reject a line.
+		if rest := strings.TrimLeft(line, " \t*+>-"); len(rest) < 3 || !strings.EqualFold(rest[:3], "Ah-") {
+			continue
+		}
+		if parts := pattern.FindStringSubmatch(line); parts != nil {
+			trailers = append(trailers, Trailer{Key: parts[2], Value: strings.TrimSpace(parts[3]), Nested: parts[1] != ""})
+		}
 	}
 	return trailers
 }

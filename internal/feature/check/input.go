@@ -206,7 +206,7 @@ func settings(c config.Config) merge.Settings {
 
 // warnOfNoSpecs says where the check looked, if none of the trees has a spec.
 func (r *run) warnOfNoSpecs(in merge.Input) error {
-	if slices.ContainsFunc([]*specgraph.Graph{in.Result, in.Base, in.Tips[0].Graph, in.Tips[1].Graph}, load.HasSpecs) {
+	if r.req.ErrorsOnly || slices.ContainsFunc([]*specgraph.Graph{in.Result, in.Base, in.Tips[0].Graph, in.Tips[1].Graph}, load.HasSpecs) {
 		return nil
 	}
 	// The check only looked near the changed files, so there may be specs elsewhere.
