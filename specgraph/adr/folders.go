@@ -33,12 +33,14 @@ type Folders map[string]Reach
 func (f Folders) reach(dir string) (reach Reach, assets bool) {
 	for at := dir; len(f) > 0; at = path.Dir(at) {
 		if f[at] == Deep {
+			for below := dir; below != at && !assets; below = path.Dir(below) {
+				assets = isNamedAsRecord(path.Base(below))
+			}
 			return Deep, assets
 		}
 		if at == "." || at == "/" {
 			break
 		}
-		assets = assets || isNamedAsRecord(path.Base(at))
 	}
 	return f[dir], false
 }
@@ -57,6 +59,9 @@ func isNamedAsRecord(folder string) bool {
 // isTopic reports whether only its files show that a folder holds records. One that
 // is numbered as a record is holds the parts of that record.
 func (f Folders) isTopic(dir string) bool {
+	if f[dir] == None {
+		return false
+	}
 	reach, _ := f.reach(dir)
 	return dir != "." && (reach == Prefixed || reach == Numbered) && !isNamedAsRecord(path.Base(dir))
 }

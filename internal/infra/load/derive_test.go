@@ -40,6 +40,7 @@ func TestDerivedGraphHasTheFilesOfAFreshOne(t *testing.T) {
 			return lines
 		}
 		kept, tree := load.NewStore(ctx, repo, load.Options{NoCache: true}), repo.EmptyTree()
+		var history []git.OID
 		for range 12 {
 			change := drawFile(t)
 			change.Mode = rapid.SampledFrom([]git.Mode{git.ModeFile, git.ModeFile, git.ModeFile, git.ModeSymlink}).Draw(t, "mode")
@@ -49,7 +50,18 @@ func TestDerivedGraphHasTheFilesOfAFreshOne(t *testing.T) {
 			if !slices.Equal(got, want) {
 				t.Fatalf("derived:\n%s\nfresh:\n%s", got, want)
 			}
-			tree = next
+			tree, history = next, append(history, next)
+		}
+		set, err := kept.Set(layout.Options{}, history[5:7])
+		must(err)
+		for _, tree := range rapid.Permutation(history).Draw(t, "order") {
+			consulted, err := set.Other(tree)
+			must(err)
+			direct, err := set.Graph(tree)
+			must(err)
+			if !slices.Equal(consulted.Files(), direct.Files()) {
+				t.Fatalf("a graph derived from the last one differs at %q", consulted.Changed(direct))
+			}
 		}
 	})
 }

@@ -25,9 +25,10 @@ type Set struct {
 	allFiles bool // every other file counts as one of nonSpecs
 	first    func() (*specgraph.Graph, error)
 
-	mu       sync.Mutex
-	graphs   map[git.OID]*specgraph.Graph
-	warnings map[string]bool
+	mu        sync.Mutex
+	graphs    map[git.OID]*specgraph.Graph
+	consulted treeGraph // the last one of [Set.Other]
+	warnings  map[string]bool
 }
 
 // Set finds the layout of the trees. The paths in also count as differing.
@@ -105,7 +106,7 @@ func (t *Set) Graph(tree git.OID) (*specgraph.Graph, error) {
 	if g != nil {
 		return g, nil
 	}
-	g, err := t.Other(tree)
+	g, err := t.derive(treeGraph{}, tree)
 	if err == nil {
 		t.mu.Lock()
 		t.graphs[tree] = g
@@ -114,23 +115,60 @@ func (t *Set) Graph(tree git.OID) (*specgraph.Graph, error) {
 	return g, err
 }
 
-// Other is Graph for a tree that is only consulted, and takes no part in the merge.
+// Other is Graph for a tree that is only consulted, and takes no part in the merge. It
+// derives from the last such tree, so a walk through history costs what each commit changed.
 func (t *Set) Other(tree git.OID) (*specgraph.Graph, error) {
+	t.mu.Lock()
+	last := t.consulted
+	t.mu.Unlock()
+	g, err := t.derive(last, tree)
+	if err == nil {
+		t.mu.Lock()
+		t.consulted = treeGraph{tree, g}
+		t.mu.Unlock()
+	}
+	return g, err
+}
+
+// A treeGraph is a tree and its graph. The zero value stands for the set's first tree.
+type treeGraph struct {
+	tree  git.OID
+	graph *specgraph.Graph
+}
+
+// derive returns the graph of a tree, which is the same whatever it is derived from.
+func (t *Set) derive(from treeGraph, tree git.OID) (*specgraph.Graph, error) {
+	ctx, repo := t.store.ctx, t.store.repo
 	first, err := t.first()
 	if err != nil {
 		return nil, err
 	}
-	diff, err := t.store.repo.Diff(t.store.ctx, t.anchor, tree)
+	if from.graph == nil {
+		from = treeGraph{t.anchor, first}
+	}
+	diff, err := repo.Diff(ctx, from.tree, tree)
 	if err != nil {
 		return nil, err
 	}
 	var entries []git.File
+	var restored []*specgraph.File
 	var remove []string
 	for _, d := range diff {
-		if first.File(d.Path) != nil {
+		if from.graph.File(d.Path) != nil {
 			remove = append(remove, d.Path)
 		}
-		if e := (git.File{Path: d.Path, Entry: d.New}); d.New.Exists() && t.holds(e) {
+		inFirst := d.Old
+		if from.tree != t.anchor {
+			if inFirst, err = repo.Entry(ctx, t.anchor, d.Path); err != nil {
+				return nil, err
+			}
+		}
+		switch e := (git.File{Path: d.Path, Entry: d.New}); {
+		case d.New == inFirst:
+			if f := first.File(d.Path); f != nil {
+				restored = append(restored, f)
+			}
+		case d.New.Exists() && t.holds(e):
 			entries = append(entries, e)
 		}
 	}
@@ -138,7 +176,7 @@ func (t *Set) Other(tree git.OID) (*specgraph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return first.With(put, remove), nil
+	return from.graph.With(append(put, restored...), remove), nil
 }
 
 // File returns one version of a file, whether or not the graphs have a place for it.
