@@ -49,7 +49,7 @@ func TestWholeAuditAgreesWithAuditsOfEachMerge(t *testing.T) {
 			opts.Records, opts.Careless = 5, true
 			r := history(t, opts)
 			var want []audit.Merge
-			for _, id := range strings.Fields(r.Git("rev-list", "--first-parent", "--min-parents=1", "main")) {
+			for id := range strings.FieldsSeq(r.Git("rev-list", "--first-parent", "--min-parents=1", "main")) {
 				want = append(want, run(t.Context(), t, r.Dir, audit.Request{Range: id + "^.." + id, NoCache: true}).Merges...)
 			}
 			whole := run(t.Context(), t, r.Dir, audit.Request{})

@@ -53,14 +53,14 @@ func TestWholeSurveyAnswersAsGitDoes(t *testing.T) {
 	for range 40 {
 		a, b := ids[random.IntN(len(ids))], ids[random.IntN(len(ids))]
 		answers := func(ctx context.Context, repo *git.Repo) string {
-			all := fmt.Sprintln(must(repo.MergeBases(t.Context(), a, b)), must(repo.IsAncestor(ctx, a, b)), must(repo.IsFirstParent(ctx, a, b)))
+			all := fmt.Appendln(nil, must(repo.MergeBases(t.Context(), a, b)), must(repo.IsAncestor(ctx, a, b)), must(repo.IsFirstParent(ctx, a, b)))
 			for _, req := range []git.LogRequest{{Include: []string{a}, Exclude: []string{b}}, {Include: []string{a}, Limit: 9}} {
 				for _, c := range must(repo.Log(ctx, req)) {
-					all += c.Subject() + " "
+					all = fmt.Append(all, c.Subject(), " ")
 				}
-				all += "\n"
+				all = append(all, '\n')
 			}
-			return all
+			return string(all)
 		}
 		equal(t, "the answers", answers(ended, surveyed), answers(t.Context(), plain))
 	}
