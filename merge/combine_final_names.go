@@ -101,7 +101,7 @@ func (c *comparison) renameAll(g *specgraph.Graph, renamings []renaming, files [
 			}
 			if move, err := namer.Rename(g, n, id); err == nil {
 				moves, done[n] = append(moves, rename.Move{Node: n, Move: move}), true
-			} else if !pass.spare && !n.Policy().Prose {
+			} else if !pass.spare && (!n.Policy().Prose || n.Index != 0 && n.Entry() != nil) {
 				failed[r.node.File] = true
 			}
 		}

@@ -179,7 +179,8 @@ func (r *result) beforeRenumberings(files []*specgraph.File, renumberings []Renu
 				default:
 					continue
 				}
-				if c.Targets = []specgraph.Target{target}; r.graph.Target(l).Ref != target.Ref {
+				// Of several entries that gave up one number, the last one to do so leaves the most in doubt.
+				if c.Targets = []specgraph.Target{target}; r.graph.Target(l).Ref != target.Ref && !found[l].Written.After(c.Written) {
 					found[l] = c
 				}
 			}
