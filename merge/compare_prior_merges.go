@@ -11,8 +11,11 @@ import (
 // unfinished is what the repair stage of a merge found to do. If the merge was
 // committed without its repairs, a later check of the branch takes them over.
 type unfinished struct {
-	graph  *specgraph.Graph // the merged tree, before its links were rewritten
-	linked map[string]bool
+	// numbered are the incoming side's files of entries, which its citations may still mean
+	// after a resolution has taken the target's version.
+	numbered []string
+	graph    *specgraph.Graph // the merged tree, before its links were rewritten
+	linked   map[string]bool
 	// stale are the links of graph that do not resolve to what their writers meant.
 	stale      meanings
 	changelogs []changelogFile

@@ -39,6 +39,11 @@ func repair(sides *comparison, text combined, prior []*Report) repaired {
 	out.orphans = slices.Concat(sides.prefork.orphans, out.orphans)
 	out.obstacle = cmp.Or(out.obstacle, logs.obstacle)
 	out.unfinished.changelogs, out.unfinished.folders = logs.unfinished.changelogs, sides.folders
+	for _, f := range sides.tips[sides.incoming()].New {
+		if !f.Guest && len(f.Doc().Entries) > 0 {
+			out.unfinished.numbered = append(out.unfinished.numbered, f.Path)
+		}
+	}
 	out.unionLosses, out.unfinished.unions = logs.unionLosses, logs.unfinished.unions
 	return out
 }

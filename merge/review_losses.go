@@ -79,6 +79,7 @@ func (l loss) overlap() Overlap {
 // Unsettled returns the files in which a merge given to [Recall] left something to repair
 // or restore. The graphs of a later check must hold them, even if they no longer differ.
 func (r *Report) Unsettled() (paths []string) {
+	paths = slices.Clone(r.unfinished.numbered)
 	for _, repair := range r.Repairs {
 		paths = append(paths, repair.Path)
 	}

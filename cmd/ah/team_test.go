@@ -21,13 +21,25 @@ var (
 // TestTeam simulates teams against real git. Their parallel and stacked branches add,
 // cite and edit entries, move files and wrap lines again, and land by merge, squash or
 // rebase. Whoever meets a verdict runs only the commands that it prints.
-func TestTeam(t *testing.T) { simulateTeams(t, *teamSeeds, false) }
+func TestTeam(t *testing.T) {
+	// These teams reach cases that few others do: two entries give up one number, a
+	// resolution drops a copy, and an entry is renumbered to a number that a stack holds.
+	rare := []int{1798, 1540, 1594}
+	simulateTeams(t, slices.Compact(slices.Sorted(slices.Values(append(firstSeeds(*teamSeeds), rare...)))), false)
+}
 
 // TestTeamWithUpdates also has `ah merge update` repair the open branches whenever one lands.
-func TestTeamWithUpdates(t *testing.T) { simulateTeams(t, *teamSeeds/3, true) }
+func TestTeamWithUpdates(t *testing.T) { simulateTeams(t, firstSeeds(*teamSeeds/3), true) }
 
-func simulateTeams(t *testing.T, teams int, updates bool) {
-	for seed := *teamFirst; seed < *teamFirst+teams; seed++ {
+func firstSeeds(n int) (seeds []int) {
+	for i := range n {
+		seeds = append(seeds, *teamFirst+i)
+	}
+	return seeds
+}
+
+func simulateTeams(t *testing.T, seeds []int, updates bool) {
+	for _, seed := range seeds {
 		kind := entryKinds[seed%len(entryKinds)]
 		t.Run(fmt.Sprintf("%d-%s", seed, kind.name), func(t *testing.T) {
 			t.Parallel()

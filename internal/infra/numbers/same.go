@@ -1,6 +1,8 @@
 package numbers
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -75,6 +77,10 @@ func (a *Allocator) holdsBoth(c Claim, other specgraph.Ref) bool {
 	}
 	if other.Index != 0 {
 		return hasEntry(c.Entry.File, other, number)
+	}
+	if c.Worktree != "" {
+		_, err := os.Lstat(filepath.Join(c.Worktree, filepath.FromSlash(other.File.Path)))
+		return err == nil
 	}
 	files, _ := a.versions(other.File.Path, c.tip) // the branch has been read before
 	return len(files) > 0
