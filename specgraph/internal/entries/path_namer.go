@@ -75,7 +75,7 @@ func (p PathNamer) move(g *specgraph.Graph, node specgraph.Ref, dir string, name
 	m.PartEdits = map[string][]specgraph.Edit{}
 	for _, paths := range []map[string]string{m.Paths, m.Companions} {
 		for file := range paths {
-			if f := g.File(file); f != node.File {
+			if f := g.File(file); f != nil && f != node.File {
 				if spots := entry.numbersInPart(f); len(spots) > 0 {
 					m.PartEdits[file] = renumber(f.Doc().Text, spots, pad)
 				}
