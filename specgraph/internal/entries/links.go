@@ -21,7 +21,11 @@ func (set *Set) Complete(doc *specgraph.Document, md *markdown.Doc, classify fun
 	if len(set.series) == 0 {
 		return
 	}
-	found := set.candidates(doc)
+	found := slices.DeleteFunc(set.candidates(doc), func(f prose.Found) bool {
+		// An id such as step1_done is a name of its own, whatever it looks like.
+		n := &doc.Nodes[prose.Holder(doc.Nodes, f.Span)]
+		return !n.Type.Policy().Prose && !n.Type.Minor && n.NameAt.Contains(f.Span)
+	})
 	links := make([]specgraph.Link, len(found))
 	for i, f := range found {
 		links[i] = f.Link
