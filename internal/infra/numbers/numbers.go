@@ -66,7 +66,7 @@ type Allocator struct {
 
 	foundClaims func() ([]Claim, error)
 	files       map[git.File]*specgraph.File
-	mentions    map[int][]*specgraph.File
+	mentions    map[mention][]*specgraph.File
 	moves       map[place]string // where the target has each now
 	assigned    []Claim
 	skipped     []Reservation
@@ -84,7 +84,7 @@ func New(ctx context.Context, repo *git.Repo, req Request) *Allocator {
 	}
 	a := &Allocator{
 		ctx: ctx, repo: repo, req: req,
-		files: map[git.File]*specgraph.File{}, mentions: map[int][]*specgraph.File{}, used: map[Override]bool{},
+		files: map[git.File]*specgraph.File{}, mentions: map[mention][]*specgraph.File{}, used: map[Override]bool{},
 		moves: map[place]string{},
 	}
 	a.foundClaims = sync.OnceValues(a.readClaims)

@@ -24,7 +24,7 @@ const (
 // entry's sequence, or the zero LinkRef. Each format spells those in its own way,
 // so it gives the entry that number on trial and sees which links come to mean it.
 func (a *Allocator) reservation(like specgraph.Ref, number int) (specgraph.LinkRef, error) {
-	files, err := a.mentioning(number)
+	files, err := a.mentioning(mention{number, like.Index == 0})
 	if len(files) == 0 || err != nil {
 		return specgraph.LinkRef{}, err
 	}
@@ -119,11 +119,18 @@ func (t trial) captures(link specgraph.LinkRef) bool {
 	})
 }
 
+// A mention is a number, and whether it is that of a whole file or folder.
+type mention struct {
+	number int
+	ofFile bool
+}
+
 // mentioning returns the files whose text has a number, with any padding.
-func (a *Allocator) mentioning(number int) ([]*specgraph.File, error) {
-	if files, searched := a.mentions[number]; searched {
+func (a *Allocator) mentioning(m mention) ([]*specgraph.File, error) {
+	if files, searched := a.mentions[m]; searched {
 		return files, nil
 	}
+	number := m.number
 	var found [searchWindow][]*specgraph.File
 	search := func(f *specgraph.File, text string) {
 		for n := range numbersIn(text) {
@@ -132,8 +139,19 @@ func (a *Allocator) mentioning(number int) ([]*specgraph.File, error) {
 			}
 		}
 	}
+	isInWindow := func(key string) bool {
+		for n := range numbersIn(key) {
+			if n >= number && n < number+searchWindow {
+				return true
+			}
+		}
+		return false
+	}
 	for _, f := range a.req.Graph.Files() {
-		search(f, f.Doc().Text)
+		// A spec's keys name every other file that it cites, so few need to be parsed.
+		if f.Guest || !m.ofFile || slices.ContainsFunc(f.Keys().Cites, isInWindow) {
+			search(f, f.Doc().Text)
+		}
 	}
 	outside, err := a.outsideGraph()
 	if err == nil && len(outside) > 0 {
@@ -147,7 +165,7 @@ func (a *Allocator) mentioning(number int) ([]*specgraph.File, error) {
 		return nil, err
 	}
 	for i, files := range found {
-		a.mentions[number+i] = files
+		a.mentions[mention{number + i, m.ofFile}] = files
 	}
 	return found[0], nil
 }
