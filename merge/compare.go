@@ -36,6 +36,7 @@ type comparison struct {
 	known   [2]meanings
 	prefork preforkRenames
 	copies  []copied
+	settled []specgraph.Entry // see settledDuplicates
 	// belongs maps the path of a side's new file to where the other side's moves put
 	// it, and folders holds those moves of the target's.
 	belongs, folders map[string]string
@@ -60,6 +61,7 @@ func compare(in Input) *comparison {
 	c.prefork = c.findPreforkRenames(in.Past, in.LooseSpecs)
 	maps.Copy(c.known[c.incoming()], c.prefork.meanings)
 	c.findCopies(in.Result)
+	c.settled = c.settledDuplicates(in.Earlier)
 	c.belongs, c.folders = c.findPlaces(in.Earlier)
 	c.fork = overlap.Record(c.tips[overlap.Ours], c.tips[overlap.Theirs], c.meaning)
 	return c

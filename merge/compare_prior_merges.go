@@ -11,9 +11,10 @@ import (
 // unfinished is what the repair stage of a merge found to do. If the merge was
 // committed without its repairs, a later check of the branch takes them over.
 type unfinished struct {
-	// numbered are the incoming side's files of entries, which its citations may still mean
-	// after a resolution has taken the target's version.
+	// numbered are the files of the entries that the incoming side changed or the target
+	// renumbered. Citations may mean them when they no longer differ between the sides.
 	numbered []string
+	settled  []specgraph.Entry
 	graph    *specgraph.Graph // the merged tree, before its links were rewritten
 	linked   map[string]bool
 	// stale are the links of graph that do not resolve to what their writers meant.

@@ -44,6 +44,12 @@ func repair(sides *comparison, text combined, prior []*Report) repaired {
 			out.unfinished.numbered = append(out.unfinished.numbered, f.Path)
 		}
 	}
+	for _, renamed := range sides.tips[sides.target].Renames {
+		if renamed.New.Entry() != nil {
+			out.unfinished.numbered = append(out.unfinished.numbered, renamed.New.File.Path)
+		}
+	}
+	out.unfinished.settled = sides.settled
 	out.unionLosses, out.unfinished.unions = logs.unionLosses, logs.unfinished.unions
 	return out
 }

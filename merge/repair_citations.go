@@ -104,6 +104,24 @@ func (r *result) doubtCarriedCitations(found citations) {
 	}
 }
 
+// settledDuplicates returns the duplicates that the target has renumbered, in this
+// merge or a prior one. The incoming side may have gone on citing them.
+func (c *comparison) settledDuplicates(prior []*Report) (settled []specgraph.Entry) {
+	for _, report := range prior {
+		for _, e := range report.unfinished.settled {
+			if !slices.Contains(settled, e) {
+				settled = append(settled, e)
+			}
+		}
+	}
+	for _, renamed := range c.tips[c.target].Renames {
+		if was := renamed.Old.Entry(); was != nil && len(c.base.Holders(was.Sequence, was.Number)) > 1 {
+			settled = append(settled, *was)
+		}
+	}
+	return settled
+}
+
 // contested returns the entries of the result whose numbers a citation may mean
 // another entry by: one that must move, or one that a branch had under that number.
 func (r *result) contested(shifts []sequence.Shift) []specgraph.Ref {
@@ -119,11 +137,8 @@ func (r *result) contested(shifts []sequence.Shift) []specgraph.Ref {
 	for _, cp := range r.copies {
 		add(cp.entry.Entry())
 	}
-	// The target may have settled a duplicate that the incoming side went on citing.
-	for _, renamed := range r.tips[r.target].Renames {
-		if was := renamed.Old.Entry(); was != nil && len(r.base.Holders(was.Sequence, was.Number)) > 1 {
-			add(was)
-		}
+	for _, e := range r.settled {
+		add(&e)
 	}
 	for _, s := range overlap.Sides {
 		if s == r.target && r.targetIsDefault {

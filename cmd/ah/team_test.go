@@ -23,8 +23,9 @@ var (
 // rebase. Whoever meets a verdict runs only the commands that it prints.
 func TestTeam(t *testing.T) {
 	// These teams reach cases that few others do: two entries give up one number, a
-	// resolution drops a copy, and an entry is renumbered to a number that a stack holds.
-	rare := []int{1798, 1540, 1594}
+	// resolution drops a copy, an entry is renumbered to a number that a stack holds,
+	// and a branch merges in the renumbering of an entry that it only cites.
+	rare := []int{1798, 1540, 1594, 162, 1370}
 	simulateTeams(t, slices.Compact(slices.Sorted(slices.Values(append(firstSeeds(*teamSeeds), rare...)))), false)
 }
 
