@@ -160,7 +160,7 @@ func (t *Tree) numbersRequest(ctx context.Context) (numbers.Request, error) {
 	if req.Target = cmp.Or(def.Tip().Commit, head.Commit); req.Target == "" || err != nil {
 		return req, err
 	}
-	req.Trees = []git.OID{cmp.Or(head.Commit, req.Target), req.Target}
+	req.Head, req.Trees = head.Commit, []git.OID{cmp.Or(head.Commit, req.Target), req.Target}
 	req.TargetGraph, err = load.NewStore(ctx, t.repo, load.Options{NoCache: true}).WithLayout(t.Layout, req.Target).Graph(req.Target)
 	req.Sides = []*specgraph.Graph{req.TargetGraph}
 	return req, err

@@ -2,7 +2,6 @@ package numbers
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -36,7 +35,54 @@ func (a *Allocator) readClaims() ([]Claim, error) {
 		return nil, err
 	}
 	claims, err := a.claimsOf(branches)
-	return append(claims, uncommitted...), err
+	if err != nil {
+		return nil, err
+	}
+	byTarget, err := a.claimsOfTarget()
+	return slices.Concat(byTarget, claims, uncommitted), err
+}
+
+// claimsOfTarget returns what the target has added to the places that the request's
+// tree has moved. The target's graph has those entries in another sequence, if at all.
+func (a *Allocator) claimsOfTarget() ([]Claim, error) {
+	fork, err := a.ownFork()
+	if err != nil || fork == a.req.Target || fork == a.req.Head {
+		return nil, err
+	}
+	diff, err := a.repo.Diff(a.ctx, fork, a.req.Target)
+	if err != nil {
+		return nil, err
+	}
+	var changes []change
+	for _, d := range diff {
+		here, err := a.movedHere(d.Path)
+		if err != nil {
+			return nil, err
+		}
+		if here == "" || !d.New.Mode.IsRegular() {
+			continue
+		}
+		found, err := a.changesAt(git.File{Path: d.Path, Entry: d.New}, d.Path, []string{here}, fork)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(changes, found...)
+	}
+	if err := a.parse(filesOf(changes)); err != nil {
+		return nil, err
+	}
+	claims := a.claimsIn(changes, git.Short(a.req.Target), a.req.Target)
+	for i := range claims {
+		claims[i].byTarget = true
+	}
+	return claims, nil
+}
+
+func filesOf(changes []change) (files []git.File) {
+	for _, c := range changes {
+		files = append(append(files, c.now), c.before...)
+	}
+	return files
 }
 
 // claimsOf reads all the branches' own commits, and then all their files, at once.
@@ -59,9 +105,7 @@ func (a *Allocator) claimsOf(branches []git.Branch) (claims []Claim, err error) 
 		if changes[i], err = a.changes(b.Commit, own); err != nil {
 			a.warnUnread("on "+b.Name, err)
 		}
-		for _, c := range changes[i] {
-			files = append(append(files, c.now), c.before...)
-		}
+		files = append(files, filesOf(changes[i])...)
 	}
 	if err := a.parse(files); err != nil {
 		return nil, err
@@ -93,7 +137,7 @@ func (a *Allocator) claimsIn(changes []change, branch string, tip git.OID) (clai
 
 // warnUnread does not fail, since a broken branch elsewhere must not change a verdict.
 func (a *Allocator) warnUnread(where string, err error) {
-	a.warnings = append(a.warnings, fmt.Sprintf("the numbers %s were not counted: %v", where, err))
+	a.warn("the numbers %s were not counted: %v", where, err)
 }
 
 // LiveTips returns the last commit of each live branch.
@@ -169,34 +213,48 @@ func (a *Allocator) changes(tip git.OID, own map[git.OID]git.Commit) (changes []
 	if _, ahead := own[tip]; !ahead {
 		return nil, nil
 	}
-	forks := a.forkPoints(tip, own)
+	forks, err := a.forkPoints(tip, own)
+	if err != nil {
+		return nil, err
+	}
 	diff, err := a.repo.Diff(a.ctx, forks[0], tip)
+	removesSpecs := slices.ContainsFunc(diff, func(d git.Difference) bool { return !d.New.Exists() && a.req.Layout.Class(d.Path) == layout.Spec })
 	for _, d := range diff {
 		if !d.New.Mode.IsRegular() {
 			continue
 		}
-		moved, err := a.movedSince(func() git.OID { return forks[0] }, d.Path)
-		if err != nil {
-			return nil, err
+		origins := []string{d.Path}
+		if removesSpecs && !d.Old.Exists() && mayHaveNumbers(d.Path) { // the branch may have moved its folder
+			if was, err := a.moved(span{tip, forks[0]}, d.Path); err != nil {
+				return nil, err
+			} else if was != "" {
+				origins = append(origins, was)
+			}
 		}
-		found, err := a.changesAt(git.File{Path: d.Path, Entry: d.New}, moved, forks...)
-		if err != nil {
-			return nil, err
+		for _, was := range origins {
+			paths, err := a.pathsOf(was, func() (git.OID, error) { return forks[0], nil })
+			if err != nil {
+				return nil, err
+			}
+			found, err := a.changesAt(git.File{Path: d.Path, Entry: d.New}, was, paths, forks...)
+			if err != nil {
+				return nil, err
+			}
+			changes = append(changes, found...)
 		}
-		changes = append(changes, found...)
 	}
 	return changes, err
 }
 
-// changesAt returns a file's change since some commits, for its own path and for the one
-// that the target has moved it to, as far as specs are kept there.
-func (a *Allocator) changesAt(now git.File, moved string, since ...git.OID) (changes []change, err error) {
-	for _, path := range []string{now.Path, moved} {
-		if path == "" || a.req.Layout.Class(path) != layout.Spec {
+// changesAt returns a file's change since some commits, in which its path was the one
+// given. It is read at each of paths where specs are kept.
+func (a *Allocator) changesAt(now git.File, was string, paths []string, since ...git.OID) (changes []change, err error) {
+	for _, path := range paths {
+		if a.req.Layout.Class(path) != layout.Spec {
 			continue
 		}
 		c := change{path: now.Path, now: git.File{Path: path, Entry: now.Entry}}
-		if c.before, err = a.versions(now.Path, since...); err != nil {
+		if c.before, err = a.versions(was, since...); err != nil {
 			return nil, err
 		}
 		for i := range c.before {
@@ -223,7 +281,7 @@ func (a *Allocator) versions(path string, commits ...git.OID) (files []git.File,
 
 // forkPoints returns the target's commits that a branch builds on, newest first.
 // For a branch with none, as in a shallow clone, the target's tip stands in.
-func (a *Allocator) forkPoints(tip git.OID, own map[git.OID]git.Commit) (forks []git.OID) {
+func (a *Allocator) forkPoints(tip git.OID, own map[git.OID]git.Commit) (forks []git.OID, err error) {
 	seen := map[git.OID]bool{}
 	for todo := []git.OID{tip}; len(todo) > 0; todo = todo[1:] {
 		id := todo[0]
@@ -235,13 +293,15 @@ func (a *Allocator) forkPoints(tip git.OID, own map[git.OID]git.Commit) (forks [
 			todo = append(todo, c.Parents...)
 		} else if _, err := a.repo.Commit(a.ctx, id); err == nil {
 			forks = append(forks, id)
+		} else if !a.repo.IsShallow() {
+			return nil, err
 		}
 	}
 	if len(forks) == 0 {
-		return []git.OID{a.req.Target}
+		return []git.OID{a.req.Target}, nil
 	}
 	slices.SortStableFunc(forks, a.newestFirst)
-	return forks
+	return forks, nil
 }
 
 // added returns the entries of a changed spec whose numbers it did not have before.

@@ -5,6 +5,7 @@ package numbers
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -20,8 +21,11 @@ type Request struct {
 	Layout *layout.Layout
 	// Sides are what Graph was merged from. New numbers are above theirs, too.
 	Sides []*specgraph.Graph
-	// Trees are searched for citations in the files that Graph leaves out.
+	// Trees are searched for citations in the files that Graph leaves out. Claims follow
+	// a folder that the first has moved.
 	Trees []git.OID
+	// Head is the commit of the first tree, if that has not been merged with Target.
+	Head git.OID
 	// Whole is set if Graph may lack some series. It returns a graph that has them all,
 	// and is called only to see whether a citation is about one of those.
 	Whole func() (*specgraph.Graph, error)
@@ -54,6 +58,8 @@ type Claim struct {
 
 	// landed means that the target has the entry, so the number is free for others.
 	landed bool
+	// byTarget means that the target has added the entry, in a place that the graph has moved.
+	byTarget bool
 	// tip is the commit of the branch that the claim was found on.
 	tip git.OID
 }
@@ -67,7 +73,9 @@ type Allocator struct {
 	foundClaims func() ([]Claim, error)
 	files       map[git.File]*specgraph.File
 	mentions    map[mention][]*specgraph.File
-	moves       map[place]string // where the target has each now
+	ownFork     func() (git.OID, error) // where the request's tree left the target
+	moves       map[place]string        // see destination
+	turnovers   map[span]turnover
 	assigned    []Claim
 	skipped     []Reservation
 	used        map[Override]bool
@@ -85,9 +93,10 @@ func New(ctx context.Context, repo *git.Repo, req Request) *Allocator {
 	a := &Allocator{
 		ctx: ctx, repo: repo, req: req,
 		files: map[git.File]*specgraph.File{}, mentions: map[mention][]*specgraph.File{}, used: map[Override]bool{},
-		moves: map[place]string{},
+		moves: map[place]string{}, turnovers: map[span]turnover{},
 	}
 	a.foundClaims = sync.OnceValues(a.readClaims)
+	a.ownFork = sync.OnceValues(func() (git.OID, error) { return a.forkOf(req.Head) })
 	return a
 }
 
@@ -110,7 +119,7 @@ func (a *Allocator) Assign(entries []specgraph.Ref) ([]int, error) {
 			}
 		}
 	}
-	return numbers, nil
+	return numbers, a.ctx.Err()
 }
 
 // Assigned returns what Assign has given out, for the Claims of another request.
@@ -126,7 +135,14 @@ type Reservation struct {
 // Skipped returns the reserved numbers that [Allocator.Next] has passed over.
 func (a *Allocator) Skipped() []Reservation { return a.skipped }
 
-// Warnings name the branches that could not be read, and the chosen numbers that
+// warn adds a warning, once.
+func (a *Allocator) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(a.warnings, warning) {
+		a.warnings = append(a.warnings, warning)
+	}
+}
+
+// Warnings name the branches and files that could not be read, and the chosen numbers that
 // are already cited.
 func (a *Allocator) Warnings() []string { return a.warnings }
 
@@ -137,11 +153,12 @@ func (a *Allocator) Next(like specgraph.Ref) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	claimed := map[int]bool{}
+	claimed, highest := map[int]bool{}, a.req.Graph.Highest(sequence)
 	for _, c := range slices.Concat(claims, inSequence(a.assigned, sequence)) {
-		claimed[c.Number] = true
+		if claimed[c.Number] = true; c.byTarget {
+			highest = max(highest, c.Number)
+		}
 	}
-	highest := a.req.Graph.Highest(sequence)
 	for _, side := range a.req.Sides {
 		highest = max(highest, side.Highest(sequence))
 	}

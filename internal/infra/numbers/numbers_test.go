@@ -116,3 +116,36 @@ func TestAChosenNumberIsNotGivenOutAgain(t *testing.T) {
 		t.Errorf("got %v, want a refusal", err)
 	}
 }
+
+func TestWhatCannotBeReadIsNamed(t *testing.T) {
+	r := gittest.New(t)
+	r.Commit("Start", record(1, "harbour"))
+	r.Git("switch", "-q", "-c", "fog")
+	shared := r.Commit("Fog", record(2, "fog"))
+	r.Commit("Reword", gittest.Files{"adr/0002-fog.md": "# 2. fog\n\nStay in port.\n"})
+	r.Git("switch", "-q", "-c", "stacked", shared)
+	r.Commit("Reword", gittest.Files{"adr/0002-fog.md": "# 2. fog\n\nSound the horn.\n"})
+
+	// The commit that the two share shows that the number which fog took is the stack's too.
+	assign := func() string {
+		first, g := allocator(t, r, "fog", Request{})
+		if _, err := first.Assign([]specgraph.Ref{g.File("adr/0002-fog.md").Root()}); err != nil {
+			t.Fatal(err)
+		}
+		a, g := allocator(t, r, "stacked", Request{Claims: first.Assigned()})
+		got, err := a.Assign([]specgraph.Ref{g.File("adr/0002-fog.md").Root()})
+		return fmt.Sprint(got, err, a.Warnings())
+	}
+	if got := assign(); got != "[3] <nil> []" {
+		t.Errorf("got %s, want 3", got)
+	}
+	removeObject(t, r, r.Git("rev-parse", shared+":adr"))
+	if got := assign(); !strings.HasPrefix(got, "[4] <nil> [adr/0002-fog is taken for another record than the one on ") {
+		t.Errorf("got %s, want 4 and a warning", got)
+	}
+	removeObject(t, r, r.Git("rev-parse", "fog:adr/0002-fog.md"))
+	a, g := allocator(t, r, "main", Request{})
+	if _, err := a.Next(g.File("adr/0001-harbour.md").Root()); err != nil || !strings.Contains(fmt.Sprint(a.Warnings()), "the numbers in adr/0002-fog.md were not counted") {
+		t.Errorf("got %v and the warnings %q", err, a.Warnings())
+	}
+}

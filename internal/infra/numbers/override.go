@@ -1,7 +1,6 @@
 package numbers
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,7 +74,7 @@ func (a *Allocator) overridden(entry specgraph.Ref) (int, error) {
 	link, err := a.reservation(entry, o.Number)
 	if link.File != nil {
 		at := link.Location()
-		a.warnings = append(a.warnings, fmt.Sprintf("%s:%d already cites the number %d, which --number gives to %s", at.Path, at.Line, o.Number, entry.ID()))
+		a.warn("%s:%d already cites the number %d, which --number gives to %s", at.Path, at.Line, o.Number, entry.ID())
 	}
 	return o.Number, err
 }

@@ -2,6 +2,7 @@ package numbers
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"ah/internal/infra/git"
@@ -18,6 +19,7 @@ func (a *Allocator) parse(files []git.File) error {
 }
 
 // read yields the text of each file, or "" if it is too large or would have to be fetched.
+// One that cannot be read is "" too, with a warning.
 func (a *Allocator) read(files []git.File, maxBytes int64, yield func(git.File, string)) error {
 	ids := make([]git.OID, len(files))
 	for i, f := range files {
@@ -36,5 +38,10 @@ func (a *Allocator) read(files []git.File, maxBytes int64, yield func(git.File, 
 			present, ids = append(present, f), append(ids, f.ID)
 		}
 	}
-	return a.repo.ReadBlobs(a.ctx, ids, maxBytes, func(i int, text string, _ error) { yield(present[i], text) })
+	return a.repo.ReadBlobs(a.ctx, ids, maxBytes, func(i int, text string, err error) {
+		if _, tooLarge := errors.AsType[*git.TooLargeError](err); err != nil && !tooLarge {
+			a.warnUnread("in "+present[i].Path, err)
+		}
+		yield(present[i], text)
+	})
 }

@@ -1,12 +1,10 @@
 package numbers
 
 import (
-	"os"
-	"path/filepath"
+	"cmp"
 	"slices"
-	"strings"
-	"unicode"
 
+	aherr "ah/errors"
 	"ah/internal/infra/git"
 	"ah/internal/similar"
 	"ah/specgraph"
@@ -41,31 +39,37 @@ func sharesPhrases(a, b specgraph.Ref) bool {
 	return len(x)+len(y) == 0 || similar.Score(x, y, half) >= half
 }
 
-// phrasesOf returns the pairs of words in an entry that its title lacks. Numbers are
-// left out, since a repair changes them.
-func phrasesOf(entry specgraph.Ref) map[[2]string]bool {
-	wordsOf := func(text string) []string {
-		return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
-	}
-	phrases := map[[2]string]bool{}
-	words := wordsOf(entry.Node().Span.In(entry.File.Doc().Text))
-	title := wordsOf(entry.Entry().Title)
+// phrasesOf returns the phrases of an entry that follow its title.
+func phrasesOf(entry specgraph.Ref) similar.PhraseSet {
+	words, title := similar.Words(entry.Node().Span.In(entry.File.Doc().Text)), similar.Words(entry.Entry().Title)
 	for i := 0; i+len(title) <= len(words); i++ {
 		if slices.Equal(words[i:i+len(title)], title) {
 			words = words[i+len(title):]
 			break
 		}
 	}
-	previous := ""
-	for _, word := range words {
-		phrases[[2]string{previous, word}], previous = true, word
-	}
-	return phrases
+	return similar.Phrases(words)
 }
 
 // isClaimOf reports whether a claim is an entry's own, made on another branch.
 func (a *Allocator) isClaimOf(c Claim, entry specgraph.Ref) bool {
-	return hasSameTitle(c.Entry, entry) && !a.holdsBoth(c, entry) && (Same(c.Entry, entry) || a.shareCommit(c.Entry, entry))
+	if !hasSameTitle(c.Entry, entry) || a.holdsBoth(c, entry) {
+		return false
+	}
+	if Same(c.Entry, entry) {
+		return true
+	}
+	shared, err := a.shareCommit(c.Entry, entry)
+	a.warnIfNotCompared(c, entry, err)
+	return shared
+}
+
+// warnIfNotCompared is for an error that hides whether a claim is an entry's own. They
+// count as two records then, which at worst leaves a number unused.
+func (a *Allocator) warnIfNotCompared(c Claim, entry specgraph.Ref, err error) {
+	if err != nil {
+		a.warn("%s is taken for another record than the one on %s, as they could not be compared: %v", entry.ID(), cmp.Or(c.Branch, "another branch"), err)
+	}
 }
 
 // holdsBoth reports whether a claim's branch also has another entry with its title. They
@@ -78,12 +82,19 @@ func (a *Allocator) holdsBoth(c Claim, other specgraph.Ref) bool {
 	if other.Index != 0 {
 		return hasEntry(c.Entry.File, other, number)
 	}
+	has, err := a.hasFile(c, other.File.Path)
+	a.warnIfNotCompared(c, other, err)
+	return has || err != nil
+}
+
+// hasFile reports whether the worktree or else the branch of a claim has a file.
+func (a *Allocator) hasFile(c Claim, path string) (bool, error) {
 	if c.Worktree != "" {
-		_, err := os.Lstat(filepath.Join(c.Worktree, filepath.FromSlash(other.File.Path)))
-		return err == nil
+		stat, err := lstat(c.Worktree, path)
+		return stat != nil, err
 	}
-	files, _ := a.versions(other.File.Path, c.tip) // the branch has been read before
-	return len(files) > 0
+	files, err := a.versions(path, c.tip)
+	return len(files) > 0, err
 }
 
 func hasEntry(f *specgraph.File, like specgraph.Ref, number int) bool {
@@ -92,11 +103,11 @@ func hasEntry(f *specgraph.File, like specgraph.Ref, number int) bool {
 
 // shareCommit reports whether two entries with one title are on branches that got it
 // from one commit, which shows them to be one even if it has since been rewritten.
-func (a *Allocator) shareCommit(x, y specgraph.Ref) bool {
+func (a *Allocator) shareCommit(x, y specgraph.Ref) (bool, error) {
 	if x.File.Path != y.File.Path {
-		return false
+		return false, nil
 	}
-	found, _ := a.foundClaims() // the caller has this error
+	found, err := a.foundClaims()
 	tipsWith := func(entry specgraph.Ref) (tips []git.OID) {
 		for _, c := range found {
 			if c.tip != "" && Same(c.Entry, entry) && !slices.Contains(tips, c.tip) {
@@ -107,17 +118,32 @@ func (a *Allocator) shareCommit(x, y specgraph.Ref) bool {
 	}
 	for _, first := range tipsWith(x) {
 		for _, second := range tipsWith(y) {
-			// Branches whose history cannot be read are not known to share anything.
-			bases, _ := a.repo.MergeBases(a.ctx, first, second)
-			files, _ := a.versions(x.File.Path, bases...)
-			if a.parse(files) == nil && slices.ContainsFunc(files, func(f git.File) bool {
+			files, failure := a.sharedVersions(x.File.Path, first, second)
+			if slices.ContainsFunc(files, func(f git.File) bool {
 				return hasEntry(a.files[f], x, x.Entry().Number) || hasEntry(a.files[f], y, y.Entry().Number)
 			}) {
-				return true
+				return true, nil
 			}
+			err = cmp.Or(err, failure)
 		}
 	}
-	return false
+	return false, err
+}
+
+// sharedVersions returns, parsed, the file at a path in the merge bases of two commits.
+func (a *Allocator) sharedVersions(path string, x, y git.OID) ([]git.File, error) {
+	bases, err := a.repo.MergeBases(a.ctx, x, y)
+	if err != nil && !aherr.Has(err, aherr.NoAncestor) {
+		return nil, err
+	}
+	files, err := a.versions(path, bases...)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.parse(slices.Clone(files)); err != nil {
+		return nil, err
+	}
+	return files, nil
 }
 
 // hasLanded reports whether the target has a claim's entry under any number.

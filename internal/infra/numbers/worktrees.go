@@ -2,9 +2,12 @@ package numbers
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 
 	"ah/internal/infra/disk"
 	"ah/internal/infra/git"
@@ -43,20 +46,24 @@ func (a *Allocator) uncommitted(w git.Worktree) (changes []change, err error) {
 		return nil, err
 	}
 	var committed []git.File
-	fork := sync.OnceValue(func() git.OID { return a.forkOf(w.Head.Commit) })
+	fork := sync.OnceValues(func() (git.OID, error) { return a.forkOf(w.Head.Commit) })
 	for _, path := range paths {
-		moved, err := a.movedSince(fork, path)
+		readAt, err := a.pathsOf(path, fork)
 		if err != nil {
 			return nil, err
 		}
-		found, err := a.changesAt(git.File{Path: path}, moved, w.Head.Commit)
+		found, err := a.changesAt(git.File{Path: path}, path, readAt, w.Head.Commit)
 		if err != nil {
 			return nil, err
 		}
 		if len(found) == 0 {
 			continue
 		}
-		if stat, err := os.Lstat(filepath.Join(w.Dir, path)); err != nil || !stat.Mode().IsRegular() || stat.Size() > markdown.MaxBytes {
+		stat, err := lstat(w.Dir, path)
+		if err != nil {
+			return nil, err
+		}
+		if stat == nil || !stat.Mode().IsRegular() || stat.Size() > markdown.MaxBytes {
 			continue
 		}
 		text, err := disk.ReadFile(w.Dir, path)
@@ -73,4 +80,13 @@ func (a *Allocator) uncommitted(w git.Worktree) (changes []change, err error) {
 		return nil, err
 	}
 	return changes, nil
+}
+
+// lstat returns nil if a worktree has nothing at a path.
+func lstat(dir, path string) (fs.FileInfo, error) {
+	stat, err := os.Lstat(filepath.Join(dir, filepath.FromSlash(path)))
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, nil
+	}
+	return stat, err
 }
