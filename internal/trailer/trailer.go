@@ -6,6 +6,7 @@ package trailer
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -55,4 +56,9 @@ func OwnValues(message, key string) (values []string) {
 		}
 	}
 	return values
+}
+
+// HasOwn reports whether a message has a trailer that is not nested.
+func HasOwn(message string) bool {
+	return slices.ContainsFunc(All(message), func(t Trailer) bool { return !t.Nested })
 }

@@ -16,4 +16,7 @@ func TestValues(t *testing.T) {
 	if got, want := trailer.OwnValues(message, "Ah-Same"), []string{"plain", "a: b"}; !slices.Equal(got, want) {
 		t.Errorf("got %q of its own, want %q", got, want)
 	}
+	if !trailer.HasOwn(message) || trailer.HasOwn("Squash\n\n    Ah-Same: indented\nAh-ha, a line of prose") {
+		t.Error("only a trailer that is not nested is a message's own")
+	}
 }

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	aherr "ah/errors"
 	"ah/internal/feature/check"
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
+	"ah/internal/trailer"
 	"ah/merge"
 	"ah/merge/overlap"
 )
@@ -72,7 +72,7 @@ func (d *Draft) splitStaged(ctx context.Context, checker *check.Checker) error {
 	if m.Stage != selection.InProgress || m.Index != d.Tree {
 		return nil
 	}
-	if message, err := d.repo.MergeMessage(ctx); err != nil || !strings.Contains(message, "\nAh-") {
+	if message, err := d.repo.MergeMessage(ctx); err != nil || !trailer.HasOwn(message) {
 		return err
 	}
 	plain, err := checker.Propose(m.Tips[overlap.Ours], m.Tips[overlap.Theirs])

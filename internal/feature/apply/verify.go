@@ -11,6 +11,7 @@ import (
 	aherr "ah/errors"
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/shell"
+	"ah/internal/trailer"
 )
 
 // DefaultVerifyTimeout stops a command that hangs, as code written by a model may.
@@ -18,7 +19,8 @@ const DefaultVerifyTimeout = 30 * time.Minute
 
 const checkedTrailer = "Ah-Checked-By: "
 
-var byModel = regexp.MustCompile(`(?m)^Ah-Resolved-By: .* \(model\): (.*)$`)
+// byModel matches the value of an Ah-Resolved-By trailer for a file that a model resolved.
+var byModel = regexp.MustCompile(`^.* \(model\): (.*)$`)
 
 // stagedProposals returns the files that a model resolved for a merge that was
 // staged earlier. The index may have changed since it was verified.
@@ -27,8 +29,10 @@ func (d *Draft) stagedProposals(ctx context.Context) (paths []string, err error)
 		return nil, nil
 	}
 	message, err := d.repo.MergeMessage(ctx)
-	for _, found := range byModel.FindAllStringSubmatch(message, -1) {
-		paths = append(paths, found[1])
+	for _, value := range trailer.OwnValues(message, "Ah-Resolved-By") {
+		if found := byModel.FindStringSubmatch(value); found != nil {
+			paths = append(paths, found[1])
+		}
 	}
 	return paths, err
 }

@@ -2,13 +2,14 @@ package check
 
 import (
 	"iter"
-	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
+	"ah/internal/trailer"
 	"ah/merge"
 	"ah/merge/overlap"
 	"ah/rename"
@@ -61,7 +62,7 @@ func (r *run) hints(m *selection.Merge, set *load.Set, s overlap.Side, base, tip
 			}
 			wasShared := len(graphs[2].Lookup(chain.Origin(h.From))) > 0
 			return !wasShared || !gaveUpID(graphs[0], graphs[1], h.From) ||
-				squashedMessage.MatchString(commit.Message) && mayFixCollision(graphs[0], graphs[1], h)
+				isSquashed(commit.Message) && mayFixCollision(graphs[0], graphs[1], h)
 		}), definedBefore)
 	}
 	// A later commit may have undone a rename without a trailer, as a revert does.
@@ -71,8 +72,12 @@ func (r *run) hints(m *selection.Merge, set *load.Set, s overlap.Side, base, tip
 	})...), nil
 }
 
-// squashedMessage matches how git, and how a forge, lists the commits of a squash.
-var squashedMessage = regexp.MustCompile(`(?m)^[ \t]+Ah-Rename:|^\* `)
+// isSquashed reports whether a message lists the commits of a squash: git nests their
+// trailers, and a forge bullets their subjects.
+func isSquashed(message string) bool {
+	return strings.Contains("\n"+message, "\n* ") ||
+		slices.ContainsFunc(trailer.All(message), func(t trailer.Trailer) bool { return t.Nested && t.Is("Ah-Rename") })
+}
 
 // mayFixCollision reports whether a rename trailer in a squash may be about a node
 // other than the one that had the id before: the id still exists, and the new id

@@ -4,11 +4,11 @@ import (
 	"context"
 	"io/fs"
 	"slices"
-	"strings"
 
 	"ah/internal/feature/check/selection"
 	"ah/internal/feature/resolver"
 	"ah/internal/infra/git"
+	"ah/internal/trailer"
 	"ah/merge/overlap"
 )
 
@@ -21,7 +21,7 @@ func (s *Settlement) stagedByHand(ctx context.Context) (files []*file) {
 		return nil
 	}
 	// What apply staged may come from a model, or include repairs that fit only this merge.
-	if message, err := repo.MergeMessage(ctx); err != nil || strings.Contains(message, "\nAh-") {
+	if message, err := repo.MergeMessage(ctx); err != nil || trailer.HasOwn(message) {
 		return nil
 	}
 	plain, err := repo.Merge(ctx, git.MergeRequest{Ours: m.Tips[overlap.Ours].Commit, Theirs: m.Tips[overlap.Theirs].Commit})
