@@ -54,8 +54,6 @@ func (r *Result) WarnOfUncommitted(status git.Status) error {
 // HasSpec reports whether any of the trees has a spec or a numbered entry at a path.
 func (g Graphs) HasSpec(path string) bool {
 	return slices.ContainsFunc([]*specgraph.Graph{g.Base, g.Ours, g.Theirs, g.Result}, func(graph *specgraph.Graph) bool {
-		f := graph.File(path)
-		isCounted := f != nil && slices.ContainsFunc(f.Keys().Counts, func(c specgraph.Count) bool { return c.Kind != "changelog" })
-		return isCounted || load.DefinesIDs(f) // the first spares parsing it
+		return load.DefinesIDs(graph.File(path))
 	})
 }

@@ -13,7 +13,12 @@ import (
 
 // DefinesIDs reports whether a file, which may be nil, is a spec or holds numbered entries.
 func DefinesIDs(f *specgraph.File) bool {
-	return f != nil && !f.Guest && (f.IsSpec() || len(f.Doc().Entries) > 0)
+	if f == nil || f.Guest {
+		return false
+	}
+	// Its keys mostly tell, which spares parsing it.
+	isCounted := slices.ContainsFunc(f.Keys().Counts, func(c specgraph.Count) bool { return c.Kind != "changelog" })
+	return isCounted || f.IsSpec() || len(f.Doc().Entries) > 0
 }
 
 // SpecsAmong returns those of the paths that are specs on disk, and reads no others.
