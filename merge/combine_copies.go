@@ -132,6 +132,10 @@ func (c *comparison) versionsAt(s overlap.Side, path string) []*specgraph.File {
 	return c.history.Versions(s, func(other string, _ bool) bool { return other == path })
 }
 
+func (c *comparison) specVersions(s overlap.Side) []*specgraph.File {
+	return c.history.Versions(s, func(_ string, isSpec bool) bool { return isSpec })
+}
+
 // hasEdit reports whether text has the edit that leads from before to after: all
 // of the lines that it adds, and none that it removes.
 func hasEdit(text, before, after string) bool {

@@ -3,7 +3,6 @@ package merge
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"ah/merge/internal/lines"
@@ -81,9 +80,7 @@ func repairedLines(target []*specgraph.File, numbers map[[2]int]bool) func(text 
 // repairs reports whether c is a line of the same shape after a renumbering.
 func (c citingLine) repairs(line string, numbers map[[2]int]bool) bool {
 	for i, digits := range digitRun.FindAllString(line, -1) {
-		was, _ := strconv.Atoi(digits)
-		now, _ := strconv.Atoi(c.numbers[i])
-		if digits != c.numbers[i] && (!c.cites[i] || !numbers[[2]int{was, now}]) {
+		if digits != c.numbers[i] && (!c.cites[i] || !became(numbers, digits, c.numbers[i])) {
 			return false
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"ah/internal/similar"
 	"ah/rename"
@@ -31,20 +32,22 @@ func (c *comparison) findCopies(result *specgraph.Graph) {
 	news = slices.DeleteFunc(slices.Clone(news), func(n specgraph.Ref) bool {
 		return n.Entry() == nil || n.Entry().Title == "" || tip.Back(n).Valid()
 	})
-	// An item that cites a copy is recognised only once that copy is known.
+	earlierTarget := sync.OnceValue(c.earlierTarget)
+	// An item that cites a copy is recognised only once that copy is known. A file is at once, or never.
 	for known := -1; known < len(c.copies); {
 		known = len(c.copies)
 		news = slices.DeleteFunc(news, func(n specgraph.Ref) bool {
-			find := c.originalOfItem
+			var original, landed specgraph.Ref
 			if n.Index == 0 {
-				find = c.originalOfFile
+				original, landed = c.originalOfFile(n, earlierTarget)
+			} else {
+				original, landed = c.originalOfItem(n)
 			}
-			original, landed := find(n)
 			hasCopy := slices.ContainsFunc(c.copies, func(cp copied) bool { return cp.original == original })
 			if original.Valid() && original.Entry().Number != n.Entry().Number && !hasCopy && !c.keptApart(n, result) {
 				c.copies = append(c.copies, copied{n, original, landed})
 			}
-			return original.Valid()
+			return original.Valid() || n.Index == 0
 		})
 	}
 }
@@ -64,7 +67,7 @@ func (c *comparison) isTaken(n specgraph.Ref) bool {
 
 // originalOfFile finds a record or a folder by its name and text, as either side
 // has it now or had it before renaming it.
-func (c *comparison) originalOfFile(n specgraph.Ref) (original, landed specgraph.Ref) {
+func (c *comparison) originalOfFile(n specgraph.Ref, earlierTarget func() *specgraph.Graph) (original, landed specgraph.Ref) {
 	target := c.tips[c.target].To
 	if twins := slices.DeleteFunc(target.Twins(n), func(twin specgraph.Ref) bool { return !c.gaveUpNumber(twin, n) }); len(twins) == 1 {
 		return twins[0], n
@@ -72,20 +75,23 @@ func (c *comparison) originalOfFile(n specgraph.Ref) (original, landed specgraph
 	if !c.isTaken(n) {
 		return original, landed
 	}
-	isSpec := func(_ string, isSpec bool) bool { return isSpec }
-	earlier := map[string]*specgraph.File{}
-	for _, f := range slices.Backward(c.history.Versions(c.target, isSpec)) {
-		earlier[f.Path] = f
-	}
-	earlierTarget := specgraph.New(slices.Collect(maps.Values(earlier)))
-	for _, was := range append(formerSelves(n, c.history.Versions(c.incoming(), isSpec)), n) {
-		for _, twin := range slices.Concat(target.Twins(was), earlierTarget.Twins(was)) {
+	for _, was := range append(formerSelves(n, c.specVersions(c.incoming())), n) {
+		for _, twin := range slices.Concat(target.Twins(was), earlierTarget().Twins(was)) {
 			if now := target.Holders(twin.Entry().Sequence, twin.Entry().Number); len(now) == 1 && alike(now[0], twin) && c.gaveUpNumber(now[0], was) {
 				return now[0], was
 			}
 		}
 	}
 	return original, landed
+}
+
+// earlierTarget returns the first version of each spec that the target's own commits wrote.
+func (c *comparison) earlierTarget() *specgraph.Graph {
+	earlier := map[string]*specgraph.File{}
+	for _, f := range slices.Backward(c.specVersions(c.target)) {
+		earlier[f.Path] = f
+	}
+	return specgraph.New(slices.Collect(maps.Values(earlier)))
 }
 
 // gaveUpNumber reports whether a record of the target's once had the number of n,
@@ -117,11 +123,14 @@ func (c *comparison) gaveUpNumber(original, n specgraph.Ref) bool {
 // of which is given with what it has become.
 func differsOnlyIn(numbers map[[2]int]bool, was, now string) bool {
 	return slices.Equal(digitRun.Split(was, -1), digitRun.Split(now, -1)) &&
-		slices.EqualFunc(digitRun.FindAllString(was, -1), digitRun.FindAllString(now, -1), func(a, b string) bool {
-			from, _ := strconv.Atoi(a)
-			to, _ := strconv.Atoi(b)
-			return a == b || numbers[[2]int{from, to}]
-		})
+		slices.EqualFunc(digitRun.FindAllString(was, -1), digitRun.FindAllString(now, -1), func(a, b string) bool { return a == b || became(numbers, a, b) })
+}
+
+// became reports whether numbers has one run of digits with another as what it has become.
+func became(numbers map[[2]int]bool, was, now string) bool {
+	from, _ := strconv.Atoi(was)
+	to, _ := strconv.Atoi(now)
+	return numbers[[2]int{from, to}]
 }
 
 // originalOfItem finds an entry within a file. Two items can say the same thing by
@@ -131,10 +140,9 @@ func (c *comparison) originalOfItem(n specgraph.Ref) (original, landed specgraph
 	if f == nil || !c.isTaken(n) {
 		return original, landed
 	}
-	samePath := func(path string, _ bool) bool { return path == f.Path }
-	own := append(formerSelves(n, c.history.Versions(c.incoming(), samePath)), n)
+	own := append(formerSelves(n, c.versionsAt(c.incoming(), f.Path)), n)
 	numbers := c.numbersGivenUp()
-	for _, version := range append(c.history.Versions(c.target, samePath), f) {
+	for _, version := range append(c.versionsAt(c.target, f.Path), f) {
 		for _, e := range version.Doc().Entries {
 			other := specgraph.Ref{File: version, Index: e.Node}
 			for _, was := range slices.Backward(own) {
@@ -188,12 +196,8 @@ func formerSelves(n specgraph.Ref, versions []*specgraph.File) (selves []specgra
 // have one title, or half of their phrases in common.
 func alike(a, b specgraph.Ref) bool {
 	const least = 0.5
-	phrases := func(n specgraph.Ref) map[[2]string]bool {
-		set, last := map[[2]string]bool{}, ""
-		for word := range strings.FieldsSeq(n.Node().Span.In(n.File.Doc().Text)) {
-			set[[2]string{last, word}], last = true, word
-		}
-		return set
+	phrases := func(n specgraph.Ref) similar.PhraseSet {
+		return similar.Phrases(similar.Words(n.Node().Span.In(n.File.Doc().Text)))
 	}
 	return a.Entry().Title == b.Entry().Title || similar.Score(phrases(a), phrases(b), least) >= least
 }

@@ -82,23 +82,33 @@ func (r *result) citingOldNames(files []*specgraph.File) (links []specgraph.Link
 // doubtCarriedCitations finds the lines that a person took from a copy into its
 // original. They look new, but may still cite it by the copy's number.
 func (r *result) doubtCarriedCitations(found citations) {
-	for _, cp := range r.copies {
-		original := r.from[r.target].Forward(cp.original)
-		for from, to := range r.belongs {
-			copied, landed, now := r.tips[r.incoming()].To.File(from), r.tips[r.target].To.File(to), r.graph.File(to)
-			if copied == nil || landed == nil || now == nil || now.Version == "" || !original.Valid() {
+	originals := map[string]specgraph.Ref{} // by the copy's number
+	for _, cp := range slices.Backward(r.copies) {
+		if original, e := r.from[r.target].Forward(cp.original), cp.entry.Entry(); original.Valid() {
+			originals[specgraph.NumberKey(e.Sequence, e.Number)] = original
+		}
+	}
+	if len(originals) == 0 {
+		return
+	}
+	for _, from := range slices.Sorted(maps.Keys(r.belongs)) {
+		to := r.belongs[from]
+		copied, landed, now := r.tips[r.incoming()].To.File(from), r.tips[r.target].To.File(to), r.graph.File(to)
+		if copied == nil || landed == nil || now == nil || now.Version == "" {
+			continue
+		}
+		for i := range now.Doc().Links {
+			l := specgraph.LinkRef{File: now, Index: int32(i)}
+			c := found[l]
+			if len(c.Targets) != 1 || c.Targets[0].Entry() == nil {
 				continue
 			}
-			for i := range now.Doc().Links {
-				l := specgraph.LinkRef{File: now, Index: int32(i)}
-				c, traced := found[l]
-				hasOldNumber := traced && len(c.Targets) == 1 && c.Targets[0].Entry() != nil &&
-					c.Targets[0].Entry().Sequence == cp.entry.Entry().Sequence && c.Targets[0].Entry().Number == cp.entry.Entry().Number
-				if hasOldNumber && strings.Contains(copied.Doc().Text, l.Text()) && !strings.Contains(landed.Doc().Text, l.Location().Source) {
-					c.Targets = append(c.Targets, specgraph.Target{Ref: original, Status: specgraph.Resolved})
-					c.Doubt = "it may have been taken by hand from " + from
-					found[l] = c
-				}
+			e := c.Targets[0].Entry()
+			original, hasOldNumber := originals[specgraph.NumberKey(e.Sequence, e.Number)]
+			if hasOldNumber && strings.Contains(copied.Doc().Text, l.Text()) && !strings.Contains(landed.Doc().Text, l.Location().Source) {
+				c.Targets = append(c.Targets, specgraph.Target{Ref: original, Status: specgraph.Resolved})
+				c.Doubt = "it may have been taken by hand from " + from
+				found[l] = c
 			}
 		}
 	}
@@ -144,7 +154,7 @@ func (r *result) contested(shifts []sequence.Shift) []specgraph.Ref {
 		if s == r.target && r.targetIsDefault {
 			continue
 		}
-		for _, f := range r.history.Versions(s, func(_ string, isSpec bool) bool { return isSpec }) {
+		for _, f := range r.specVersions(s) {
 			for _, e := range f.Doc().Entries {
 				if slices.ContainsFunc(r.tips[s.Other()].To.Holders(e.Sequence, e.Number), func(n specgraph.Ref) bool { return n.Entry().Title != e.Title }) {
 					add(&e)
@@ -194,9 +204,8 @@ func (r *result) beforeRenumberings(files []*specgraph.File, renumberings []Renu
 				default:
 					continue
 				}
-				// Of several entries that gave up one number, the last one to do so leaves the most in doubt.
-				if c.Targets = []specgraph.Target{target}; r.graph.Target(l).Ref != target.Ref && !found[l].Written.After(c.Written) {
-					found[l] = c
+				if c.Targets = []specgraph.Target{target}; r.graph.Target(l).Ref != target.Ref {
+					offer(found, l, c)
 				}
 			}
 		}

@@ -94,7 +94,6 @@ func entryOf(n specgraph.Ref) Entry {
 }
 
 var (
-	digits        = regexp.MustCompile(`\d+`)
 	sectionNumber = regexp.MustCompile(`^(?:\d+\.)+\b`)
 	// numberPrefix is what stands before the words of a title: "3. ", "[ADR-0003] " or "RFC 3: ".
 	numberPrefix = regexp.MustCompile(`^\W*(?:\pL+\W{0,2})?(\d+)[\s\pP]+`)
@@ -102,7 +101,7 @@ var (
 
 // paddedNumber returns an entry's number as its name spells it.
 func paddedNumber(n specgraph.Ref, number int) string {
-	for _, run := range digits.FindAllString(sectionNumber.ReplaceAllString(path.Base(n.Node().Name), ""), -1) {
+	for _, run := range digitRun.FindAllString(sectionNumber.ReplaceAllString(path.Base(n.Node().Name), ""), -1) {
 		if value, err := strconv.Atoi(run); err == nil && value == number {
 			return run
 		}

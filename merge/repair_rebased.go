@@ -3,10 +3,8 @@ package merge
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 
+	"ah/internal/series"
 	"ah/merge/sequence"
 	"ah/rename"
 	"ah/specgraph"
@@ -38,21 +36,22 @@ func (r *result) doubtOldNumber(renumbering Renumbering, files []*specgraph.File
 			c := rename.Citation{Written: renumbering.When, Doubt: doubt}
 			citesHolder := slices.Contains(holders, now.Ref)
 			switch {
-			case entry.Valid() && (citesHolder || !now.Valid() && hasNumber(l.Text(), renumbering.From)):
+			case entry.Valid() && (citesHolder || !now.Valid() && series.HasNumber(l.Text(), renumbering.From)):
 				c.Targets = []specgraph.Target{{Ref: entry, Status: specgraph.Resolved}}
 			case citesHolder:
 				c.Targets, c.Removed = []specgraph.Target{now}, renumbering.Entry.ID()
 			default:
 				continue
 			}
-			found[l] = c
+			offer(found, l, c)
 		}
 	}
 }
 
-func hasNumber(text string, number int) bool {
-	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), func(digits string) bool {
-		n, err := strconv.Atoi(digits)
-		return err == nil && n == number
-	})
+// offer records what a link meant before a renumbering, whose time is c.Written. Of several
+// entries that gave up one number, the last one to do so leaves the most in doubt.
+func offer(found citations, l specgraph.LinkRef, c rename.Citation) {
+	if !found[l].Written.After(c.Written) {
+		found[l] = c
+	}
 }

@@ -52,23 +52,16 @@ func similarityNeeded(c candidate, k *clues) float64 {
 	return enoughSimilarity
 }
 
-type phraseSet map[[2]string]bool
-
 // phrases returns the pairs of adjacent words of each prose node without a partner.
-func (r *round) phrases(nodes []specgraph.Ref, pairs map[specgraph.Ref]specgraph.Ref) map[specgraph.Ref]phraseSet {
-	sets := map[specgraph.Ref]phraseSet{}
+func (r *round) phrases(nodes []specgraph.Ref, pairs map[specgraph.Ref]specgraph.Ref) map[specgraph.Ref]similar.PhraseSet {
+	sets := map[specgraph.Ref]similar.PhraseSet{}
 	for _, n := range nodes {
 		if !n.Policy().Prose || pairs[n].Valid() {
 			continue
 		}
-		set, last := phraseSet{}, ""
-		for word := range strings.FieldsSeq(r.text(n)) {
-			if !strings.HasSuffix(word, "\x01") { // a field's name
-				set[[2]string{last, word}], last = true, word
-			}
-		}
-		if len(set) > 0 {
-			sets[n] = set
+		words := slices.DeleteFunc(strings.Fields(r.text(n)), func(word string) bool { return strings.HasSuffix(word, "\x01") }) // a field's name
+		if len(words) > 0 {
+			sets[n] = similar.Phrases(words)
 		}
 	}
 	return sets

@@ -2,13 +2,12 @@ package numbers
 
 import (
 	"cmp"
-	"iter"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"ah/internal/infra/git"
+	"ah/internal/series"
 	"ah/specgraph"
 	"ah/specgraph/layout"
 )
@@ -32,7 +31,7 @@ func (a *Allocator) reservation(like specgraph.Ref, number int) (specgraph.LinkR
 	for _, f := range files {
 		for i := range f.Doc().Links {
 			link := specgraph.LinkRef{File: f, Index: int32(i)}
-			if !slices.Contains(slices.Collect(numbersIn(link.Text())), number) || link.Link().Type.Role == specgraph.Doubtful && !opensRow(link) {
+			if !series.HasNumber(link.Text(), number) || link.Link().Type.Role == specgraph.Doubtful && !opensRow(link) {
 				continue
 			}
 			if resolve(a.req.Graph, link).Valid() || !trial.captures(link) || a.writtenWhileMerging(link) {
@@ -133,14 +132,14 @@ func (a *Allocator) mentioning(m mention) ([]*specgraph.File, error) {
 	number := m.number
 	var found [searchWindow][]*specgraph.File
 	search := func(f *specgraph.File, text string) {
-		for n := range numbersIn(text) {
+		for n := range series.NumbersIn(text) {
 			if i := n - number; i >= 0 && i < searchWindow && (len(found[i]) == 0 || found[i][len(found[i])-1] != f) {
 				found[i] = append(found[i], f)
 			}
 		}
 	}
 	isInWindow := func(key string) bool {
-		for n := range numbersIn(key) {
+		for n := range series.NumbersIn(key) {
 			if n >= number && n < number+searchWindow {
 				return true
 			}
@@ -192,23 +191,4 @@ func (a *Allocator) outsideGraph() (outside []git.File, err error) {
 		outside = append(outside, files...)
 	}
 	return slices.DeleteFunc(outside, func(f git.File) bool { return !f.Mode.IsRegular() || l.Class(f.Path) == layout.Ignored }), nil
-}
-
-// numbersIn yields the value of each run of digits.
-func numbersIn(text string) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for start := 0; start < len(text); start++ {
-			end := start
-			for end < len(text) && text[end]-'0' <= 9 {
-				end++
-			}
-			if end == start {
-				continue
-			}
-			if n, err := strconv.Atoi(text[start:end]); err == nil && !yield(n) {
-				return
-			}
-			start = end
-		}
-	}
 }

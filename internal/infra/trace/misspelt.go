@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
+	"ah/internal/similar"
 	"ah/specgraph"
 )
 
@@ -49,7 +49,7 @@ func lookalikes(g *specgraph.Graph, l specgraph.LinkRef) (found []lookalike) {
 				continue
 			}
 			alike := lookalike{file: f, entry: entry, sameNumber: has[2] == want[2], slug: strings.TrimSuffix(want[3], path.Ext(want[3]))}
-			if alike.sameSlug = has[3] == want[3] && len(words(alike.slug)) > 0; alike.sameNumber || alike.sameSlug {
+			if alike.sameSlug = has[3] == want[3] && len(similar.Words(alike.slug)) > 0; alike.sameNumber || alike.sameSlug {
 				found = append(found, alike)
 			}
 		}
@@ -95,7 +95,7 @@ func (t *tracer) misspelt(p place) *specgraph.File {
 // it may be that of another, which was to have had the number. No slug will do.
 func (a lookalike) sharesWord() bool {
 	const stem = 4 // letters, so that "ticket" is "tickets"
-	own, wanted := words(a.entry.Entry().Title+" "+a.entry.Location().Source), words(a.slug)
+	own, wanted := similar.Words(a.entry.Entry().Title+" "+a.entry.Location().Source), similar.Words(a.slug)
 	return len(wanted) == 0 || slices.ContainsFunc(wanted, func(w string) bool {
 		return !slices.Contains(fillers, w) && slices.ContainsFunc(own, func(o string) bool {
 			return o == w || min(len(o), len(w)) >= stem && (strings.HasPrefix(o, w) || strings.HasPrefix(w, o))
@@ -104,10 +104,6 @@ func (a lookalike) sharesWord() bool {
 }
 
 var fillers = strings.Fields("a an and adr as at by for from in is no not of on or over the to use using via with")
-
-func words(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
-}
 
 // Likely returns the file that a link to a missing one is probably meant for, or nil:
 // the only one with its slug, else with its number, else with its name.
