@@ -6,13 +6,11 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	aherr "ah/errors"
 	"ah/internal/feature/apply"
 	"ah/internal/feature/check"
 	"ah/internal/feature/conflicts"
-	"ah/internal/infra/crash"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
 	"ah/internal/infra/numbers"
@@ -139,14 +137,8 @@ func (a *app) addCheckFlags(cmd *cobra.Command, flags *mergeFlags) {
 }
 
 func (a *app) check(ctx context.Context, checker *check.Checker, req check.Request, packages conflicts.Options) (report.Outcome, error) {
-	var status git.Status
-	var background errgroup.Group
-	background.Go(crash.Guard(func() (err error) {
-		status, err = checker.Repo.Status(ctx)
-		return err
-	}))
+	req.ReadStatus = true
 	s, err := conflicts.Check(ctx, checker, req, packages)
-	statusErr := background.Wait()
 	if err == nil {
 		err = s.WritePackage(ctx)
 	}
@@ -154,7 +146,7 @@ func (a *app) check(ctx context.Context, checker *check.Checker, req check.Reque
 		return report.Outcome{}, err
 	}
 	// The verdict is about commits, so it stands even if the work tree cannot be read.
-	if err := cmp.Or(statusErr, s.Result.WarnOfUncommitted(status)); err != nil {
+	if err := s.Result.WarnOfUncommitted(); err != nil {
 		s.Result.Warnings = append(s.Result.Warnings, "could not look for uncommitted specs: "+err.Error())
 	}
 	var patch *apply.Patch

@@ -60,6 +60,8 @@ type Request struct {
 	// AnyNumbers skips the search for numbers that are free on other branches too,
 	// for a caller that neither makes nor shows the repairs.
 	AnyNumbers bool
+	// ReadStatus starts `git status` beside the check, for [Result.WarnOfUncommitted].
+	ReadStatus bool
 }
 
 func (r Request) names() selection.Request {
@@ -108,17 +110,20 @@ type Checker struct {
 	ctx context.Context
 	// wrote caches whether a commit's author changed specs in it.
 	wrote *sync.Map
+	// status asks git only once.
+	status func() (git.Status, error)
 }
 
 // New returns a checker that works for as long as ctx and repo do.
 func New(ctx context.Context, repo *git.Repo, opts load.Options) *Checker {
-	return &Checker{selection.New(ctx, repo), load.NewStore(ctx, repo, opts), ctx, new(sync.Map)}
+	status := sync.OnceValues(func() (git.Status, error) { return repo.Status(ctx) })
+	return &Checker{selection.New(ctx, repo), load.NewStore(ctx, repo, opts), ctx, new(sync.Map), status}
 }
 
 // WithContext returns a checker whose git commands end with ctx, and that shares
 // all that c has parsed. A check that ctx cuts short may leave the Store failed.
 func (c *Checker) WithContext(ctx context.Context) *Checker {
-	return &Checker{c.Selector.WithContext(ctx), c.Store, ctx, c.wrote}
+	return &Checker{c.Selector.WithContext(ctx), c.Store, ctx, c.wrote, c.status}
 }
 
 // Unavailable is the verdict, in a list of merges, on one that could not be checked.
@@ -166,6 +171,11 @@ func (c *Checker) Check(req Request) (*Result, error) {
 	m, err := c.Select(req.names())
 	if err != nil {
 		return nil, err
+	}
+	if req.ReadStatus && involvesHead(m) {
+		var ahead sync.WaitGroup
+		defer ahead.Wait()
+		ahead.Go(func() { _, _ = c.status() })
 	}
 	return c.Judge(req, m)
 }

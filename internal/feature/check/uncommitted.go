@@ -15,11 +15,14 @@ const maxUncommitted = 10
 
 // WarnOfUncommitted warns of the specs that differ in the work tree from what was
 // checked, since the user may take the verdict to be about them.
-func (r *Result) WarnOfUncommitted(status git.Status) error {
+func (r *Result) WarnOfUncommitted() error {
 	m := r.Merge
-	involvesHead := slices.Contains([]git.OID{m.Tips[0].Commit, m.Tips[1].Commit, m.ResultCommit}, m.Head.Commit)
-	if !involvesHead {
+	if !involvesHead(m) {
 		return nil
+	}
+	status, err := r.run.status()
+	if err != nil {
+		return err
 	}
 	paths, what, fix := slices.Concat(status.Staged, status.Modified, status.Untracked), "uncommitted", "commit"
 	if m.Stage == selection.InProgress { // the index is what was checked
@@ -49,6 +52,10 @@ func (r *Result) WarnOfUncommitted(status git.Status) error {
 	}
 	r.Warnings = append(r.Warnings, what+" changes to "+phrase.List(specs, maxUncommitted)+" were not checked; "+fix+" them and check again")
 	return nil
+}
+
+func involvesHead(m *selection.Merge) bool {
+	return slices.Contains([]git.OID{m.Tips[0].Commit, m.Tips[1].Commit, m.ResultCommit}, m.Head.Commit)
 }
 
 // HasSpec reports whether any of the trees has a spec or a numbered entry at a path.

@@ -42,6 +42,14 @@ func parseHeader(line string) (header, error) {
 	return header{fields[0], fields[1], size}, err
 }
 
+func (p *process) header() (header, error) {
+	line, err := p.readLine()
+	if err != nil {
+		return header{}, err
+	}
+	return parseHeader(line)
+}
+
 // body reads the object that follows h, and the newline after it.
 func (p *process) body(h header) (object, error) {
 	data, err := readString(p.out, h.size)
@@ -51,30 +59,27 @@ func (p *process) body(h header) (object, error) {
 	return object{h.kind, data}, err
 }
 
-// exchange sends one request, and reads the object too if wanted says so.
-func (b *batchReader) exchange(ctx context.Context, request string, wanted func(header) bool) (h header, o object, err error) {
+// exchange sends some requests, and lets receive read the answers. Git reads all the
+// requests before it answers, so neither pipe can fill up. receive reports whether it
+// has read to the end.
+func (b *batchReader) exchange(ctx context.Context, requests string, receive func(*process) (bool, error)) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	p, err := b.running(ctx)
 	if err != nil {
-		return h, o, err
+		return err
 	}
 	keep := context.AfterFunc(ctx, func() { _ = p.cmd.Cancel() }) // the read below then fails
-	line, err := p.ask(request + "\n")
-	if err == nil {
-		h, err = parseHeader(line)
-	}
-	unread := err == nil && h.id != "" && wanted != nil
-	if unread && wanted(h) {
-		o, err = p.body(h)
-		unread = false
+	readAll := false
+	if _, err = io.WriteString(p.in, requests+"flush\n"); err == nil {
+		readAll, err = receive(p)
 	}
 	if alive := keep(); err != nil {
 		b.process, err = nil, p.fail(ctx, err)
-	} else if !alive || unread {
+	} else if !alive || !readAll {
 		b.stop()
 	}
-	return h, o, err
+	return err
 }
 
 func (b *batchReader) running(ctx context.Context) (p *process, err error) {
@@ -84,7 +89,7 @@ func (b *batchReader) running(ctx context.Context) (p *process, err error) {
 	case b.closed:
 		return nil, os.ErrClosed
 	case b.process == nil:
-		b.process, err = b.repo.git("cat-file", "--batch-command").start(context.WithoutCancel(ctx))
+		b.process, err = b.repo.git("cat-file", "--batch-command", "--buffer").start(context.WithoutCancel(ctx))
 	}
 	return b.process, err
 }
@@ -104,20 +109,49 @@ func (b *batchReader) close() {
 }
 
 // lookup returns the header of the object with the given name, in git's revision syntax.
-func (b *batchReader) lookup(ctx context.Context, name string) (header, error) {
+func (b *batchReader) lookup(ctx context.Context, name string) (h header, err error) {
 	if name == "" || strings.ContainsAny(name, "\x00\r\n") {
 		return header{}, nil
 	}
-	h, _, err := b.exchange(ctx, "info "+name, nil)
+	err = b.exchange(ctx, "info "+name+"\n", func(p *process) (_ bool, err error) {
+		h, err = p.header()
+		return true, err
+	})
 	return h, err
 }
 
-func (b *batchReader) read(ctx context.Context, id OID, maxBytes int64) (object, error) {
-	h, o, err := b.exchange(ctx, "contents "+id, func(h header) bool { return h.size <= maxBytes })
+func (b *batchReader) read(ctx context.Context, id OID, maxBytes int64) (o object, err error) {
+	var h header
+	err = b.exchange(ctx, "contents "+id+"\n", func(p *process) (_ bool, err error) {
+		if h, err = p.header(); err == nil && h.id != "" && h.size <= maxBytes {
+			o, err = p.body(h)
+		}
+		return h.size <= maxBytes, err
+	})
 	if err == nil {
 		err = h.refusal(id, maxBytes)
 	}
 	return o, err
+}
+
+// worthABatch is the fewest objects that readMany reads faster than one at a time.
+const worthABatch = 4
+
+// readMany reads trees or commits in one round trip, and passes over the missing ones.
+// yield must not read an object.
+func (b *batchReader) readMany(ctx context.Context, ids []OID, yield func(OID, object)) error {
+	return b.exchange(ctx, "contents "+strings.Join(ids, "\ncontents ")+"\n", func(p *process) (bool, error) {
+		for _, id := range ids {
+			h, o, err := p.next(NoLimit)
+			if err != nil {
+				return false, err
+			}
+			if h.id != "" {
+				yield(id, o)
+			}
+		}
+		return true, nil
+	})
 }
 
 // refusal returns why the object cannot be read, or nil.
@@ -131,7 +165,7 @@ func (h header) refusal(id OID, maxBytes int64) error {
 	return nil
 }
 
-// stream reads many objects through a process of their own, with no round trips.
+// stream reads many blobs through a process of their own, with no round trips.
 func (r *Repo) stream(ctx context.Context, ids []OID, maxBytes int64, yield func(int, object, error)) error {
 	p, err := r.git("cat-file", "--batch", "--buffer").input(join(ids, "\n")).start(ctx)
 	if err != nil {
@@ -149,11 +183,7 @@ func (r *Repo) stream(ctx context.Context, ids []OID, maxBytes int64, yield func
 
 // next reads one object of a stream, or skips it if it is too large.
 func (p *process) next(maxBytes int64) (h header, o object, err error) {
-	line, err := p.readLine()
-	if err == nil {
-		h, err = parseHeader(line)
-	}
-	switch {
+	switch h, err = p.header(); {
 	case err != nil || h.id == "":
 	case h.size > maxBytes:
 		_, err = io.CopyN(io.Discard, p.out, h.size+1)

@@ -22,7 +22,7 @@ type LogRequest struct {
 	Merges      bool   // keep only merges
 	NoMerges    bool   // keep no merges
 	Grep        string // keep those whose message holds this literal text
-	Limit       int    // the maximum number of commits; 0 for all
+	Limit       int    // keep only so many, the newest by date; 0 for all
 	Changes     bool   // fill in each commit's Changes
 }
 
@@ -55,27 +55,48 @@ func (r *Repo) Log(ctx context.Context, req LogRequest) ([]Commit, error) {
 		}
 		commits[i] = c
 	}
+	if req.Limit > 0 {
+		commits = childrenFirst(commits)
+	}
 	return commits, nil
 }
 
-// manyCommits is the minimum number of commits that is worth starting a process for.
-const manyCommits = 200
-
-// readCommitsAhead memoises the commits, if many are unread. One that cannot be read
-// is left for [Repo.Commit] to report.
+// readCommitsAhead memoises the commits. One that cannot be read is left for
+// [Repo.Commit] to report.
 func (r *Repo) readCommitsAhead(ctx context.Context, ids []OID) error {
 	unread := slices.DeleteFunc(slices.Clone(ids), func(id OID) bool {
 		_, known := r.commits.Load(id)
 		return known
 	})
-	if len(unread) < manyCommits {
+	if len(unread) < worthABatch {
 		return nil
 	}
-	return r.stream(ctx, unread, NoLimit, func(i int, o object, err error) {
-		if err == nil {
-			_, _ = r.rememberCommit(unread[i], o)
+	return r.batch.readMany(ctx, unread, func(id OID, o object) { _, _ = r.rememberCommit(id, o) })
+}
+
+// childrenFirst moves each commit after its children, and otherwise keeps their order.
+func childrenFirst(commits []Commit) []Commit {
+	children := map[OID][]int{}
+	for i, c := range commits {
+		for _, parent := range c.Parents {
+			children[parent] = append(children[parent], i)
 		}
-	})
+	}
+	sorted, placed := make([]Commit, 0, len(commits)), make([]bool, len(commits))
+	var place func(int)
+	place = func(i int) {
+		if !placed[i] {
+			placed[i] = true
+			for _, child := range children[commits[i].ID] {
+				place(child)
+			}
+			sorted = append(sorted, commits[i])
+		}
+	}
+	for i := range commits {
+		place(i)
+	}
+	return sorted
 }
 
 // Reflog returns the commits that a ref, given in full, has pointed at in this clone.
@@ -132,8 +153,8 @@ func (req LogRequest) args() []string {
 		on   bool
 		flag string
 	}{
-		// A linear history is already in order, and sorting would walk all of it despite a limit.
-		{!req.FirstParent || len(req.Include) > 1, "--topo-order"},
+		// A linear history is already in order. To sort, git walks all of a history despite a limit.
+		{req.Limit == 0 && (!req.FirstParent || len(req.Include) > 1), "--topo-order"},
 		{req.FullHistory, "--full-history"},
 		{req.FirstParent, "--first-parent"},
 		{req.Merges, "--merges"},

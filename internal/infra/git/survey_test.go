@@ -43,6 +43,8 @@ func TestWholeSurveyAnswersAsGitDoes(t *testing.T) {
 		for _, i := range random.Perm(len(recent))[:min(1+random.IntN(3), len(recent))] {
 			args = append(args, "-p", recent[i])
 		}
+		// Clocks are not always right, so a parent can be newer than its child.
+		t.Setenv("GIT_COMMITTER_DATE", fmt.Sprint(1700000000+n/2+random.IntN(4), " +0000"))
 		ids = append(ids, r.Git(args...))
 	}
 	plain, surveyed := open(t, r.Dir), open(t, r.Dir)

@@ -58,11 +58,8 @@ func flatten(files []File, kept map[string][]File, dir string) []File {
 	return files
 }
 
-// manyTrees is the minimum number of trees that is worth starting a process for.
-const manyTrees = 64
-
-// readAhead memoises the folders' trees, if many are unread. One that cannot be
-// read is left for [Repo.Tree] to report.
+// readAhead memoises the folders' trees. One that cannot be read is left for
+// [Repo.Tree] to report.
 func (r *Repo) readAhead(ctx context.Context, folders []File) error {
 	var ids []OID
 	for _, f := range folders {
@@ -70,12 +67,12 @@ func (r *Repo) readAhead(ctx context.Context, folders []File) error {
 			ids = append(ids, f.ID)
 		}
 	}
-	if len(ids) < manyTrees {
+	if len(ids) < worthABatch {
 		return nil
 	}
-	return r.stream(ctx, ids, NoLimit, func(i int, o object, err error) {
-		if entries, ok := parseTree(o.data, len(ids[i])/2); ok && err == nil && o.kind == "tree" {
-			r.trees.Store(ids[i], entries)
+	return r.batch.readMany(ctx, ids, func(id OID, o object) {
+		if entries, ok := parseTree(o.data, len(id)/2); ok && o.kind == "tree" {
+			r.trees.Store(id, entries)
 		}
 	})
 }

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	aherr "ah/errors"
+	"ah/internal/infra/crash"
 	"ah/internal/infra/git"
 	"ah/merge/overlap"
 )
@@ -271,9 +274,20 @@ func (s call) committed(id, result git.OID) (*Merge, error) {
 // between finds the merge base of two tips, and which of them is the target.
 func (s call) between(ours, theirs Tip) (*Merge, error) {
 	m := &Merge{Tips: [2]Tip{ours, theirs}}
+	var target errgroup.Group // each half may wait for a git process
+	target.Go(crash.Guard(func() error { return s.findTarget(m) }))
+	err := s.findBase(m)
+	if err := cmp.Or(err, target.Wait()); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (s call) findBase(m *Merge) error {
+	ours, theirs := m.Tips[overlap.Ours], m.Tips[overlap.Theirs]
 	bases, err := s.Repo.MergeBases(s.ctx, ours.Commit, theirs.Commit)
 	if err != nil && (s.req.Base == "" || !aherr.Has(err, aherr.NoAncestor)) {
-		return nil, err
+		return err
 	}
 	m.bases = bases
 	for side, tip := range m.Tips {
@@ -282,15 +296,13 @@ func (s call) between(ours, theirs Tip) (*Merge, error) {
 	if s.req.Base != "" {
 		base, err := s.Repo.Resolve(s.ctx, s.req.Base)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		bases = []git.OID{base}
 	}
 	m.Base = bases[0]
-	if m.BaseTree, err = s.Repo.BaseTree(s.ctx, bases); err != nil {
-		return nil, err
-	}
-	return m, s.findTarget(m)
+	m.BaseTree, err = s.Repo.BaseTree(s.ctx, bases)
+	return err
 }
 
 func (s call) textMerge(m *Merge) (git.MergeResult, error) {
