@@ -2,7 +2,6 @@ package rename
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -30,10 +29,14 @@ type round struct {
 // singles out. It reports whether there were any.
 func (in *inference) round(roots bool) bool {
 	r := &round{inference: in, open: map[specgraph.Ref]bool{}, clues: map[candidate]*clues{}}
-	r.olds = r.suspects(in.olds, in.forward, roots)
-	r.news = r.suspects(in.news, in.back, roots)
-	if len(r.olds) == 0 || len(r.news) == 0 {
+	// Comparing text is what costs, so the nodes without a rival go before it, as well as after.
+	r.olds, r.news = r.withRivals(r.changed(in.olds, in.forward, roots), r.changed(in.news, in.back, roots))
+	r.olds, r.news = r.withRivals(r.suspects(r.olds, in.forward), r.suspects(r.news, in.back))
+	if r.Doubts = nil; len(r.olds) == 0 || len(r.news) == 0 {
 		return false
+	}
+	for _, n := range slices.Concat(r.olds, r.news) {
+		r.open[n] = true
 	}
 	r.equalContent()
 	r.movedReferences()
@@ -44,17 +47,22 @@ func (in *inference) round(roots bool) bool {
 	return r.decide()
 }
 
-func (r *round) suspects(nodes []specgraph.Ref, pairs map[specgraph.Ref]specgraph.Ref, roots bool) []specgraph.Ref {
-	var found []specgraph.Ref
+// changed returns the nodes that have no partner, or one that is written differently.
+func (r *round) changed(nodes []specgraph.Ref, pairs map[specgraph.Ref]specgraph.Ref, roots bool) (found []specgraph.Ref) {
 	for _, n := range nodes {
-		if r.settled[n] || roots && n.Index != 0 {
+		if roots && n.Index != 0 || r.settled[n] {
 			continue
 		}
-		if partner := pairs[n]; !partner.Valid() || !sameText(n, partner) && !sameTitle(n, partner) && r.text(n) != r.text(partner) {
-			found, r.open[n] = append(found, n), true
+		if partner := pairs[n]; !partner.Valid() || !sameText(n, partner) && !sameTitle(n, partner) {
+			found = append(found, n)
 		}
 	}
 	return found
+}
+
+// suspects drops the nodes that differ from their partners only in how links and spaces are written.
+func (r *round) suspects(nodes []specgraph.Ref, pairs map[specgraph.Ref]specgraph.Ref) []specgraph.Ref {
+	return slices.DeleteFunc(nodes, func(n specgraph.Ref) bool { return pairs[n].Valid() && r.text(n) == r.text(pairs[n]) })
 }
 
 // text returns a node's content, with each link by the id that its target has
@@ -94,9 +102,7 @@ func (r *round) content(n specgraph.Ref, local func(specgraph.Ref) bool) string 
 
 func (r *round) note(old, newer specgraph.Ref) *clues {
 	c := candidate{old, newer}
-	if !r.open[old] || !r.open[newer] || r.forward[old] == newer || !sameKind(old, newer) ||
-		r.Foreign != nil && r.Foreign(newer) ||
-		old.Node().Type.Minor && old.Index != 0 && r.forward[old.File.Root()].File != newer.File {
+	if !r.open[old] || !r.open[newer] || !r.mayBecome(old, newer) || r.Foreign != nil && r.Foreign(newer) {
 		return &clues{}
 	}
 	if r.clues[c] == nil {
@@ -135,17 +141,20 @@ func (r *round) nextAfterEmpty(n specgraph.Ref) string {
 
 // join marks the candidates whose two nodes have one key, other than "".
 func (r *round) join(key func(specgraph.Ref) string, mark func(*clues)) {
-	within := func(n, root specgraph.Ref) string {
-		k := key(n)
-		if k != "" && n.Node().Type.Minor && n.Index != 0 {
-			return fmt.Sprintf("%p %s", root.File, k)
-		}
-		return k
+	type place struct {
+		key  string
+		file *specgraph.File
 	}
-	byKey := map[string][]specgraph.Ref{}
+	within := func(n, root specgraph.Ref) place {
+		if staysInFile(n) {
+			return place{key(n), root.File}
+		}
+		return place{key: key(n)}
+	}
+	byKey := map[place][]specgraph.Ref{}
 	for _, newer := range r.news {
 		// A few equal candidates are enough to make a doubt.
-		if k := within(newer, newer.File.Root()); k != "" && len(byKey[k]) < maxRepeats {
+		if k := within(newer, newer.File.Root()); k.key != "" && len(byKey[k]) < maxRepeats {
 			byKey[k] = append(byKey[k], newer)
 		}
 	}
@@ -242,7 +251,6 @@ func (r *round) decide() bool {
 		}
 	}
 	progress := false
-	r.Doubts = nil
 	for _, old := range r.olds {
 		best := byNode[old].best
 		switch {

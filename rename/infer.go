@@ -33,7 +33,7 @@ func Infer(from, to *specgraph.Graph, opts Options) *Match {
 			From: from, To: to, differs: map[*specgraph.File]bool{},
 			forward: map[specgraph.Ref]specgraph.Ref{}, back: map[specgraph.Ref]specgraph.Ref{},
 		},
-		Options: opts, settled: map[specgraph.Ref]bool{}, texts: map[specgraph.Ref]string{},
+		Options: opts, settled: map[specgraph.Ref]bool{}, texts: map[specgraph.Ref]string{}, idTaken: map[*specgraph.File]bool{},
 	}
 	in.collect()
 	in.applyHints()
@@ -62,8 +62,9 @@ type inference struct {
 	*Match
 	Options
 	settled map[specgraph.Ref]bool // paired for a better reason than a name
-	// texts caches the nodes' content, which holds until the pairs change.
-	texts map[specgraph.Ref]string
+	// These cache the nodes' content and isIDTaken, until the pairs change.
+	texts   map[specgraph.Ref]string
+	idTaken map[*specgraph.File]bool
 }
 
 // collect lists the files that differ and the nodes to compare.
@@ -174,13 +175,13 @@ func (in *inference) pairByName() {
 			byID[id] = append(byID[id], newer)
 		}
 	}
+	clear(in.idTaken)
 	in.pairRepeatsInOrder(byID)
 	// Where an id is repeated, the likest go together.
+	unpaired := slices.Clone(in.olds)
 	for _, alike := range []func(a, b specgraph.Ref) bool{sameText, sameTitle, sameKind, anyKind} {
-		for _, old := range in.olds {
-			if in.forward[old].Valid() {
-				continue
-			}
+		unpaired = slices.DeleteFunc(unpaired, func(old specgraph.Ref) bool { return in.forward[old].Valid() })
+		for _, old := range unpaired {
 			id := in.expectedID(old)
 			group := byID[id]
 			if i := slices.IndexFunc(group[:min(len(group), maxRepeats)], func(newer specgraph.Ref) bool { return alike(old, newer) }); i >= 0 {
@@ -230,10 +231,20 @@ func (in *inference) expectedID(old specgraph.Ref) string {
 			}
 		}
 	}
-	if !root.Valid() && slices.ContainsFunc(in.To.Lookup(old.File.Root().ID()), func(heir specgraph.Ref) bool { return in.settled[heir] }) {
+	if !root.Valid() && in.isIDTaken(old.File) {
 		return ""
 	}
 	return id
+}
+
+// isIDTaken reports whether another node is known to have been renamed to a file's id.
+func (in *inference) isIDTaken(old *specgraph.File) bool {
+	taken, known := in.idTaken[old]
+	if !known {
+		taken = slices.ContainsFunc(in.To.Lookup(old.Root().ID()), func(heir specgraph.Ref) bool { return in.settled[heir] })
+		in.idTaken[old] = taken
+	}
+	return taken
 }
 
 func sameKind(a, b specgraph.Ref) bool { return a.Node().Type.Kind == b.Node().Type.Kind }
