@@ -1,9 +1,11 @@
 package specgraph
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A Value is a field's text in a form that can be compared.
@@ -17,29 +19,67 @@ type Value struct {
 // it, so that content can be compared across renames.
 func (r Ref) Content(name func(LinkRef) string) []Value {
 	doc := r.File.Doc()
-	values := make([]Value, 0, len(r.Node().Fields))
+	var names []string
 	for _, field := range r.Node().Fields {
-		var b strings.Builder
-		done := field.Span.Start
-		first, end := doc.LinksIn(field.Span)
-		for i := first; i < end; i++ {
-			extent, t := doc.Links[i].Extent(), doc.Links[i].Type
-			if named := t.Role != Doubtful || t.Digested != nil; named && extent.Start >= done && extent.End <= field.Span.End {
-				if !t.Policy().SeparateReview {
-					extent = padded(doc.Text, extent, Span{done, field.Span.End})
-				}
-				b.WriteString(doc.Text[done:extent.Start])
-				b.WriteString(name(LinkRef{r.File, int32(i)}))
-				done = extent.End
-			}
+		for link := range doc.namedLinks(field) {
+			names = append(names, name(LinkRef{r.File, link}))
 		}
-		b.WriteString(doc.Text[done:field.Span.End])
+	}
+	// Each stage of each merge asks again, and nearly always with the same names.
+	last, _ := doc.contents.Load(r.Index)
+	known, ok := last.(content)
+	if !ok || !slices.Equal(known.names, names) {
+		known = content{names, doc.content(r.Node(), names)}
+		doc.contents.Store(r.Index, known)
+	}
+	return slices.Clone(known.values)
+}
+
+// A content is the values of a node, given the names of its links.
+type content struct {
+	names  []string
+	values []Value
+}
+
+func (d *Document) content(node *Node, names []string) []Value {
+	values := make([]Value, 0, len(node.Fields))
+	for _, field := range node.Fields {
+		var b strings.Builder
+		b.Grow(int(field.Span.End - field.Span.Start))
+		done := field.Span.Start
+		for _, extent := range d.namedLinks(field) {
+			b.WriteString(d.Text[done:extent.Start])
+			b.WriteString(names[0])
+			done, names = extent.End, names[1:]
+		}
+		b.WriteString(d.Text[done:field.Span.End])
 		if text := words(strings.TrimPrefix(b.String(), "\ufeff")); text != "" {
 			values = append(values, Value{Field: field.Name, Text: text})
 		}
 	}
 	slices.SortStableFunc(values, func(a, b Value) int { return strings.Compare(a.Field, b.Field) })
 	return values
+}
+
+// namedLinks yields the index of each link of a field that content has by name, and the
+// text that the name replaces.
+func (d *Document) namedLinks(field Field) iter.Seq2[int32, Span] {
+	return func(yield func(int32, Span) bool) {
+		done := field.Span.Start
+		first, end := d.LinksIn(field.Span)
+		for i := first; i < end; i++ {
+			extent, t := d.Links[i].Extent(), d.Links[i].Type
+			if named := t.Role != Doubtful || t.Digested != nil; !named || extent.Start < done || extent.End > field.Span.End {
+				continue
+			}
+			if !t.Policy().SeparateReview {
+				extent = padded(d.Text, extent, Span{done, field.Span.End})
+			}
+			if done = extent.End; !yield(int32(i), extent) {
+				return
+			}
+		}
+	}
 }
 
 // words returns text with single spaces, and with - for the bullet of each line
@@ -66,9 +106,8 @@ func words(text string) string {
 // are like that already, and are not copied.
 func singleSpaced(line string) string {
 	line = strings.TrimSpace(line)
-	isOtherSpace := func(r rune) bool { return (r < ' ' || r > '~') && unicode.IsSpace(r) }
-	for _, r := range line {
-		if isOtherSpace(r) {
+	for i := range len(line) {
+		if (line[i] < ' ' || line[i] > '~') && isSpaceAt(line, i) {
 			return strings.Join(strings.Fields(line), " ")
 		}
 	}
@@ -76,6 +115,11 @@ func singleSpaced(line string) string {
 		return strings.Join(strings.Fields(line), " ")
 	}
 	return line
+}
+
+func isSpaceAt(text string, i int) bool {
+	r, _ := utf8.DecodeRuneInString(text[i:])
+	return unicode.IsSpace(r)
 }
 
 // padded widens a span, within bounds, over the blanks between it and its brackets.

@@ -32,6 +32,7 @@ type Document struct {
 
 	named     map[string][]int32 // only where there are many nodes
 	holders   map[string][]int32 // by NumberKey
+	contents  sync.Map           // the last content of each node that was asked for one
 	linesOnce sync.Once
 	lines     []int32 // where each line starts
 	chars     []int32 // the characters before each multiple of stride

@@ -128,7 +128,8 @@ func (f *File) pairLines(u unit) {
 func keys(f *specgraph.File, s specgraph.Span, groups *spellings) (keys []string, links []int) {
 	doc := f.Doc()
 	next, end := doc.LinksIn(s)
-	at := s.Start
+	at, most := s.Start, strings.Count(s.In(doc.Text), "\n")+2
+	keys, links = make([]string, 0, most), make([]int, 0, most)
 	for line := range strings.Lines(s.In(doc.Text)) {
 		links = append(links, next)
 		done, stop := at, at+int32(len(line))
@@ -137,6 +138,7 @@ func keys(f *specgraph.File, s specgraph.Span, groups *spellings) (keys []string
 			continue
 		}
 		var b strings.Builder
+		b.Grow(len(line))
 		for ; next < end && doc.Links[next].Span.Start < stop; next++ {
 			extent := doc.Links[next].Extent()
 			b.WriteString(doc.Text[done:max(done, extent.Start)])

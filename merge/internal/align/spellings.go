@@ -10,13 +10,14 @@ import (
 // it is once it follows a rename. Lines are compared by these groups, so a line
 // finds its earlier self whether or not it has been repaired, even across a swap.
 type spellings struct {
-	index  map[any]int // by a link's text, or by a form
+	texts  map[string]int
+	forms  map[form]int
 	parent []int
 }
 
 func (f *File) spellings(u unit) *spellings {
-	k := &spellings{index: map[any]int{}}
 	first, end := u.earlier.Doc().LinksIn(u.was)
+	k := &spellings{texts: make(map[string]int, end-first), forms: map[form]int{}}
 	for i := first; i < end; i++ {
 		l := specgraph.LinkRef{File: u.earlier, Index: int32(i)}
 		if target := f.meaning(l); target.Status != specgraph.Ambiguous {
@@ -42,17 +43,19 @@ type form struct {
 
 func (k *spellings) join(text string, node specgraph.Ref) {
 	if node.Valid() {
-		a, b := k.of(text), k.of(form{node, strings.Trim(text, "0123456789") == ""})
+		a, b := k.of(text), groupOf(k, k.forms, form{node, strings.Trim(text, "0123456789") == ""})
 		k.parent[a] = b
 	}
 }
 
-// of returns the number of a group.
-func (k *spellings) of(member any) int {
-	i, ok := k.index[member]
+// of returns the number of the group of a link's text.
+func (k *spellings) of(text string) int { return groupOf(k, k.texts, text) }
+
+func groupOf[M comparable](k *spellings, index map[M]int, member M) int {
+	i, ok := index[member]
 	if !ok {
 		i = len(k.parent)
-		k.index[member], k.parent = i, append(k.parent, i)
+		index[member], k.parent = i, append(k.parent, i)
 	}
 	for k.parent[i] != i {
 		k.parent[i] = k.parent[k.parent[i]]

@@ -70,9 +70,12 @@ func raisedCounts(base, a, b string) (raised []raisedCount) {
 	if len(old.rows) == 0 {
 		return nil
 	}
-	var sides [2]index
+	// A side that keeps a count's line has the same count, or has it twice.
+	sides, changed := [2]index{}, slices.Clone(old.numbered)
 	for s, text := range []string{a, b} {
-		if sides[s] = readLines(text); !sides[s].changesCountOf(old) {
+		sides[s] = readLines(text)
+		changed = sides[s].lacks(old, changed)
+		if !slices.ContainsFunc(changed, func(line specgraph.Span) bool { return countPattern().MatchString(line.In(base)) }) {
 			return nil
 		}
 	}
@@ -142,10 +145,9 @@ func (x index) countRows(fits func(indexRow) bool) int {
 }
 
 var (
-	// rowPattern fits the content of an item or a table's row that has a link, or starts with an id.
-	rowPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\]\([^#)]|\]\[|^\W*[A-Z]+[- ]?\d+\b|^\|\W*\d+\W*\|`)
-	})
+	// An item or a table's row lists something if it starts with an id, or has a link.
+	rowStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:\W*[A-Z]+[- ]?\d+\b|\|\W*\d+\W*\|)`) })
+	rowLink  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\](?:\([^#)]|\[)`) })
 	// countPattern fits "12 records", and "Total: 12" or "Accepted (12)".
 	countPattern = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?:^|[\s(|])[*_]*([1-9]\d{0,5})[*_]* (\pL+)|(\pL+)[*_]*(?::[*_]* | \(| *\| *)[*_]*([1-9]\d{0,5})[*_]*(?:[)|,;]|\.?\s|\.?$)`)
@@ -163,7 +165,7 @@ func readLines(text string) index {
 	for _, line := range x.Lines {
 		content := line.Content.In(text)
 		isRow := line.Kind == markdown.Item || line.Kind == markdown.Prose && strings.HasPrefix(content, "|")
-		if isRow && rowPattern().MatchString(content) {
+		if isRow && isIndexRow(content) {
 			x.rows = append(x.rows, indexRow{line.Span.Start, strings.ToLower(content)})
 		} else if line.Kind != markdown.Code && line.Kind != markdown.Front && strings.ContainsAny(content, "123456789") {
 			x.numbered = append(x.numbered, line.Content)
@@ -172,16 +174,17 @@ func readLines(text string) index {
 	return x
 }
 
-// changesCountOf reports whether x lacks a line of old that may have a count. While it
-// has them all, each count is the same or occurs twice, so none was raised.
-func (x index) changesCountOf(old index) bool {
+func isIndexRow(content string) bool {
+	return rowStart().MatchString(content) || rowLink().MatchString(content)
+}
+
+// lacks keeps those of some lines of old that x does not have.
+func (x index) lacks(old index, lines []specgraph.Span) []specgraph.Span {
 	kept := make(map[string]bool, len(x.numbered))
 	for _, line := range x.numbered {
 		kept[line.In(x.Text)] = true
 	}
-	return slices.ContainsFunc(old.numbered, func(line specgraph.Span) bool {
-		return !kept[line.In(old.Text)] && countPattern().MatchString(line.In(old.Text))
-	})
+	return slices.DeleteFunc(lines, func(line specgraph.Span) bool { return kept[line.In(old.Text)] })
 }
 
 func (x index) readCounts() {

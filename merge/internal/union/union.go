@@ -59,6 +59,9 @@ func Risks(base string, sides [2]string) (risks []Fault) {
 
 // Found returns the risks that have come true in the merged text.
 func Found(risks []Fault, merged string) []Fault {
+	if len(risks) == 0 {
+		return nil
+	}
 	t := read(merged)
 	return slices.DeleteFunc(Remaining(risks, merged), func(f Fault) bool { return !f.Deleted && t.count[f.Line()] >= f.due })
 }
