@@ -8,8 +8,8 @@ import (
 // A Store is a tree of a [Search] whose files are git's blobs.
 type Store interface {
 	fs.FS
-	// ContentID returns the id of the blob of a file that the tree listed, or ""
-	// if it has none. It spares reading a file again in each tree that has it.
+	// ContentID returns git's id for a file or folder that the tree listed, or ""
+	// if it has none. It spares reading that again in each tree that has it.
 	ContentID(fs.DirEntry) string
 	// Prefetch says that blobs are about to be read.
 	Prefetch(ids []string) error

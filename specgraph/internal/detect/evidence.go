@@ -87,7 +87,7 @@ func (d *detector) weighProse(g *group) evidence {
 	var heads []head
 	for _, n := range sample(g.entries) {
 		if file := d.document(g.dir, n); file != "" {
-			heads = append(heads, readHead(n, d.readFirst(file)))
+			heads = append(heads, askFirst(d.forest, "head", file, func(text string) head { return readHead(n, text) }))
 		}
 	}
 	word, padded := g.entries[0].word(), most(g.entries, name.isPadded)
@@ -280,7 +280,8 @@ func (d *detector) spellingInIndex(g *group) string {
 			if !isIndex(file) || !proseExtensions.has(path.Ext(file)) {
 				continue
 			}
-			for _, m := range labelledLink.FindAllStringSubmatch(d.readFirst(path.Join(dir, file)), -1) {
+			links := askFirst(d.forest, "labelled links", path.Join(dir, file), func(text string) [][]string { return labelledLink.FindAllStringSubmatch(text, -1) })
+			for _, m := range links {
 				leadsToIt := func(n name) bool { return n.Number() == prose.Number(m[2]) && strings.Contains(m[3], n.String()) }
 				if !isNeverID(nameOf(m[1])) && slices.ContainsFunc(g.entries, leadsToIt) {
 					return m[1]

@@ -48,24 +48,39 @@ func (f *forest) folder(dir string) *folder {
 		if f.err != nil || dir != "." && !f.isDir(tree, dir) {
 			continue
 		}
+		if same := f.sameFolder(tree, dir); same < tree {
+			found.in[tree] = found.in[same]
+			continue
+		}
 		entries, err := fs.ReadDir(system, dir)
 		f.fail(err)
 		found.in[tree] = make(map[string]fs.DirEntry, len(entries))
 		for _, e := range entries {
+			name := e.Name()
 			switch {
 			case e.IsDir():
-				found.dirs = append(found.dirs, e.Name())
+				found.dirs = append(found.dirs, name)
 			case e.Type().IsRegular():
-				found.files = append(found.files, e.Name())
+				found.files = append(found.files, name)
 			default:
 				continue
 			}
-			found.in[tree][e.Name()] = e
+			found.in[tree][name] = e
 		}
 	}
 	found.files, found.dirs = sorted(found.files), sorted(found.dirs)
 	f.folders[dir] = found
 	return found
+}
+
+// sameFolder returns the first tree that is known to have a folder just as one tree has it.
+func (f *forest) sameFolder(tree int, dir string) int {
+	for other := range tree {
+		if id := f.objectID(tree, dir); id != "" && id == f.objectID(other, dir) {
+			return other
+		}
+	}
+	return tree
 }
 
 // entry returns the file or folder that a tree has at a path, or nil.
@@ -93,9 +108,18 @@ func (f *forest) read(tree int, file string) string {
 
 // contentID returns the id of a file's blob in a tree, or "" if it is not known.
 func (f *forest) contentID(tree int, file string) string {
-	store, ok := f.trees[tree].(series.Store)
-	if e := f.entry(tree, file); ok && e != nil && !e.IsDir() {
-		return store.ContentID(e)
+	if f.isDir(tree, file) {
+		return ""
+	}
+	return f.objectID(tree, file)
+}
+
+// objectID is contentID for a file or a folder.
+func (f *forest) objectID(tree int, file string) string {
+	if store, ok := f.trees[tree].(series.Store); ok && file != "." {
+		if e := f.entry(tree, file); e != nil {
+			return store.ContentID(e)
+		}
 	}
 	return ""
 }
@@ -115,14 +139,15 @@ func (f *forest) prefetch(files []string) {
 	}
 }
 
-// readFirst returns a file as the target has it, or else as another tree does.
-func (f *forest) readFirst(file string) string {
-	for _, tree := range f.order {
-		if f.entry(tree, file) != nil {
-			return f.read(tree, file)
-		}
-	}
-	return ""
+// askFirst answers a question about a file as the target has it, or else as another tree does.
+func askFirst[T any](f *forest, question, file string, ask func(text string) T) T {
+	tree := f.order[max(0, slices.IndexFunc(f.order, func(tree int) bool { return f.entry(tree, file) != nil }))]
+	// A failure to read is in f.err already.
+	answer, _ := series.Remember(f.trees[tree], question, file, f.entry(tree, file), func() (T, error) {
+		text := f.read(tree, file)
+		return ask(text), f.err
+	})
+	return answer
 }
 
 // fail keeps the first error. A tracked file may have been deleted from the disk.

@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -144,36 +143,44 @@ func (d *detector) newGroup(dir string, names []name) *group {
 	g := &group{dir: dir}
 	// An entry's slug is no longer than those of the files that extend it.
 	slices.SortStableFunc(names, func(a, b name) int { return len(a.Rest) - len(b.Rest) })
-	isEntry := map[name]bool{}
+	slices.SortStableFunc(names, func(a, b name) int { return a.Number() - b.Number() })
+	bases := make([]string, len(names))
+	for i, n := range names {
+		bases[i] = n.base()
+	}
+	decided, isEntry := make([]bool, len(names)), make([]bool, len(names))
 	for _, tree := range d.order {
-		held, listing := map[int][]name{}, d.folder(dir).in[tree]
-		for _, n := range names {
-			if listing[n.base()] != nil {
-				held[n.Number()] = append(held[n.Number()], n)
-			}
+		listing, isFirst := d.folder(dir).in[tree], len(g.numbers) == 0
+		if isFirst {
+			g.holder, g.repeats = holder{make(numbers, len(names)), tree != d.Target}, 0
 		}
-		own, repeats := numbers{}, 0
-		for _, number := range slices.Sorted(maps.Keys(held)) {
-			slugs := map[string]bool{}
-			for _, n := range held[number] {
-				if _, decided := isEntry[n]; !decided {
-					isEntry[n] = !slices.ContainsFunc(held[number], func(other name) bool {
-						return n.accompanies(other) && (isEntry[other] || !other.accompanies(n))
+		var held []int // the tree's names with one number
+		for i, n := range names {
+			if listing[bases[i]] != nil {
+				held = append(held, i)
+			}
+			if i+1 < len(names) && names[i+1].Number() == n.Number() {
+				continue
+			}
+			var slugs []string
+			for _, j := range held {
+				if own := names[j]; !decided[j] {
+					decided[j], isEntry[j] = true, !slices.ContainsFunc(held, func(k int) bool {
+						return k != j && own.accompanies(names[k]) && (isEntry[k] || !names[k].accompanies(own))
 					})
-					if isEntry[n] {
-						g.entries = append(g.entries, n)
+					if isEntry[j] {
+						g.entries = append(g.entries, own)
 					} else {
-						g.except = append(g.except, n)
+						g.except = append(g.except, own)
 					}
 				}
-				if isEntry[n] {
-					own[number], slugs[n.slug()] = true, true
+				if isEntry[j] && isFirst {
+					g.numbers[n.Number()], slugs = true, append(slugs, names[j].slug())
 				}
 			}
-			repeats += max(0, len(slugs)-1)
-		}
-		if len(g.numbers) == 0 {
-			g.holder, g.repeats = holder{own, tree != d.Target}, repeats
+			if held = held[:0]; len(slugs) > 1 {
+				g.repeats += len(sorted(slugs)) - 1
+			}
 		}
 	}
 	return g

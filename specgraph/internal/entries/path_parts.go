@@ -43,12 +43,39 @@ type numbered struct {
 
 // findParts finds a series' parts. A file is one only if it has an entry beside it in
 // every tree, since two sides may well give similar names to different entries.
-func (s *compiled) findParts(trees []fs.FS) error {
+func (s *compiled) findParts(trees []fs.FS) (err error) {
+	// Most series have no parts, which the names that may share a number show on their own.
+	if s.parts, err = s.partsAmong(trees, mayShareNumber); len(s.parts) > 0 {
+		s.parts, err = s.partsAmong(trees, slices.Clone)
+	}
+	return err
+}
+
+// mayShareNumber keeps the names that start as another does, up to the end of their first number.
+func mayShareNumber(all []listed) []listed {
+	start := func(l listed) string {
+		digits := len(l.path) - len(l.Name()) + max(0, strings.IndexFunc(l.Name(), func(r rune) bool { return r >= '0' && r <= '9' }))
+		return l.path[:prose.Skip(l.path, digits, prose.IsDigit)]
+	}
+	count := make(map[string]int, len(all))
+	for _, l := range all {
+		count[start(l)]++
+	}
+	return slices.DeleteFunc(all, func(l listed) bool { return count[start(l)] == 1 })
+}
+
+type listed struct {
+	path string
+	fs.DirEntry
+}
+
+// partsAmong looks only at the names of each tree that choose returns.
+func (s *compiled) partsAmong(trees []fs.FS, choose func([]listed) []listed) (parts, error) {
 	found, isEntry := parts{}, map[string]bool{}
 	for _, tree := range trees {
-		groups, err := s.byNumber(tree)
+		groups, err := s.byNumber(tree, choose)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for _, group := range groups {
 			// The entry has the shortest name, which puts "up" before "down".
@@ -66,27 +93,31 @@ func (s *compiled) findParts(trees []fs.FS) error {
 	for key := range isEntry {
 		delete(found, key)
 	}
-	s.parts = found
-	return nil
+	return found, nil
 }
 
 // byNumber groups what matches the series' paths in a tree by folder and number.
-func (s *compiled) byNumber(tree fs.FS) (map[string][]numbered, error) {
-	groups, globbed := map[string][]numbered{}, map[string]bool{}
+func (s *compiled) byNumber(tree fs.FS, choose func([]listed) []listed) (map[string][]numbered, error) {
+	var all []listed
+	globbed := map[string]bool{}
 	for _, p := range s.paths {
 		if globbed[p.Dir] {
 			continue
 		}
 		globbed[p.Dir] = true
 		err := doublestar.GlobWalk(tree, path.Join(p.Dir, "*"), func(file string, e fs.DirEntry) error {
-			if n, ok := s.parse(file, e.IsDir()); ok && !IsTranslation(n) {
-				key := path.Join(path.Dir(file), n.Prefix+n.Digits)
-				groups[key] = append(groups[key], numbered{file, n})
-			}
+			all = append(all, listed{file, e})
 			return nil
 		}, doublestar.WithNoFollow())
 		if err != nil {
 			return nil, err
+		}
+	}
+	groups := map[string][]numbered{}
+	for _, l := range choose(all) {
+		if n, ok := s.parse(l.path, l.IsDir()); ok && !IsTranslation(n) {
+			key := path.Join(path.Dir(l.path), n.Prefix+n.Digits)
+			groups[key] = append(groups[key], numbered{l.path, n})
 		}
 	}
 	return groups, nil
