@@ -13,6 +13,7 @@ import (
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/config"
 	"ah/internal/infra/git"
+	"ah/internal/infra/load"
 	"ah/merge"
 	"ah/specgraph"
 )
@@ -75,7 +76,8 @@ type auditor struct {
 	req     Request
 	history *history
 	// config is the content of req.ConfigFile, or nil.
-	config *config.Config
+	config       *config.Config
+	storeOptions load.Options
 
 	checker *check.Checker
 	// checks and visits count the uses of checker.
@@ -96,6 +98,7 @@ type present struct {
 // checks, the result has those that were finished.
 func Run(ctx context.Context, repo *git.Repo, req Request) (*Result, error) {
 	a := &auditor{ctx: ctx, repo: repo, req: req, present: &present{}}
+	a.storeOptions = load.Options{NoCache: req.NoCache, Shared: new(load.Documents)}
 	if req.ConfigFile != "" {
 		given, err := config.Load(req.ConfigFile)
 		if err != nil {

@@ -98,7 +98,7 @@ func (a *auditor) keep(faults []tracked, result, commit git.OID, wanted func(f t
 // stateToday uses a separate store, because it must outlive each checker.
 func (a *auditor) stateToday() (today *state, err error) {
 	if a.today == nil || a.today.err() != nil {
-		a.today, err = a.stateAt(load.NewStore(a.ctx, a.repo, load.Options{NoCache: a.req.NoCache}), a.history.today)
+		a.today, err = a.stateAt(load.NewStore(a.ctx, a.repo, a.storeOptions), a.history.today)
 	}
 	return a.today, err
 }

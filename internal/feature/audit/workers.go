@@ -12,11 +12,10 @@ import (
 	"ah/internal/feature/check"
 	"ah/internal/infra/crash"
 	"ah/internal/infra/git"
-	"ah/internal/infra/load"
 )
 
 const (
-	// maxWorkers limits memory use, since each worker parses the specs for itself.
+	// maxWorkers limits memory use, since each worker has graphs of its own.
 	maxWorkers = 4
 	// batchSize is how many neighbouring commits a worker takes at a time. They share
 	// most of their files.
@@ -75,7 +74,7 @@ func (a *auditor) visitAll() (merges []Merge, unchecked int, err error) {
 func (a *auditor) outcomeOf(ctx context.Context, commit git.Commit) visited {
 	if a.checker == nil || a.checks >= renewAfterChecks || a.visits >= renewAfterCommits || a.checker.Store.Err() != nil {
 		a.repo.ForgetTrees()
-		a.checker, a.checks, a.visits = check.New(a.ctx, a.repo, load.Options{NoCache: a.req.NoCache}), 0, 0
+		a.checker, a.checks, a.visits = check.New(a.ctx, a.repo, a.storeOptions), 0, 0
 	}
 	a.visits++
 	m, listed, err := a.visit(commit)

@@ -71,7 +71,7 @@ func (r *run) input() (merge.Input, error) {
 		return merge.Input{}, err
 	}
 	prior, err := r.priorMerges(own[m.Target.Other()])
-	if err == nil && len(prior)+len(r.rebased.paths()) > 0 {
+	if err == nil && !r.set.CountsAsDiffering(r.unsettled(prior)) {
 		r.set, err = r.setOf(m, prior)
 	}
 	if err != nil {
@@ -126,19 +126,23 @@ func (r *run) trees(m *selection.Merge) ([]git.OID, error) {
 	return trees, err
 }
 
-func (r *run) setOf(m *selection.Merge, prior []*merge.Report) (*load.Set, error) {
-	// What was renumbered or left to repair before this merge may no longer differ in it.
-	also := r.rebased.paths()
+// unsettled returns what was renumbered or left to repair before a merge, and may no longer differ in it.
+func (r *run) unsettled(prior []*merge.Report) []string {
+	paths := r.rebased.paths()
 	for _, report := range prior {
-		also = append(also, report.Unsettled()...)
+		paths = append(paths, report.Unsettled()...)
 	}
+	return paths
+}
+
+func (r *run) setOf(m *selection.Merge, prior []*merge.Report) (*load.Set, error) {
 	trees, err := r.trees(m)
 	if err != nil {
 		return nil, err
 	}
 	opts := r.config.Layout()
 	opts.MoreSpecs, opts.Target = r.moreSpecs, 1+int(m.Target)
-	set, err := r.Store.Set(opts, trees, also...)
+	set, err := r.Store.Set(opts, trees, r.unsettled(prior)...)
 	if err != nil {
 		return nil, err
 	}

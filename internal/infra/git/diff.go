@@ -16,13 +16,23 @@ type Difference struct {
 // Diff returns the differences between two trees, sorted by path. It reads no
 // folder that is the same in both. A move is a deletion and an addition.
 func (r *Repo) Diff(ctx context.Context, from, to OID) ([]Difference, error) {
+	if known, ok := r.diffs.Load([2]OID{from, to}); ok {
+		return slices.Clone(known.([]Difference)), nil
+	}
 	var found []Difference
 	if err := r.diff(ctx, ".", from, to, &found); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(found, func(a, b Difference) int { return cmp.Compare(a.Path, b.Path) })
+	if len(found) <= maxMemoisedDiff {
+		r.diffs.Store([2]OID{from, to}, slices.Clone(found))
+	}
 	return found, nil
 }
+
+// maxMemoisedDiff keeps the differences of single commits, which many checks ask for,
+// and leaves out those of distant trees, which would fill the memory.
+const maxMemoisedDiff = 32
 
 func (r *Repo) diff(ctx context.Context, dir string, from, to OID, found *[]Difference) error {
 	if from == to {

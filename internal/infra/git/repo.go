@@ -43,6 +43,7 @@ type Repo struct {
 	config   []setting
 
 	trees, commits sync.Map // by OID
+	diffs          sync.Map // by two OIDs
 	surveyed       atomic.Pointer[survey]
 }
 

@@ -94,8 +94,12 @@ func (r *Repo) Tree(ctx context.Context, id OID) ([]Entry, error) {
 	return entries, nil
 }
 
-// ForgetTrees frees the memoised trees. Call it during a long walk through history.
-func (r *Repo) ForgetTrees() { r.trees.Clear() }
+// ForgetTrees frees the memoised trees and their differences. Call it during a long
+// walk through history.
+func (r *Repo) ForgetTrees() {
+	r.trees.Clear()
+	r.diffs.Clear()
+}
 
 // readTree returns id and its data if it is a tree, or only the tree's id if it is a commit.
 func (r *Repo) readTree(ctx context.Context, id OID) (tree OID, data string, err error) {

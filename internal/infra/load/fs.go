@@ -1,10 +1,10 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
-	"path"
 	"strings"
 	"sync"
 	"time"
@@ -115,7 +115,7 @@ func (f openFile) Close() error               { return nil }
 // info is a tree entry as an [fs.FileInfo] and an [fs.DirEntry].
 type info struct{ entry *git.Entry }
 
-func (i info) Name() string               { return path.Base(i.entry.Name) }
+func (i info) Name() string               { return cmp.Or(i.entry.Name, ".") }
 func (i info) Size() int64                { return 0 }
 func (i info) ModTime() time.Time         { return time.Time{} }
 func (i info) Sys() any                   { return nil }

@@ -21,6 +21,7 @@ type Set struct {
 
 	store    *Store
 	anchor   git.OID
+	near     []string // the paths that count as differing, sorted
 	nonSpecs map[string]bool
 	allFiles bool // every other file counts as one of nonSpecs
 	first    func() (*specgraph.Graph, error)
@@ -67,7 +68,17 @@ func (s *Store) newSet(opts layout.Options, trees []git.OID, nonSpecs map[string
 	if err != nil {
 		return nil, err
 	}
-	return s.setOf(l, trees[0], nonSpecs), nil
+	set := s.setOf(l, trees[0], nonSpecs)
+	set.near = near
+	return set, nil
+}
+
+// CountsAsDiffering reports whether it would change nothing to give [Store.Set] these paths too.
+func (t *Set) CountsAsDiffering(paths []string) bool {
+	return !slices.ContainsFunc(paths, func(path string) bool {
+		_, known := slices.BinarySearch(t.near, path)
+		return !known
+	})
 }
 
 // WithLayout returns the set of one tree, read by a layout that was found elsewhere.

@@ -45,6 +45,8 @@ type Options struct {
 	// Progress, if set, is told how many of a batch of files have been read. It
 	// is called concurrently.
 	Progress func(done, total int)
+	// Shared, if set, spares parsing the specs that another store has.
+	Shared *Documents
 }
 
 // A layoutCache holds the files that one layout has read.
@@ -130,6 +132,8 @@ func (s *Store) files(l *layout.Layout, entries []git.File) ([]*specgraph.File, 
 			files[i].Fixed = e.Mode == git.ModeSubmodule
 		} else if known, ok := cached.saved.lookup(e.Path); ok && known.version == key.version {
 			files[i] = specgraph.LazyFile(e.Path, key.version, known.keys, read)
+		} else if doc := s.opts.Shared.get(l, key); doc != nil {
+			files[i] = specgraph.NewFile(doc, key.version)
 		} else {
 			unread = append(unread, i)
 			continue
@@ -199,6 +203,7 @@ func (s *Store) parse(l *layout.Layout, entries []git.File, which []int, files [
 				e := entries[batch[n]]
 				if doc, err := document(l, e.Path, false, text, err); err == nil {
 					files[batch[n]] = specgraph.NewFile(doc, e.ID)
+					s.opts.Shared.put(l, fileKey{path: e.Path, version: e.ID}, doc)
 				} else if failed == nil {
 					failed = err
 				}
