@@ -86,7 +86,7 @@ func (a *app) lintCommand() *cobra.Command {
 	var fixing fixFlags
 	cmd := &cobra.Command{
 		Use:   "lint [DIR]",
-		Short: "Find, and fix, repeated ids, broken links and cycles in the specs",
+		Short: "Find and fix repeated ids, broken links and cycles in the specs",
 		Long: `Lint reads the specs as they are on disk, or at a revision, and applies the same
 rules that a merge must pass. It works outside git, too. With DIR it reports on
 that folder alone. It exits 1 if it finds an error.
@@ -94,7 +94,9 @@ that folder alone. It exits 1 if it finds an error.
 With --fix it first repairs what git's history explains. Of two entries with one
 number, the one that reached the default branch later moves, with its own
 citations. A link whose target was moved, renamed or retitled follows it.`,
-		Example: `  ah lint --fix --dry-run`,
+		Example: `  ah lint                  list the errors and warnings
+  ah lint --fix --dry-run  show the repairs as a diff
+  ah lint --fix --commit   make them, and commit them`,
 		Run: a.run(func(ctx context.Context, args []string) (report.Outcome, error) {
 			flags.req.NonSpecs = fixing.fix
 			return flags.inTree(func(tree *specs.Tree) (report.Outcome, error) {

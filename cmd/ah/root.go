@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +20,8 @@ what has one right answer, and records a person's approval for the rest.
 
 Exit status: 0 for a pass, 1 for a finding, 2 if the command could not run.`
 	root.Example = `  ah demo                  see it work on a throwaway repository
+  ah merge audit           did past merges break the specs?
+  ah next                  which number should a new record take?
   ah merge check feature   would merging feature break the specs?`
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
@@ -76,14 +80,37 @@ func group(name, short string) *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				if cmd.HasParent() || cmd.Flags().Changed("json") {
-					return fmt.Errorf("%s needs a command", cmd.CommandPath())
+					return fmt.Errorf("%s needs one of these commands: %s", cmd.CommandPath(), strings.Join(commandNames(cmd), ", "))
 				}
 				return cmd.Help()
 			}
-			if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-				return fmt.Errorf("unknown command %q; did you mean %q?", args[0], cmd.CommandPath()+" "+near[0])
+			if meant := likelyCommand(cmd, args[0]); meant != "" {
+				return fmt.Errorf("unknown command %q; did you mean %q?", args[0], meant)
 			}
 			return fmt.Errorf("unknown command %q for %q", args[0], cmd.CommandPath())
 		},
 	}
+}
+
+// likelyCommand returns the command that an unknown word after cmd may stand for: one
+// of that name a level down, as in "ah audit", or else one with a similar name.
+func likelyCommand(cmd *cobra.Command, word string) string {
+	for _, sub := range cmd.Commands() {
+		if slices.Contains(commandNames(sub), word) {
+			return sub.CommandPath() + " " + word
+		}
+	}
+	if near := cmd.SuggestionsFor(word); len(near) > 0 {
+		return cmd.CommandPath() + " " + near[0]
+	}
+	return ""
+}
+
+func commandNames(cmd *cobra.Command) (names []string) {
+	for _, sub := range cmd.Commands() {
+		if sub.IsAvailableCommand() {
+			names = append(names, sub.Name())
+		}
+	}
+	return names
 }

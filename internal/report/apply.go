@@ -51,7 +51,7 @@ func (p mergePage) landing(l *apply.Landing) {
 		p.repairs("Repairs made:", false)
 	}
 	if !l.Compared {
-		p.Prosef("The branches had not diverged, so there was nothing to compare.")
+		p.Prosef("%s", phrase.NotCompared)
 	}
 	p.mergeFindings(specgraph.Warning)
 	p.notes(len(l.Repairs) > 0 || l.Verdict != merge.Merged)

@@ -19,10 +19,10 @@ func Fixed(fix *specs.Fix, dryRun bool) Outcome {
 	o.Data = fix
 	var steps []aherr.Step
 	if dryRun && len(fix.Repairs) > 0 {
-		steps = append(steps, aherr.Step{Command: fix.After.Command("lint", "--fix"), Description: "make these repairs"})
+		steps = append(steps, aherr.Step{Command: fix.Command(), Description: "make these repairs"})
 	}
 	if !dryRun && fix.Commit == "" {
-		steps = append(steps, fix.RecordKept()...)
+		steps = append(steps, fix.ToRecord...)
 	}
 	if len(fix.Undecided) > 0 {
 		steps = append(steps, chooseStep(fix.After, fix.Undecided[0]))

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -26,6 +27,12 @@ func (p *Printer) claims(next *specs.Next) {
 	}
 	rows := [][4]string{{"number", "branch", "path"}}
 	for _, c := range next.Claims {
+		// A branch and its pushed copy are one claim to a reader.
+		if slices.ContainsFunc(next.Claims, func(local specs.Claim) bool {
+			return c.Branch == "origin/"+local.Branch && c.Path == local.Path && c.Number == local.Number && local.Worktree == ""
+		}) {
+			continue
+		}
 		row := [4]string{c.Text, c.Branch, next.FromHere(c.Path)}
 		if c.Worktree != "" {
 			row[1] += " (uncommitted)"

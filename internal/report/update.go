@@ -5,6 +5,7 @@ import (
 
 	"ah/internal/feature/update"
 	"ah/internal/infra/git"
+	"ah/internal/report/phrase"
 )
 
 // Update is the outcome of `ah merge update`.
@@ -26,6 +27,12 @@ func Update(res *update.Result) Outcome {
 		for b := range Cut(p, left, maxLines, "", "branches") {
 			p.updated(b, res.Target)
 		}
+		if len(res.With(update.Repaired)) > 0 {
+			p.Prosef("\n%s", Faint("note: whoever works on a repaired branch must run git pull before they push again"))
+		}
+		if res.Idle > 0 {
+			p.Prosef("\n%s", Faint("note: left out "+phrase.Count(res.Idle, "branch")+" with no recent commit; to check such a branch, name it"))
+		}
 	}}
 }
 
@@ -38,7 +45,7 @@ func (p *Printer) updated(b update.Branch, target string) {
 	case update.Repaired:
 		colour, how = Good, "pushed "+git.Short(b.Commit)+", "+how
 	case update.WouldRepair:
-		how = "it takes " + how
+		how = "the repair would be " + how
 	case update.Refused:
 		colour, how = Bad, ""
 	case update.Unchanged:

@@ -94,8 +94,9 @@ func (r *Result) Failure() *aherr.Error {
 	}
 	if i := slices.IndexFunc(r.Merges, Merge.Open); i >= 0 {
 		words := []string{"check", "--commit", git.Short(r.Merges[i].Commit)}
-		if m := r.Merges[i]; m.Result != m.Commit {
-			words = append(words, "--result", git.Short(m.Result))
+		// A repair that is planned on the merge's own files may no longer fit today's.
+		if r.Today != r.Merges[i].Commit {
+			words = append(words, "--result", git.Short(r.Today))
 		}
 		failure = failure.Hint(command(words...), "see the newest merge whose fault is still there, and how to fix it")
 	}

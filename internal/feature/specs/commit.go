@@ -194,18 +194,47 @@ func (r *rewrite) isMadeIn(g *specgraph.Graph) bool {
 
 // alreadyMade is the refusal to commit what an earlier run has written to the disk.
 func (r *rewrite) alreadyMade() error {
+	failure := aherr.New(aherr.RenameApply, "nothing was committed: the repairs are already on disk, and --commit commits only those that it makes")
+	add, commit := r.commitCommands()
+	return failure.Hint(add, "stage them").Hint(commit, "commit them")
+}
+
+// commitCommands returns the commands that commit the rewrite once it is on the disk.
+func (r *rewrite) commitCommands() (add, commit string) {
 	var added, paths []string
 	for _, f := range r.files() {
 		from, to := r.tree.FromHere(f.from), r.tree.FromHere(f.to)
 		added, paths = append(added, to), append(paths, from, to)
 	}
-	commit := []string{"git", "commit", "-m", r.subject}
+	words := []string{"git", "commit", "-m", r.subject}
 	for _, trailer := range r.trailers {
-		commit = append(commit, "--trailer", trailer)
+		words = append(words, "--trailer", trailer)
 	}
-	return aherr.New(aherr.RenameApply, "nothing was committed: the repairs are already on disk, and --commit commits only those that it makes").
-		Hint(aherr.Command(slices.Concat([]string{"git", "add", "--"}, added)...), "stage them").
-		Hint(aherr.Command(slices.Concat(commit, []string{"--"}, slices.Compact(paths))...), "commit them")
+	return aherr.Command(slices.Concat([]string{"git", "add", "--"}, added)...), aherr.Command(slices.Concat(words, []string{"--"}, slices.Compact(paths))...)
+}
+
+// recordMoves returns the steps that commit the rewrite with its trailers, for when no
+// commit was made. They are those of RecordKept if no entry moves, or if a file that
+// moves was never committed, since git commit cannot name that one's old path.
+func (r *rewrite) recordMoves(ctx context.Context) ([]aherr.Step, error) {
+	isMove := func(trailer string) bool { return !strings.HasPrefix(trailer, trace.KeepTrailer) }
+	if r.tree.repo == nil || !slices.ContainsFunc(r.trailers, isMove) {
+		return r.RecordKept(), nil
+	}
+	head, err := r.tree.repo.Head(ctx)
+	if err != nil || head.Commit == "" {
+		return r.RecordKept(), err
+	}
+	for from := range r.result.Paths {
+		if was, err := r.tree.repo.Entry(ctx, head.Commit, from); err != nil || !was.Exists() {
+			return r.RecordKept(), err
+		}
+	}
+	add, commit := r.commitCommands()
+	return []aherr.Step{
+		{Command: add, Description: "read the changes, and stage them", Human: true},
+		{Command: commit, Description: "commit them, with the trailers that let open branches follow"},
+	}, nil
 }
 
 // RecordKept returns the step that records the lines that --keep left as they are, if

@@ -46,6 +46,8 @@ type Fix struct {
 	After *Tree `json:"-"`
 	// Undecided are the duplicates that are left, since history does not show which came later.
 	Undecided []Undecided `json:"-"`
+	// ToRecord are the steps that record the repairs in git, if they are only written to disk.
+	ToRecord []aherr.Step `json:"-"`
 
 	rewrite
 	// opts lead to the same repairs again.
@@ -97,13 +99,25 @@ func (t *Tree) Fix(ctx context.Context, opts FixOptions) (*Fix, error) {
 	if err := f.sort(later); err != nil {
 		return nil, aherr.New(aherr.RenameInvalid, "%s: %w", f.failed, err)
 	}
+	if f.ToRecord, err = f.recordMoves(ctx); err != nil {
+		return nil, err
+	}
 	after.Graph = f.result.Graph
-	f.Findings = slices.Concat([]linter.Finding{}, f.explained(after.Lint(), broken), f.result.Findings)
+	f.Findings = append([]linter.Finding{}, slices.Concat(f.explained(after.Lint(), broken), f.result.Findings)...)
 	slices.SortStableFunc(f.Findings, func(a, b linter.Finding) int { return a.Compare(b.Location) })
 	if t.lacksHistory() && slices.ContainsFunc(f.Findings, func(left linter.Finding) bool { return left.Rule == linter.RefResolves.Name }) {
 		after.Warnings = append(after.Warnings, "git's history is missing or shallow here, so --fix could not tell whether the broken links' targets have moved")
 	}
 	return f, nil
+}
+
+// Command returns the line that makes these repairs, with the person's choices.
+func (f *Fix) Command() string {
+	var flags []string
+	for _, place := range f.opts.Keep {
+		flags = append(flags, "--keep="+place)
+	}
+	return f.command(flags...)
 }
 
 func (t *Tree) lacksHistory() bool { return t.repo == nil || t.repo.IsShallow() }

@@ -33,6 +33,8 @@ type Result struct {
 	TargetCommit git.OID  `json:"target_commit"`
 	Branches     []Branch `json:"branches"`
 
+	// Idle counts the branches that were not checked because they are not live.
+	Idle     int      `json:"-"`
 	Warnings []string `json:"-"`
 	request  Request
 }
@@ -77,8 +79,14 @@ func Run(ctx context.Context, repo *git.Repo, req Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	chosen := len(branches)
+	if len(req.Branches) == 0 {
+		if branches, err = onlyLive(ctx, mirror, target, branches); err != nil {
+			return nil, err
+		}
+	}
 
-	res := &Result{Remote: req.Remote, Target: target.Name, TargetCommit: target.Commit, Branches: []Branch{}, request: req}
+	res := &Result{Remote: req.Remote, Target: target.Name, TargetCommit: target.Commit, Branches: []Branch{}, Idle: chosen - len(branches), request: req}
 	r := &repairer{mirror: mirror, target: target, configFile: req.ConfigFile}
 	for i, branch := range branches {
 		if res.Branches = append(res.Branches, r.visit(ctx, branch)); ctx.Err() != nil {
@@ -119,7 +127,8 @@ func (req Request) validate() error {
 	return err
 }
 
-// choose returns the default branch, and the branches to check in the order of their names.
+// choose returns the default branch, and the named branches or else all others, in the
+// order of their names.
 func choose(ctx context.Context, mirror *git.Mirror, req Request) (target git.Branch, chosen []git.Branch, err error) {
 	list := aherr.Command("git", "ls-remote", "--symref", "--", req.Remote, "HEAD", "refs/heads/*")
 	def, err := mirror.DefaultBranch(ctx)
@@ -144,16 +153,22 @@ func choose(ctx context.Context, mirror *git.Mirror, req Request) (target git.Br
 		}
 		return target, nil, aherr.New(aherr.UnknownRevision, "%s has no branch %q", req.Remote, name).Hint(list, hint)
 	}
-	tip, err := mirror.Commit(ctx, target.Commit)
-	if err != nil {
-		return target, nil, err
-	}
 	return target, slices.DeleteFunc(all, func(b git.Branch) bool {
 		if len(req.Branches) > 0 {
 			return !slices.Contains(req.Branches, b.Name)
 		}
+		return b == target
+	}), nil
+}
+
+func onlyLive(ctx context.Context, mirror *git.Mirror, target git.Branch, branches []git.Branch) ([]git.Branch, error) {
+	tip, err := mirror.Commit(ctx, target.Commit)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(branches, func(b git.Branch) bool {
 		// A branch that cannot be read stays, so that its check reports the cause.
 		live, err := numbers.IsLive(ctx, mirror.Repo, b.Commit, tip)
-		return b == target || !live && err == nil
+		return !live && err == nil
 	}), nil
 }

@@ -91,7 +91,7 @@ func NoSpecs(l *layout.Layout, g *specgraph.Graph) string {
 	if read := specgraph.Census(g.Files()); len(read) > 0 {
 		found = Read(read) + " but no specs"
 	}
-	return "found " + found + " in " + l.Describe() + "; if they are elsewhere, set specs in .ah/config.yaml"
+	return "found " + found + " in " + l.Describe() + "; if there are some, declare them under series or specs in .ah/config.yaml"
 }
 
 // Count returns "1 error" or "2 errors".
