@@ -17,19 +17,13 @@ func (r *round) similarText() {
 	if !hasUnpairedProse(r.olds, r.forward) || !hasUnpairedProse(r.news, r.back) {
 		return
 	}
-	olds, news := r.phrases(r.olds, r.forward), r.phrases(r.news, r.back)
+	olds, oldTexts := r.words(r.olds, r.forward)
+	news, newTexts := r.words(r.news, r.back)
 	if len(olds)*len(news) > maxComparisons {
 		return
 	}
-	for old, a := range olds {
-		for newer, b := range news {
-			if !sameKind(old, newer) {
-				continue
-			}
-			if s := similar.Score(a, b, leastSimilarity); s >= leastSimilarity {
-				r.note(old, newer).similarity = s
-			}
-		}
+	for _, pair := range similar.Pairs(oldTexts, newTexts, leastSimilarity) {
+		r.note(olds[pair.A], news[pair.B]).similarity = pair.Score
 	}
 }
 
@@ -52,17 +46,16 @@ func similarityNeeded(c candidate, k *clues) float64 {
 	return enoughSimilarity
 }
 
-// phrases returns the pairs of adjacent words of each prose node without a partner.
-func (r *round) phrases(nodes []specgraph.Ref, pairs map[specgraph.Ref]specgraph.Ref) map[specgraph.Ref]similar.PhraseSet {
-	sets := map[specgraph.Ref]similar.PhraseSet{}
+// words returns the prose nodes that have no partner, and the words of each.
+func (r *round) words(nodes []specgraph.Ref, pairs map[specgraph.Ref]specgraph.Ref) (unpaired []specgraph.Ref, texts [][]string) {
 	for _, n := range nodes {
 		if !n.Policy().Prose || pairs[n].Valid() {
 			continue
 		}
 		words := slices.DeleteFunc(strings.Fields(r.text(n)), func(word string) bool { return strings.HasSuffix(word, "\x01") }) // a field's name
 		if len(words) > 0 {
-			sets[n] = similar.Phrases(words)
+			unpaired, texts = append(unpaired, n), append(texts, words)
 		}
 	}
-	return sets
+	return unpaired, texts
 }

@@ -7,14 +7,18 @@ func Score[K comparable](a, b map[K]bool, floor float64) float64 {
 	if len(b) < len(a) {
 		a, b = b, a
 	}
-	total, shared := float64(max(len(a)+len(b), 1)), 0
-	if 2*float64(len(a)) < floor*total {
+	if dice(len(a), len(a), len(b)) < floor {
 		return 0
 	}
+	shared := 0
 	for part := range a {
 		if b[part] {
 			shared++
 		}
 	}
-	return 2 * float64(shared) / total
+	return dice(shared, len(a), len(b))
+}
+
+func dice(shared, sizeA, sizeB int) float64 {
+	return 2 * float64(shared) / float64(max(sizeA+sizeB, 1))
 }
