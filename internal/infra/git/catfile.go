@@ -135,7 +135,7 @@ func (b *batchReader) read(ctx context.Context, id OID, maxBytes int64) (o objec
 }
 
 // worthABatch is the fewest objects that readMany reads faster than one at a time.
-const worthABatch = 4
+const worthABatch = 2
 
 // readMany reads trees or commits in one round trip, and passes over the missing ones.
 // yield must not read an object.

@@ -20,8 +20,30 @@ func (r *Repo) Diff(ctx context.Context, from, to OID) ([]Difference, error) {
 		return slices.Clone(known.([]Difference)), nil
 	}
 	var found []Difference
-	if err := r.diff(ctx, ".", from, to, &found); err != nil {
-		return nil, err
+	// Folders are read one level at a time, to avoid a round trip for each.
+	for level := []folderPair{{".", from, to}}; len(level) > 0; {
+		var ids []OID
+		for _, pair := range level {
+			ids = append(ids, pair.from, pair.to)
+		}
+		if err := r.readAhead(ctx, ids); err != nil {
+			return nil, err
+		}
+		var next []folderPair
+		for _, pair := range level {
+			err := r.compare(ctx, pair, func(path string, a, b Entry) {
+				if a.leaf() != b.leaf() {
+					found = append(found, Difference{path, a.leaf(), b.leaf()})
+				}
+				if a.subtree() != b.subtree() {
+					next = append(next, folderPair{path, a.subtree(), b.subtree()})
+				}
+			})
+			if err != nil {
+				return nil, err
+			}
+		}
+		level = next
 	}
 	slices.SortFunc(found, func(a, b Difference) int { return cmp.Compare(a.Path, b.Path) })
 	if len(found) <= maxMemoisedDiff {
@@ -34,15 +56,22 @@ func (r *Repo) Diff(ctx context.Context, from, to OID) ([]Difference, error) {
 // and leaves out those of distant trees, which would fill the memory.
 const maxMemoisedDiff = 32
 
-func (r *Repo) diff(ctx context.Context, dir string, from, to OID, found *[]Difference) error {
-	if from == to {
+// A folderPair is two versions of a folder.
+type folderPair struct {
+	path     string
+	from, to OID
+}
+
+// compare calls differs for each name whose entries differ between the two versions.
+func (r *Repo) compare(ctx context.Context, pair folderPair, differs func(path string, a, b Entry)) error {
+	if pair.from == pair.to {
 		return nil
 	}
-	before, err := r.Tree(ctx, from)
+	before, err := r.Tree(ctx, pair.from)
 	if err != nil {
 		return err
 	}
-	after, err := r.Tree(ctx, to)
+	after, err := r.Tree(ctx, pair.to)
 	if err != nil {
 		return err
 	}
@@ -56,15 +85,8 @@ func (r *Repo) diff(ctx context.Context, dir string, from, to OID, found *[]Diff
 		default:
 			a, b, before, after = before[0], after[0], before[1:], after[1:]
 		}
-		if a == b {
-			continue
-		}
-		path := child(dir, cmp.Or(a.Name, b.Name))
-		if a.leaf() != b.leaf() {
-			*found = append(*found, Difference{path, a.leaf(), b.leaf()})
-		}
-		if err := r.diff(ctx, path, a.subtree(), b.subtree(), found); err != nil {
-			return err
+		if a != b {
+			differs(child(pair.path, cmp.Or(a.Name, b.Name)), a, b)
 		}
 	}
 	return nil

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"path"
+	"slices"
 )
 
 // A File is a tree entry other than a folder, with its full path.
@@ -23,7 +24,11 @@ func (r *Repo) Walk(ctx context.Context, tree OID, dir string, skip func(File) b
 	// Folders are read one level at a time, to avoid a round trip for each.
 	kept := map[string][]File{}
 	for level := []File{{dir, Entry{Mode: ModeTree, ID: start.subtree()}}}; len(level) > 0; {
-		if err := r.readAhead(ctx, level); err != nil {
+		var ids []OID
+		for _, folder := range level {
+			ids = append(ids, folder.ID)
+		}
+		if err := r.readAhead(ctx, ids); err != nil {
 			return nil, err
 		}
 		var next []File
@@ -58,15 +63,13 @@ func flatten(files []File, kept map[string][]File, dir string) []File {
 	return files
 }
 
-// readAhead memoises the folders' trees. One that cannot be read is left for
-// [Repo.Tree] to report.
-func (r *Repo) readAhead(ctx context.Context, folders []File) error {
-	var ids []OID
-	for _, f := range folders {
-		if _, known := r.trees.Load(f.ID); !known && f.ID != "" {
-			ids = append(ids, f.ID)
-		}
-	}
+// readAhead memoises some trees. One that cannot be read is left for [Repo.Tree] to report.
+func (r *Repo) readAhead(ctx context.Context, ids []OID) error {
+	ids = slices.DeleteFunc(ids, func(id OID) bool {
+		_, isRead := r.trees.Load(id)
+		_, isCommit := r.commits.Load(id)
+		return isRead || isCommit || !IsID(id)
+	})
 	if len(ids) < worthABatch {
 		return nil
 	}
