@@ -19,6 +19,7 @@ var importOrder = strings.Fields(`
 	errors
 	internal/infra/yamlfile
 	internal/trailer
+	internal/parallel
 
 	specgraph
 	specgraph/markdown

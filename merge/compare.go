@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"ah/internal/parallel"
 	"ah/merge/approval"
 	"ah/merge/internal/align"
 	"ah/merge/overlap"
@@ -75,23 +76,30 @@ func linkedFiles(in Input) (linked, bySpecs map[string]bool) {
 	linked, bySpecs = map[string]bool{}, map[string]bool{}
 	for _, s := range overlap.Sides {
 		tip, other := in.Tips[s].Graph, in.Tips[s.Other()].Graph
+		var changed []*specgraph.File
 		for _, path := range in.Base.Changed(tip) {
-			f := tip.File(path)
-			if f == nil || f.Guest && !specgraph.IsPage(path) {
-				continue
-			}
+			changed = append(changed, tip.File(path))
+		}
+		for _, f := range opened(changed, func(f *specgraph.File) bool { return f != nil && (!f.Guest || specgraph.IsPage(f.Path)) }) {
 			for _, target := range tip.Targets(f) {
 				if target.Valid() && target.File.Guest {
 					linked[target.File.Path] = true
 					bySpecs[target.File.Path] = bySpecs[target.File.Path] || !f.Guest
 				}
 			}
-			if f.Guest && in.Base.File(path) != nil && other.File(path) == nil {
-				linked[path], bySpecs[path] = true, true
+			if f.Guest && in.Base.File(f.Path) != nil && other.File(f.Path) == nil {
+				linked[f.Path], bySpecs[f.Path] = true, true
 			}
 		}
 	}
 	return linked, bySpecs
+}
+
+// opened returns the files that are wanted, once it has read them on all cores.
+func opened(files []*specgraph.File, wanted func(*specgraph.File) bool) []*specgraph.File {
+	files = slices.DeleteFunc(slices.Clone(files), func(f *specgraph.File) bool { return !wanted(f) })
+	parallel.Each(len(files), func(_, i int) { files[i].Doc() })
+	return files
 }
 
 // incoming returns the side that is not the target.

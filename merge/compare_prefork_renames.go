@@ -73,7 +73,7 @@ func (p *preforkRenames) follow(c *comparison, l specgraph.LinkRef, steps []*ren
 }
 
 // danglingNewLinks returns the links that the incoming side wrote and that mean
-// nothing: the real ones, and the mentions in prose.
+// nothing: the real ones and, if there are any, the mentions in prose.
 func (c *comparison) danglingNewLinks(nonSpecs bool) (links, mentions []specgraph.LinkRef) {
 	s := c.incoming()
 	for l := range c.changedFilesLinks(s, nonSpecs) {
@@ -86,14 +86,19 @@ func (c *comparison) danglingNewLinks(nonSpecs bool) (links, mentions []specgrap
 		case t.Navigation: // it did not work on its own side
 		case target.Status != specgraph.Dangling && target.Status != specgraph.Placeholder:
 		case !isFault && t.Role == specgraph.Doubtful:
-		case !c.wrote(s, l) || c.origin(s, l).Link.File != nil || resolveIn(c.base, l).Valid():
 		case isFault:
 			links = append(links, l)
 		default:
 			mentions = append(mentions, l)
 		}
 	}
-	return links, mentions
+	isOld := func(l specgraph.LinkRef) bool {
+		return resolveIn(c.base, l).Valid() || !c.wrote(s, l) || c.origin(s, l).Link.File != nil
+	}
+	if links = slices.DeleteFunc(links, isOld); len(links) == 0 {
+		return nil, nil
+	}
+	return links, slices.DeleteFunc(mentions, isOld)
 }
 
 // resolveIn returns what a link would mean in a graph that does not hold its

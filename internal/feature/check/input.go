@@ -3,6 +3,7 @@ package check
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	aherr "ah/errors"
 	"ah/internal/feature/check/selection"
@@ -57,17 +58,23 @@ func (r *run) input() (merge.Input, error) {
 		return merge.Input{}, err
 	}
 	r.warnings = append(r.warnings, warnings...)
+	own := r.OwnCommits(m, r.req.Base != "")
+	rebased := sync.OnceValues(func() (newBase, error) { return r.findNewBase(own[m.Target.Other()]) })
+	if !r.req.SpecsOnly {
+		var ahead sync.WaitGroup
+		defer ahead.Wait()
+		ahead.Go(func() { _, _ = rebased() })
+	}
 	if r.set, err = r.setOf(m, nil); err != nil {
 		return merge.Input{}, err
 	}
 	if r.req.SpecsOnly && !r.set.TouchesSpecs() && len(r.faults) == 0 {
 		return merge.Input{}, ErrNoSpecChanged
 	}
-	own := r.OwnCommits(m, r.req.Base != "")
 	if r.keep, err = r.readKeep(own); err != nil {
 		return merge.Input{}, err
 	}
-	if r.rebased, err = r.findNewBase(own[m.Target.Other()]); err != nil {
+	if r.rebased, err = rebased(); err != nil {
 		return merge.Input{}, err
 	}
 	prior, err := r.priorMerges(own[m.Target.Other()])

@@ -3,6 +3,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -188,36 +189,40 @@ const minBatch = 48
 
 // parse reads some of the entries into files, on every core.
 func (s *Store) parse(l *layout.Layout, entries []git.File, which []int, files []*specgraph.File) error {
-	group, ctx := errgroup.WithContext(s.ctx)
 	var done atomic.Int64
+	failures := make([]error, len(which))
+	read := func(n int, text string, err error) {
+		e := entries[which[n]]
+		doc, err := document(l, e.Path, false, text, err)
+		if failures[n] = err; err == nil {
+			files[which[n]] = specgraph.NewFile(doc, e.ID)
+			s.opts.Shared.put(l, fileKey{path: e.Path, version: e.ID}, doc)
+		}
+		if s.opts.Progress != nil {
+			s.opts.Progress(int(done.Add(1)), len(which))
+		}
+	}
+	group, ctx := errgroup.WithContext(s.ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	size := max(len(which)/runtime.GOMAXPROCS(0)+1, minBatch)
 	for start := 0; start < len(which); start += size {
-		batch := which[start:min(start+size, len(which))]
+		ids := make([]git.OID, min(size, len(which)-start))
+		for n := range ids {
+			ids[n] = entries[which[start+n]].ID
+		}
 		group.Go(crash.Guard(func() error {
-			ids := make([]git.OID, len(batch))
-			for n, i := range batch {
-				ids[n] = entries[i].ID
-			}
-			var failed error
-			err := s.repo.ReadBlobs(ctx, ids, markdown.MaxBytes, func(n int, text string, err error) {
-				e := entries[batch[n]]
-				if doc, err := document(l, e.Path, false, text, err); err == nil {
-					files[batch[n]] = specgraph.NewFile(doc, e.ID)
-					s.opts.Shared.put(l, fileKey{path: e.Path, version: e.ID}, doc)
-				} else if failed == nil {
-					failed = err
-				}
-				if s.opts.Progress != nil {
-					s.opts.Progress(int(done.Add(1)), len(which))
+			return s.repo.ReadBlobs(ctx, ids, markdown.MaxBytes, func(n int, text string, err error) {
+				// A core whose batch is done helps with the others.
+				if !group.TryGo(crash.Guard(func() error { read(start+n, text, err); return nil })) {
+					read(start+n, text, err)
 				}
 			})
-			if err != nil {
-				return err
-			}
-			return failed
 		}))
 	}
-	return group.Wait()
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return cmp.Or(failures...)
 }
 
 // document returns the document of a file, given the outcome of reading it.

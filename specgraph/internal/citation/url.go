@@ -125,8 +125,11 @@ func (s *surroundings) namedTarget(at spot) (string, bool) {
 	}
 	if s.definitions == nil {
 		s.definitions = map[string]string{}
-		for _, found := range targetLine().FindAllStringSubmatch(s.text, -1) {
-			s.definitions[strings.ToLower(found[1])] = found[2]
+		// The pattern is slow, and targets are mostly at the end.
+		if first := strings.Index(s.text, ".. _"); first >= 0 {
+			for _, found := range targetLine().FindAllStringSubmatch(s.text[strings.LastIndexByte(s.text[:first], '\n')+1:], -1) {
+				s.definitions[strings.ToLower(found[1])] = found[2]
+			}
 		}
 	}
 	name, end := at.prefix+at.digits+at.slug, strings.IndexAny(at.after, "`:")
