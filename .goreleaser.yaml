@@ -30,6 +30,7 @@ archives:
         formats: [zip]
     files:
       - README*
+      - CHANGELOG.md
       - LICENSE*
       - docs/*.md
       - {src: build/man1/*, dst: man/man1, strip_parent: true}

@@ -2,6 +2,7 @@ package docs
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -14,7 +15,7 @@ func pages(t *testing.T) map[string]string {
 		t.Fatal(err)
 	}
 	texts := map[string]string{}
-	for _, name := range append(names, "../README.md") {
+	for _, name := range append(names, "../README.md", "../CHANGELOG.md") {
 		texts[name] = read(t, name)
 	}
 	return texts
@@ -69,7 +70,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 func TestTheReadmeListsEveryPage(t *testing.T) {
 	all := pages(t)
 	for name := range all {
-		if name != "../README.md" && !strings.Contains(all["../README.md"], "(docs/"+name+")") {
+		if name != "../README.md" && !strings.Contains(all["../README.md"], "("+path.Join("docs", name)+")") {
 			t.Errorf("the README does not list %s", name)
 		}
 	}

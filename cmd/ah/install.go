@@ -28,7 +28,11 @@ func (a *app) installCommand() *cobra.Command {
 post-commit and post-rewrite hooks report on a merge or rebase, and never block
 one. The merge driver combines rows where git's own merge conflicts.
 
-Existing hooks keep running. A second run changes nothing.`,
+Existing hooks keep running. A second run changes nothing.
+
+Git's config records this binary's path as you called it. A symbolic link stays
+one, so an upgrade by a package manager needs no new install. A binary made by
+go run is refused.`,
 		Args: cobra.NoArgs,
 		Run:  a.run(withRepo(in.run)),
 	}

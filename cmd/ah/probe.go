@@ -27,6 +27,10 @@ A --budget is spent on the pairs that change specs first.
 It sees committed work only, and changes nothing. A pair that cannot be probed
 is reported as "unavailable", and the others are still checked.
 
+With --json it records a digest of what git's merges depend on: each tracked
+.gitattributes, merge.conflictStyle, and renames and renameLimit under merge and
+diff. --recheck says whether that has changed.
+
 It exits 0 only if every pair is "merged".`,
 		Example: `  ah merge probe                       every unmerged local branch
   ah merge probe --remote origin       every unmerged branch on origin

@@ -23,7 +23,12 @@ of version 1 of the resolver protocol on stdin, or serves such requests over
 HTTP. It needs no repository, and no git.
 
 It replies in the protocol's format, even with --json. It exits 0 if every
-file is resolved, 1 if one is not, and 2 if the request cannot be read.`,
+file is resolved, 1 if one is not, and 2 if the request cannot be read.
+
+--listen serves POST requests over plain HTTP, so put TLS in front of it on a
+network. Any interface but loopback needs --token-file, and a wrong token gets
+401. A request may have 128 MiB, and gets 503 after 30 seconds. Four are served
+at once, and on SIGINT or SIGTERM those that have begun are finished.`,
 		Example: `  ah merge resolve < request.json
   ah merge resolve --listen 8080 --token-file token.txt`,
 		Args: cobra.NoArgs,

@@ -23,6 +23,8 @@ Otherwise, as for a conflict, it merges the default branch in.
 
 It changes nothing in this clone. It never approves, rewrites a branch, writes
 to the default branch, or runs a hook, a merge driver, a filter or a resolver.
+It commits with your git identity, or else as "ah <ah@invalid>", and honours
+commit.gpgSign.
 
 It exits 1 only if a push was refused, and the other branches still go on.`,
 		Example: `  ah merge update --remote origin                   which branches need a repair?

@@ -55,7 +55,11 @@ pristine copy as the ancestor. It needs a branch and a clean work tree.
 
 A merge that needs no human decision is committed. Others stay in progress, with
 the verdict and exit status of ah merge check: continue with ah merge approve and
-ah merge apply, or abandon it with git merge --abort.`,
+ah merge apply, or abandon it with git merge --abort.
+
+--recover-base fetches the pinned commit, and commits the pristine copy and then
+your edits; git merge --abort leaves those two commits. If upstream no longer
+has the pinned commit, remove the copy and add it again.`,
 		Args:    cobra.ExactArgs(1),
 		PreRunE: func(cmd *cobra.Command, args []string) error { return rejectEmpty(cmd, args, "conflicts-dir") },
 		Run: a.run(a.inRepo(new(bool), func(ctx context.Context, checker *check.Checker, args []string) (report.Outcome, error) {
