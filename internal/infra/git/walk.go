@@ -15,6 +15,7 @@ type File struct {
 // Walk returns the files, symlinks and submodules under dir in tree, depth first
 // and by name, or none if dir is not a folder. It neither reads nor returns a file
 // or folder below dir for which skip returns true. skip may be nil.
+// It is asked about the root's entries first, then about theirs, and so on.
 func (r *Repo) Walk(ctx context.Context, tree OID, dir string, skip func(File) bool) ([]File, error) {
 	dir = path.Clean(dir)
 	start, err := r.Entry(ctx, tree, dir)

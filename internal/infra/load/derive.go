@@ -1,9 +1,14 @@
 package load
 
 import (
+	"cmp"
 	"maps"
 	"path"
+	"strings"
 
+	"golang.org/x/sync/errgroup"
+
+	"ah/internal/infra/crash"
 	"ah/internal/infra/git"
 	"ah/specgraph"
 	"ah/specgraph/layout"
@@ -55,13 +60,7 @@ func (t *Set) snapshotAfter(last *snapshot) (*snapshot, error) {
 		return class == layout.Spec || class == layout.Guest && t.allFiles
 	}
 	if last == nil {
-		entries, err := repo.Walk(ctx, t.anchor, "", func(f git.File) bool {
-			return f.Mode == git.ModeTree && !t.allFiles && !t.Layout.Enter(f.Path) || f.Mode != git.ModeTree && !takes(f)
-		})
-		if err != nil {
-			return nil, err
-		}
-		files, err := t.load(entries, 0)
+		files, err := t.walk(takes)
 		if err != nil {
 			return nil, err
 		}
@@ -97,6 +96,38 @@ func (t *Set) snapshotAfter(last *snapshot) (*snapshot, error) {
 	}
 	return next, nil
 }
+
+// walk returns the files that takes accepts, in the folders that the layout enters. The
+// specs near the root are parsed while git still lists the deep folders of source code.
+func (t *Set) walk(takes func(git.File) bool) ([]*specgraph.File, error) {
+	var ahead errgroup.Group
+	var found []git.File
+	depth, started := 0, 0
+	entries, err := t.store.repo.Walk(t.store.ctx, t.anchor, "", func(f git.File) bool {
+		if deeper := strings.Count(f.Path, "/"); deeper > depth {
+			if depth = deeper; len(found)-started >= minBatch && len(found) <= maxAhead {
+				batch := found[started:]
+				started = len(found)
+				ahead.Go(crash.Guard(func() error { _, err := t.load(batch, 0); return err }))
+			}
+		}
+		if f.Mode == git.ModeTree {
+			return !t.allFiles && !t.Layout.Enter(f.Path)
+		}
+		taken := takes(f)
+		if taken && len(found) <= maxAhead {
+			found = append(found, f)
+		}
+		return !taken
+	})
+	if err := cmp.Or(err, ahead.Wait()); err != nil {
+		return nil, err
+	}
+	return t.load(entries, 0)
+}
+
+// maxAhead is the most files that are parsed during a walk. Beside more, a walk takes no time.
+const maxAhead = 2000
 
 // walksTo reports whether a walk of the tree comes to a file.
 func (t *Set) walksTo(file string) bool {
