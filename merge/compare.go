@@ -50,6 +50,7 @@ func compare(in Input) *comparison {
 		base: in.Base, reader: in.Reader, history: cmp.Or[History](in.History, noHistory{}), declined: in.Declined,
 		target: in.Keeper, targetIsDefault: in.KeeperIsDefault, forkless: in.Forkless, isUnion: in.IsUnion, errorsOnly: in.ErrorsOnly,
 	}
+	readAhead(in)
 	c.linked, c.linkedBySpecs = linkedFiles(in)
 	for s, tip := range in.Tips {
 		c.names[s], c.tips[s] = tip.Name, rename.Infer(in.Base, tip.Graph, rename.Options{Hints: tip.Hints, Guests: c.linked})
@@ -76,30 +77,47 @@ func linkedFiles(in Input) (linked, bySpecs map[string]bool) {
 	linked, bySpecs = map[string]bool{}, map[string]bool{}
 	for _, s := range overlap.Sides {
 		tip, other := in.Tips[s].Graph, in.Tips[s.Other()].Graph
-		var changed []*specgraph.File
 		for _, path := range in.Base.Changed(tip) {
-			changed = append(changed, tip.File(path))
-		}
-		for _, f := range opened(changed, func(f *specgraph.File) bool { return f != nil && (!f.Guest || specgraph.IsPage(f.Path)) }) {
+			f := tip.File(path)
+			if f == nil || f.Guest && !specgraph.IsPage(path) {
+				continue
+			}
 			for _, target := range tip.Targets(f) {
 				if target.Valid() && target.File.Guest {
 					linked[target.File.Path] = true
 					bySpecs[target.File.Path] = bySpecs[target.File.Path] || !f.Guest
 				}
 			}
-			if f.Guest && in.Base.File(f.Path) != nil && other.File(f.Path) == nil {
-				linked[f.Path], bySpecs[f.Path] = true, true
+			if f.Guest && in.Base.File(path) != nil && other.File(path) == nil {
+				linked[path], bySpecs[path] = true, true
 			}
 		}
 	}
 	return linked, bySpecs
 }
 
-// opened returns the files that are wanted, once it has read them on all cores.
-func opened(files []*specgraph.File, wanted func(*specgraph.File) bool) []*specgraph.File {
-	files = slices.DeleteFunc(slices.Clone(files), func(f *specgraph.File) bool { return !wanted(f) })
+// readAhead reads on all cores the files that the stages would open one by one: what the
+// incoming side changed, the target's changed pages, and each version of the former's pages.
+func readAhead(in Input) {
+	var files []*specgraph.File
+	for s, tip := range in.Tips {
+		isIncoming := overlap.Side(s) != in.Keeper
+		for _, path := range in.Base.Changed(tip.Graph) {
+			isPage := specgraph.IsPage(path)
+			if isPage || isIncoming && in.LooseSpecs {
+				files = append(files, tip.Graph.File(path))
+			}
+			if isPage && isIncoming && tip.Graph.File(path) != nil {
+				files = append(files, in.Base.File(path), in.Result.File(path))
+			}
+		}
+	}
+	seen := map[*specgraph.File]bool{nil: true}
+	files = slices.DeleteFunc(files, func(f *specgraph.File) (drop bool) {
+		drop, seen[f] = seen[f] || !f.Guest, true
+		return drop
+	})
 	parallel.Each(len(files), func(_, i int) { files[i].Doc() })
-	return files
 }
 
 // incoming returns the side that is not the target.

@@ -60,7 +60,10 @@ func (c *comparison) wrote(s overlap.Side, l specgraph.LinkRef) bool {
 // non-spec files only if asked, since that means reading every one of them.
 func (c *comparison) changedFilesLinks(s overlap.Side, nonSpecs bool) iter.Seq[specgraph.LinkRef] {
 	return func(yield func(specgraph.LinkRef) bool) {
-		for _, f := range opened(c.tips[s].New, func(f *specgraph.File) bool { return !f.Guest || nonSpecs }) {
+		for _, f := range c.tips[s].New {
+			if f.Guest && !nonSpecs {
+				continue
+			}
 			for i := range f.Doc().Links {
 				if !yield(specgraph.LinkRef{File: f, Index: int32(i)}) {
 					return
