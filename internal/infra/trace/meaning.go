@@ -20,6 +20,7 @@ func (t *tracer) settle(s *step, c cursor) {
 		if !slices.Equal(other.Targets, meant.Targets) && len(other.Targets) > 0 && other.Targets[0].Status != specgraph.Dangling {
 			meant = rename.Citation{
 				Targets: slices.Concat(meant.Targets, other.Targets),
+				Removed: meant.Removed,
 				Doubt:   fmt.Sprintf("%s %s it after the number had come to mean another entry", p.step, p.did),
 			}
 		}
@@ -67,7 +68,7 @@ func (t *tracer) meaning(p place) rename.Citation {
 		}
 	}
 	targets := t.followAll(s, candidates)
-	if len(targets) == 0 && len(candidates) == 1 {
+	if len(targets) == 0 && len(candidates) > 0 {
 		return rename.Citation{Removed: candidates[0].ID()}
 	}
 	return rename.Citation{Targets: targets, Doubt: doubt}
