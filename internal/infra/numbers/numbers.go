@@ -203,6 +203,9 @@ func inSequence(claims []Claim, sequence string) []Claim {
 // Taking the same one keeps a stack of branches together.
 func (a *Allocator) movedElsewhere(entry specgraph.Ref) (int, error) {
 	claims, err := a.allClaims(entry)
+	if err != nil {
+		return 0, err
+	}
 	e := entry.Entry()
 	// These are settled, unlike another branch's claim, which may yet move.
 	settled := slices.Concat(inSequence(a.assigned, e.Sequence), inSequence(a.req.Claims, e.Sequence))
@@ -221,7 +224,7 @@ func (a *Allocator) movedElsewhere(entry specgraph.Ref) (int, error) {
 			return c.Number, nil
 		}
 	}
-	return 0, err
+	return 0, nil
 }
 
 // Entries returns the numbered entries of some files.
