@@ -175,13 +175,9 @@ func (r *result) beforeRenumberings(files []*specgraph.File, renumberings []Renu
 			continue
 		}
 		entry := r.from[renumbering.Side].Forward(renumbering.Entry)
-		moves, err := r.undoing(renumbering, files, found)
+		then, err := r.undo(renumbering, entry)
 		if err != nil {
-			continue
-		}
-		then, err := rename.Rewrite(r.graph, r.reader, rename.Request{Moves: moves})
-		if err != nil {
-			r.doubtOldNumber(renumbering, files, found, err)
+			r.doubtOldNumber(renumbering, entry, files, found, err)
 			continue
 		}
 		now := map[string]string{}

@@ -10,24 +10,21 @@ import (
 	"ah/specgraph"
 )
 
-// undoing returns the moves that give an entry its old number back. If there are none,
-// it adds the links that may have meant the entry to found.
-func (r *result) undoing(renumbering Renumbering, files []*specgraph.File, found citations) (moves []rename.Move, err error) {
-	if entry := r.from[renumbering.Side].Forward(renumbering.Entry); entry.Valid() && entry.Entry() != nil {
-		moves, err = r.renumberings([]sequence.Shift{{Node: entry, To: renumbering.From}})
-	} else {
-		err = fmt.Errorf("%s is gone", renumbering.Entry.ID())
+// undo gives an entry of the result the number back that it gave up, and rewrites no link.
+func (r *result) undo(renumbering Renumbering, entry specgraph.Ref) (*rename.Result, error) {
+	if !entry.Valid() || entry.Entry() == nil {
+		return nil, fmt.Errorf("%s is gone", renumbering.Entry.ID())
 	}
+	moves, err := r.renumberings([]sequence.Shift{{Node: entry, To: renumbering.From}})
 	if err != nil {
-		r.doubtOldNumber(renumbering, files, found, err)
+		return nil, err
 	}
-	return moves, err
+	return rename.Rewrite(r.graph, r.reader, rename.Request{Moves: moves})
 }
 
 // doubtOldNumber adds to found each link with the number that an entry gave up, when
 // cause prevents reading the links as they were before that.
-func (r *result) doubtOldNumber(renumbering Renumbering, files []*specgraph.File, found citations, cause error) {
-	entry := r.from[renumbering.Side].Forward(renumbering.Entry)
+func (r *result) doubtOldNumber(renumbering Renumbering, entry specgraph.Ref, files []*specgraph.File, found citations, cause error) {
 	holders := r.graph.Holders(renumbering.Entry.Entry().Sequence, renumbering.From)
 	doubt := fmt.Sprintf("it was written before %s renumbered that entry, and cannot be traced since %v", r.names[renumbering.Side], cause)
 	for _, f := range files {
