@@ -96,7 +96,9 @@ func repairLinks(r *result) repaired {
 		})
 	}
 	out.findings, out.orphans = links.findings, links.orphans
-	maps.Copy(links.citations, r.traceCitations(shifts))
+	cited := r.traceCitations(shifts)
+	repeats := r.setAsideStaleRows(cited)
+	maps.Copy(links.citations, cited)
 	res, err := rename.Rewrite(r.graph, r.reader, rename.Request{Moves: moves, Meanings: links.sure, Citations: links.citations, Declined: r.declined})
 	if err != nil {
 		out.obstacle = fmt.Errorf("a repair cannot be planned: %w", err)
@@ -126,7 +128,9 @@ func repairLinks(r *result) repaired {
 		out.findings = append(out.findings, Finding{Finding: f})
 	}
 	out.kept, out.clashes = res.Declined, r.clashes(shifts, res)
-	sorted, path, err := sequence.Sorted(r.graph, res.Graph, r.reader, renumbered)
+	g, err := out.removeRows(res, repeats)
+	out.obstacle = err
+	sorted, path, err := sequence.Sorted(r.graph, g, r.reader, renumbered)
 	if out.result, out.moved = r.with(sorted, res.Paths), res.Paths; err != nil {
 		out.obstacle = obstacleIn(path, "%w", err)
 	}

@@ -201,7 +201,7 @@ type RepairKind string
 const (
 	Replay    RepairKind = "replay"    // a link follows the other side's rename
 	Renumber  RepairKind = "renumber"  // an entry, a citation of it or a counter takes another number
-	Combine   RepairKind = "combine"   // a textual conflict is settled by rows
+	Combine   RepairKind = "combine"   // a textual conflict is settled by rows, or a copy is removed
 	Unrelease RepairKind = "unrelease" // a bullet goes back under Unreleased
 	Regroup   RepairKind = "regroup"   // a changelog's group that both sides opened becomes one
 	Recount   RepairKind = "recount"   // an index's count of its rows is corrected

@@ -156,7 +156,7 @@ func (s *Settlement) Trailers() (trailers []string) {
 		trailers = append(trailers, fmt.Sprintf("Ah-Resolved-By: %s (%s): %s", who, origin, path))
 	}
 	for _, repair := range s.Result.Repairs {
-		if repair.Kind == merge.Combine {
+		if repair.Kind == merge.Combine && repair.Line == 0 {
 			add(resolver.Name, resolver.ByRule, repair.Path)
 		}
 	}

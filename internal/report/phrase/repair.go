@@ -41,6 +41,8 @@ func wordingOf(incoming string, r merge.Repair) wording {
 		}
 	case r.Kind == merge.Restore:
 		return wording{3, "merge the file by rows, since merge=union brought back or dropped a line", f("merge=union brought back or dropped a line of %s", r.Path)}
+	case r.Kind == merge.Combine && r.Line > 0:
+		return wording{4, "remove this row, which repeats another under its old number", f("%s lists an entry under its old number too, so that row goes", r.Path)}
 	case r.Kind == merge.Combine:
 		return wording{4, "resolve git's conflict by keeping both sides' edits", f("both sides edited %s, and their edits can be combined", r.Path)}
 	case r.Kind == merge.Regroup:
