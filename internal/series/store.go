@@ -11,6 +11,8 @@ type Store interface {
 	// ContentID returns git's id for a file or folder that the tree listed, or ""
 	// if it has none. It spares reading that again in each tree that has it.
 	ContentID(fs.DirEntry) string
+	// ReadText is [fs.ReadFile] without a copy.
+	ReadText(file string) (string, error)
 	// Prefetch says that blobs are about to be read.
 	Prefetch(ids []string) error
 	// IsMissing reports whether a read failed because the repository lacks the blob.

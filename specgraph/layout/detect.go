@@ -80,6 +80,7 @@ type detector struct {
 	near         []string
 	inTree       citation.Attributes
 	wanted       map[string]bool // the folders to visit; nil for all
+	touched      map[string]bool // those of them that are above a near path
 	searchHidden bool            // the config names files, which may be in hidden folders
 }
 
@@ -99,15 +100,21 @@ func (d *detector) narrow() {
 	for _, file := range d.near {
 		d.want(path.Dir(file))
 	}
-	touched := slices.Collect(maps.Keys(d.wanted))
+	d.touched = maps.Clone(d.wanted)
 	for _, f := range d.formats.all {
-		for _, above := range touched {
-			for _, dir := range f.UsualNearby {
-				d.want(path.Join(above, dir))
-			}
-		}
 		for _, dir := range f.Usual {
 			d.want(dir)
+		}
+	}
+}
+
+// wantNearby adds the usual folders that may be below a subfolder of one above a near path.
+func (d *detector) wantNearby(above, subfolder string) {
+	for _, f := range d.formats.all {
+		for _, dir := range f.UsualNearby {
+			if rest, ok := strings.CutPrefix(dir, subfolder); ok && (rest == "" || rest[0] == '/') {
+				d.want(path.Join(above, dir))
+			}
 		}
 	}
 }
@@ -204,8 +211,14 @@ func (d *detector) visit(dir string, foreign bool) error {
 		if e.Type().IsRegular() && slices.ContainsFunc(d.formats.on, func(f format.Format) bool { return f.Loads(dir, name) }) {
 			d.extras = append(d.extras, path.Join(dir, name))
 		}
-		if e.IsDir() && d.visits(path.Join(dir, name), name) {
-			if err := d.visit(path.Join(dir, name), foreign || d.isForeign(name)); err != nil {
+		if !e.IsDir() {
+			continue
+		}
+		if d.touched[dir] {
+			d.wantNearby(dir, name)
+		}
+		if sub := path.Join(dir, name); d.visits(sub, name) {
+			if err := d.visit(sub, foreign || d.isForeign(name)); err != nil {
 				return err
 			}
 		}

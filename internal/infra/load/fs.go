@@ -90,23 +90,33 @@ func (l listing) ReadDir(name string) ([]fs.DirEntry, error) {
 
 // Open opens a file. One that is not a regular file, or is too large, reads as empty.
 func (l listing) Open(name string) (fs.File, error) {
-	stat, err := l.Stat(name)
+	stat, text, err := l.open(name)
 	if err != nil {
 		return nil, err
 	}
-	e, text := stat.(info), ""
-	if e.entry.Mode.IsRegular() {
-		text, err = l.read(git.File{Path: name, Entry: *e.entry})
-		if _, tooLarge := errors.AsType[*git.TooLargeError](err); err != nil && !tooLarge {
-			return nil, err
-		}
+	return openFile{strings.NewReader(text), stat}, nil
+}
+
+// ReadText implements [series.Store].
+func (l listing) ReadText(name string) (string, error) {
+	_, text, err := l.open(name)
+	return text, err
+}
+
+func (l listing) open(name string) (stat fs.FileInfo, text string, err error) {
+	if stat, err = l.Stat(name); err != nil || !stat.Mode().IsRegular() {
+		return stat, "", err
 	}
-	return openFile{strings.NewReader(text), e}, nil
+	text, err = l.read(git.File{Path: name, Entry: *stat.(info).entry})
+	if _, tooLarge := errors.AsType[*git.TooLargeError](err); tooLarge {
+		return stat, "", nil
+	}
+	return stat, text, err
 }
 
 type openFile struct {
 	io.Reader
-	info info
+	info fs.FileInfo
 }
 
 func (f openFile) Stat() (fs.FileInfo, error) { return f.info, nil }

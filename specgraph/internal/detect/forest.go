@@ -98,12 +98,18 @@ func (f *forest) read(tree int, file string) string {
 	if e := f.entry(tree, file); e == nil || e.IsDir() || f.err != nil {
 		return ""
 	}
-	text, err := fs.ReadFile(f.trees[tree], file)
+	store, ok := f.trees[tree].(series.Store)
+	if !ok {
+		text, err := fs.ReadFile(f.trees[tree], file)
+		f.fail(err)
+		return string(text)
+	}
+	text, err := store.ReadText(file)
 	// The loader knows whether a check can do without a blob, and says so.
-	if store, ok := f.trees[tree].(series.Store); !ok || !store.IsMissing(err) {
+	if !store.IsMissing(err) {
 		f.fail(err)
 	}
-	return string(text)
+	return text
 }
 
 // contentID returns the id of a file's blob in a tree, or "" if it is not known.
