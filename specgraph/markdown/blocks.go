@@ -16,7 +16,8 @@ import (
 var blockParser = sync.OnceValue(func() parser.Parser {
 	parsers := parser.DefaultBlockParsers()
 	for i := range parsers {
-		parsers[i].Value = watched{parsers[i].Value.(parser.BlockParser)}
+		p := parsers[i].Value.(parser.BlockParser)
+		parsers[i].Value = watched{p, string(p.Trigger()) == "<"}
 	}
 	return parser.NewParser(parser.WithBlockParsers(parsers...))
 })
@@ -34,13 +35,13 @@ type blocks struct {
 	tooDeep   bool
 }
 
-// readBlocks sets the kind of each line, finds the headings, and returns the
-// comments that start a block.
-func (d *Doc) readBlocks() []commentBlock {
+// readBlocks sets the kind of each line from the first on, finds the headings, and returns
+// the comments that start a block. Wherever no block is open, shortcut may read some lines.
+func (d *Doc) readBlocks(first int, shortcut func(from int) (next int)) []commentBlock {
 	b := &blocks{Doc: d, fence: -1}
 	context := parser.NewContext()
 	context.Set(blocksKey, b)
-	blockParser().Parse(text.NewReader(b.source()), parser.WithContext(context))
+	blockParser().Parse(&shortcutReader{text.NewReader(b.source(first)), b, shortcut}, parser.WithContext(context))
 	for i := range d.Lines {
 		if b.skips(i) && d.Lines[i].Kind == Blank && d.Lines[i-1].Kind == Code {
 			d.Lines[i].Kind = Code
@@ -52,13 +53,38 @@ func (d *Doc) readBlocks() []commentBlock {
 	return b.comments
 }
 
-// source returns the text with LF line ends, and the frontmatter blank.
-func (b *blocks) source() []byte {
+// A shortcutReader keeps from goldmark the lines that its shortcut reads.
+type shortcutReader struct {
+	text.Reader
+	blocks   *blocks
+	shortcut func(from int) (next int)
+}
+
+// SkipBlankLines is what goldmark calls whenever no block is open.
+func (r *shortcutReader) SkipBlankLines() (text.Segment, int, bool) {
+	at, skipped, more := r.Reader.SkipBlankLines()
+	b := r.blocks
+	if !more || b.tooDeep {
+		return at, skipped, more
+	}
+	b.follow(r)
+	next := r.shortcut(b.line)
+	if next == len(b.Lines) {
+		return at, skipped, false
+	}
+	for ; at.Start < int(b.starts[next]); _, at = r.Position() {
+		r.AdvanceLine()
+	}
+	return at, skipped, true
+}
+
+// source returns the text with LF line ends. The frontmatter and the lines before the first are blank.
+func (b *blocks) source(first int) []byte {
 	source := make([]byte, 0, len(b.Text)+1)
 	b.starts = make([]int32, len(b.Lines))
 	for i, line := range b.Lines {
 		b.starts[i] = int32(len(source))
-		if line.Kind == Prose {
+		if i >= first && line.Kind == Prose {
 			source = append(source, strings.ReplaceAll(b.withIndent(i), noBreakSpace, "  ")...)
 		}
 		if !b.skips(i) {
@@ -100,12 +126,15 @@ func (b *blocks) follow(reader text.Reader) {
 var hidingHTML = lazily(`(?i)^[ \t]*<(!--|(pre|script|style|textarea)[\s>])`)
 
 // watched is a block parser that reports the lines it takes.
-type watched struct{ parser.BlockParser }
+type watched struct {
+	parser.BlockParser
+	isHTML bool
+}
 
 func (w watched) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	b := pc.Get(blocksKey).(*blocks)
 	b.follow(reader)
-	if triggers := w.Trigger(); len(triggers) == 1 && triggers[0] == '<' {
+	if w.isHTML {
 		if rest, _ := reader.PeekLine(); !hidingHTML().Match(rest) {
 			return nil, parser.NoChildren
 		}

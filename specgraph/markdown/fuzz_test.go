@@ -79,11 +79,11 @@ func checkPlainBlocks(t *testing.T, text string) {
 	quick, full := unread(text), unread(text)
 	quick.readFrontmatter()
 	full.readFrontmatter()
-	if !quick.readPlainBlocks() {
-		return
-	}
-	if full.readBlocks(); !slices.Equal(quick.Lines, full.Lines) || !slices.Equal(quick.Headings, full.Headings) {
-		t.Errorf("got %v %v, but goldmark %v %v", quick.Lines, quick.Headings, full.Lines, full.Headings)
+	comments := quick.readBlocks(quick.readPlainBlocks(0), quick.readPlainBlocks)
+	fullComments := full.readBlocks(0, func(from int) int { return from })
+	if !slices.Equal(quick.Lines, full.Lines) || !slices.Equal(quick.Headings, full.Headings) ||
+		!slices.Equal(quick.Problems, full.Problems) || !slices.Equal(comments, fullComments) {
+		t.Errorf("got %v %v, but goldmark %v %v", quick, comments, full, fullComments)
 	}
 }
 
@@ -109,6 +109,7 @@ func checkPlainKeys(t *testing.T, yaml string) {
 // Text made of syntax reaches cases that random bytes seldom do.
 func TestGeneratedText(t *testing.T) {
 	markdown := strings.Split("\n,\n,\n,\n\n,\r,\r\n, ,    ,\t,\u00a0,- ,-,* ,**a,1. ,>,#,## ,---,===,```,`,~~~,<!--,-->,<pre>,</pre>,|,a,é,\\,<<<<<<< ", ",")
+	lines := strings.SplitAfter("\n\n\n\n\na\nb\n# a\n- a\n* a\n-\n1. a\n  a\n  - a\n    a\n```\n  ```\n> a\n---\n===\n<!--\n-->\n<pre>\n", "\n")
 	yaml := strings.Split("\n;\n;\n  ;\r\n;a: ;b: ;c:;d; ;\t;\";';[;];{;};,;- ;? ;: ; #;|;>;&x ;*x;!t ;é;\u2028;\ufeff;\xff;\\;1;%;...", ";")
 	random := rand.New(rand.NewPCG(1, 2))
 	generate := func(pieces []string) string {
@@ -127,6 +128,8 @@ func TestGeneratedText(t *testing.T) {
 	for i := 0; i < 5000 && !t.Failed(); i++ {
 		body, front = generate(markdown), generate(yaml)
 		checkSpans(t, body)
+		checkPlainBlocks(t, body)
+		body += "\n" + generate(lines)
 		checkPlainBlocks(t, body)
 		checkSpans(t, "---\n"+front+"\n---\n")
 		checkSpans(t, "---\nid: "+front+"\n---\n")

@@ -163,8 +163,8 @@ func Parse(text string) *Doc {
 	d.checkUTF8()
 	d.readFrontmatter()
 	var comments []commentBlock
-	if !d.readPlainBlocks() {
-		comments = d.readBlocks()
+	if next := d.readPlainBlocks(0); next < len(d.Lines) {
+		comments = d.readBlocks(next, d.readPlainBlocks)
 	}
 	d.readConflicts()
 	d.readComments(comments)

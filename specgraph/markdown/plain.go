@@ -1,31 +1,21 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 
 	"ah/specgraph"
 )
 
-// readPlainBlocks reads a file in which each line's first bytes determine its block:
-// one of unindented headings, paragraphs and flat bullets. That is several times
-// quicker than readBlocks, and must give the same answer. For any other file it
-// changes nothing and returns false.
-func (d *Doc) readPlainBlocks() bool {
-	headings := 0
-	for i := range d.Lines {
-		if d.Lines[i].Kind != Prose {
-			continue
-		}
-		switch line := d.withIndent(i); {
-		case atxLevel(line) > 0:
-			headings++
-		case !opensParagraph(strings.TrimPrefix(line, "- ")):
-			return false
-		}
-	}
-	d.Headings = make([]Heading, 0, headings)
+// readPlainBlocks reads on from a line at which no block is open, for as long as each
+// line's first bytes determine its block, as with unindented headings, paragraphs and
+// flat bullets. That is several times quicker than goldmark, and must give the same
+// answer. It returns the next line to read, at which no block is open either.
+func (d *Doc) readPlainBlocks(from int) (next int) {
+	next, headings := d.endOfPlainBlocks(from)
+	d.Headings = slices.Grow(d.Headings, headings)
 	depth := uint8(0)
-	for i := range d.Lines {
+	for i := from; i < next; i++ {
 		line := &d.Lines[i]
 		switch text := d.content(i); {
 		case line.Kind != Prose:
@@ -33,13 +23,43 @@ func (d *Doc) readPlainBlocks() bool {
 		case text[0] == '#':
 			depth = 0
 			d.addATXHeading(i)
-		case text[0] == '-':
+		case bulletLength(text) > 0:
 			depth, line.Kind = 1, Item
-			line.Content.Start += int32(len("- "))
+			line.Content.Start += int32(bulletLength(text))
 		}
 		line.Depth = depth
 	}
-	return true
+	return next
+}
+
+// endOfPlainBlocks returns where readPlainBlocks must stop, and how many headings it saw.
+func (d *Doc) endOfPlainBlocks(from int) (end, headings int) {
+	end = from
+	for i := from; i < len(d.Lines); i++ {
+		if d.Lines[i].Kind != Prose {
+			continue
+		}
+		line := d.withIndent(i)
+		if atxLevel(line) > 0 {
+			end, headings = i, headings+1
+			continue
+		}
+		if i > from && d.Lines[i-1].Kind != Prose && !startsWithSpace(line) {
+			end = i
+		}
+		if !opensParagraph(line[bulletLength(line):]) {
+			return end, headings
+		}
+	}
+	return len(d.Lines), headings
+}
+
+// bulletLength returns the length of a usual bullet and its one space, or 0.
+func bulletLength(line string) int {
+	if strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") {
+		return len("- ")
+	}
+	return 0
 }
 
 // opensParagraph reports whether a line cannot start any other block.
