@@ -11,7 +11,7 @@ var Acyclic = &Rule{
 	Name:    "acyclic",
 	Summary: "nothing rests on itself through a chain of links",
 	code:    aherr.LintShape,
-	graph: cycleCheck{
+	file: cycleCheck{
 		follows: func(t *specgraph.LinkType) bool { return t.Acyclic },
 		subject: "links",
 		hint:    "remove or redirect one of these links",

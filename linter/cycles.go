@@ -24,23 +24,21 @@ type cycleCheck struct {
 	subject, hint string
 }
 
-func (c cycleCheck) run(p *pass) {
-	var seeds map[*specgraph.File]bool
-	if !p.whole {
-		seeds = make(map[*specgraph.File]bool, len(p.files))
-		for _, f := range p.files {
-			seeds[f] = true
+// run searches all that a file reaches, and the pass has not searched yet.
+func (c cycleCheck) run(p *pass, f *specgraph.File) {
+	if !slices.ContainsFunc(f.Doc().Links, func(l specgraph.Link) bool { return c.follows(l.Type) }) {
+		return
+	}
+	if p.searches[p.rule] == nil {
+		search := &componentSearch{g: p.g, follows: c.follows, states: map[*specgraph.File]*fileState{}}
+		search.found = func(members []place) {
+			if p.whole || slices.ContainsFunc(members, func(at place) bool { return p.only[at.file.Path] }) {
+				c.report(p, newComponent(search, members, c.loops))
+			}
 		}
+		p.searches[p.rule] = search
 	}
-	search := &componentSearch{g: p.g, follows: c.follows, states: make(map[*specgraph.File]*fileState, len(p.files))}
-	search.found = func(members []place) {
-		if p.whole || slices.ContainsFunc(members, func(at place) bool { return seeds[at.file] }) {
-			c.report(p, newComponent(search, members, c.loops))
-		}
-	}
-	for _, f := range p.files {
-		search.from(f)
-	}
+	p.searches[p.rule].from(f)
 }
 
 // report reports a shortest cycle through each arc that no earlier one took.

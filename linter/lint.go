@@ -36,7 +36,8 @@ type Options struct {
 // Lint returns the findings of every rule, and the problems that the readers
 // found, sorted by position. Non-spec files are not linted.
 func Lint(g *specgraph.Graph, opts Options) []Finding {
-	run := &run{g: g, files: subjects(g, opts.Files), whole: opts.Files == nil, known: opts.Known, navigation: opts.Navigation}
+	run := &run{g: g, whole: opts.Files == nil, known: opts.Known, navigation: opts.Navigation}
+	run.choose(opts.Files)
 	rules := Rules
 	if opts.Advice {
 		rules = slices.Concat(Rules, AdviceRules)
@@ -61,19 +62,19 @@ func Lint(g *specgraph.Graph, opts Options) []Finding {
 	return slices.CompactFunc(findings, func(a, b Finding) bool { return compare(a, b) == 0 })
 }
 
-func subjects(g *specgraph.Graph, only []*specgraph.File) []*specgraph.File {
-	var files []*specgraph.File
-	if only == nil {
-		files = slices.Clone(g.Files())
+// choose sets the files of the run.
+func (r *run) choose(only []*specgraph.File) {
+	if r.whole {
+		r.files = slices.Clone(r.g.Files())
 	}
-	taken := make(map[string]bool, len(only))
+	r.only = make(map[string]bool, len(only))
 	for _, f := range only {
-		if !taken[f.Path] {
-			taken[f.Path] = true
-			files = append(files, g.File(f.Path))
+		if !r.only[f.Path] {
+			r.only[f.Path] = true
+			r.files = append(r.files, r.g.File(f.Path))
 		}
 	}
-	return slices.DeleteFunc(files, func(f *specgraph.File) bool { return f == nil || f.Guest })
+	r.files = slices.DeleteFunc(r.files, func(f *specgraph.File) bool { return f == nil || f.Guest })
 }
 
 func compare(a, b Finding) int {
@@ -91,14 +92,15 @@ func compare(a, b Finding) int {
 type run struct {
 	g     *specgraph.Graph
 	files []*specgraph.File
-	whole bool // files are all that the graph has
+	whole bool            // files are all that the graph has
+	only  map[string]bool // or else the paths that were asked for
 	known func(id string) bool
 
 	navigation func(path string) bool
 }
 
-// A pass is one goroutine's share of a run. Its maps hold only what is at
-// fault, so that a fault of many files is worked out once.
+// A pass is one goroutine's share of a run. Its maps keep it from working out a
+// fault of many files more than once.
 type pass struct {
 	*run
 	rule     *Rule
@@ -107,6 +109,7 @@ type pass struct {
 	reported  map[fault]bool
 	sharedIDs map[string]bool        // the ids that stand for more than one file
 	rooted    map[specgraph.Ref]bool // whether a node is connected to any root
+	searches  map[*Rule]*componentSearch
 
 	// These are buffers, kept from one file to the next.
 	sets   disjointSets
@@ -119,9 +122,12 @@ type fault struct {
 	key  string
 }
 
-// each does n jobs on all cores, and returns their findings in no order.
+// maxPasses bounds the memory of a run, as each pass may search the whole graph.
+const maxPasses = 8
+
+// each does n jobs on several cores, and returns their findings in no order.
 func (r *run) each(n int, job func(p *pass, i int)) []Finding {
-	found := make([][]Finding, min(n, runtime.GOMAXPROCS(0)))
+	found := make([][]Finding, min(n, runtime.GOMAXPROCS(0), maxPasses))
 	var next atomic.Int64
 	var panicked atomic.Value
 	var wg sync.WaitGroup
@@ -132,7 +138,10 @@ func (r *run) each(n int, job func(p *pass, i int)) []Finding {
 					panicked.Store(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
 				}
 			}()
-			p := &pass{run: r, reported: map[fault]bool{}, sharedIDs: map[string]bool{}, rooted: map[specgraph.Ref]bool{}}
+			p := &pass{
+				run: r, reported: map[fault]bool{}, sharedIDs: map[string]bool{},
+				rooted: map[specgraph.Ref]bool{}, searches: map[*Rule]*componentSearch{},
+			}
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 				job(p, i)
 			}

@@ -10,7 +10,7 @@ var SupersedesDAG = &Rule{
 	Name:    "supersedes_dag",
 	Summary: "nothing supersedes itself, directly or through others",
 	code:    aherr.LintShape,
-	graph: cycleCheck{
+	file: cycleCheck{
 		follows: func(t *specgraph.LinkType) bool { return t.Supersedes },
 		loops:   true,
 		subject: "supersedes links",
