@@ -129,17 +129,19 @@ func (d *Document) SortNodes() {
 	if slices.IsSortedFunc(d.Nodes[1:], byStart) {
 		return
 	}
-	order := make([]int32, len(d.Nodes))
-	for i := range order {
-		order[i] = int32(i)
+	// Nodes are much of a graph's memory. With few, they are sorted without allocating.
+	unsorted := append(make([]Node, 0, manyNodes), d.Nodes...)
+	moved := slices.Grow(make([]int32, 0, manyNodes), len(unsorted))[:len(unsorted)]
+	order := make([]int64, 0, manyNodes) // each node's start, and then its index
+	for i := 1; i < len(unsorted); i++ {
+		order = append(order, int64(unsorted[i].Span.Start)<<32|int64(i))
 	}
-	slices.SortStableFunc(order[1:], func(a, b int32) int { return byStart(d.Nodes[a], d.Nodes[b]) })
-	nodes, moved := make([]Node, len(order)), make([]int32, len(order))
-	for to, from := range order {
-		moved[from], nodes[to] = int32(to), d.Nodes[from]
-		nodes[to].Parent = moved[nodes[to].Parent]
+	slices.Sort(order)
+	for i, key := range order {
+		from, to := int32(key), int32(i+1)
+		moved[from], d.Nodes[to] = to, unsorted[from]
+		d.Nodes[to].Parent = moved[d.Nodes[to].Parent]
 	}
-	d.Nodes = nodes
 	for i := range d.Links {
 		d.Links[i].From = moved[d.Links[i].From]
 	}

@@ -64,10 +64,12 @@ func isRetired(md *markdown.Doc) bool {
 		}
 		start := prose.Skip(status, 0, func(c byte) bool { return !prose.IsLetter(c) })
 		end := prose.Skip(status, start, prose.IsLetter)
+		if !prose.IsOneOf(status[start:end], "superseded", "superceded", "deprecated", "obsolete", "retired", "withdrawn") {
+			return false
+		}
 		rest := strings.TrimLeft(status[end:], markup+"(")
 		partly := prose.HasPrefixFold(rest, "part") || saysPartly(withoutLinks().ReplaceAllString(status[end:], ""))
 		isEmptyField := prose.HasPrefixFold(rest, "by") && !strings.ContainsAny(rest, "123456789[")
-		return prose.IsOneOf(status[start:end], "superseded", "superceded", "deprecated", "obsolete", "retired", "withdrawn") &&
-			!partly && (!isEmptyField || !strings.Contains(status[end:], ":"))
+		return !partly && (!isEmptyField || !strings.Contains(status[end:], ":"))
 	})
 }

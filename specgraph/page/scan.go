@@ -42,6 +42,9 @@ type scanner struct {
 
 // scan returns the links of a file and its HTML anchors, each in order.
 func scan(md *markdown.Doc) scanned {
+	if !mayLink(md.Text) && !mayDefine(md.Text) {
+		return scanned{}
+	}
 	s := scanner{md: md, comments: md.Comments}
 	for i := 0; i < len(md.Lines); {
 		first := md.Lines[i]
@@ -56,7 +59,9 @@ func scan(md *markdown.Doc) scanned {
 		if prose.IsRow(md, first) {
 			s.row = int(first.Content.Start)
 		}
-		s.inline(int(first.Content.Start))
+		if mayLink(s.text[first.Content.Start:]) {
+			s.inline(int(first.Content.Start))
+		}
 	}
 	return s.scanned
 }
@@ -97,10 +102,13 @@ func (s *scanner) defined(line markdown.Line) (specgraph.Span, bool) {
 	return dest, dest.End > dest.Start && next == len(text)
 }
 
+// mayLink reports whether text has what every inline link or tag has.
+func mayLink(text string) bool { return strings.Contains(text, "<") || strings.Contains(text, "](") }
+
+// mayDefine reports whether text has what every link definition has.
+func mayDefine(text string) bool { return strings.Contains(text, "]:") }
+
 func (s *scanner) inline(i int) {
-	if !strings.Contains(s.text[i:], "[") && !strings.Contains(s.text[i:], "<") {
-		return
-	}
 	for i < len(s.text) {
 		switch s.text[i] {
 		case '\\':

@@ -32,7 +32,7 @@ func slug(title string, labels map[string]bool) string {
 	if strings.ContainsAny(title, "<]_&`\n") && len(title) < maxDest {
 		title = rendered(title, labels)
 	}
-	if strings.ContainsAny(title, "Σİ") { // their lower case is not one fixed letter
+	if strings.Contains(title, "Σ") || strings.Contains(title, "İ") { // their lower case is not one fixed letter
 		title = cases.Lower(language.Und).String(title)
 	}
 	return strings.Map(func(r rune) rune {

@@ -61,13 +61,13 @@ func resolveSelf(from *specgraph.File, id string) (specgraph.Target, bool) {
 // A pool is the specs that have one id. The citing file is asked first if it is
 // one of them.
 type pool struct {
-	scope     string
-	own       *specgraph.File
-	providers []*specgraph.File // of the id as a key, so of any dialect
+	scope string
+	own   *specgraph.File
+	g     *specgraph.Graph // has the others; nil to leave them out
 }
 
 func poolOf(g *specgraph.Graph, from *specgraph.File, scope string) pool {
-	p := pool{scope: scope, providers: g.Providers(scope)}
+	p := pool{scope: scope, g: g}
 	if p.holds(from) {
 		p.own = from
 	}
@@ -80,10 +80,10 @@ func (p pool) holds(f *specgraph.File) bool {
 }
 
 func (p pool) files(yield func(*specgraph.File) bool) {
-	if p.own != nil && !yield(p.own) {
+	if p.own != nil && !yield(p.own) || p.g == nil {
 		return
 	}
-	for _, f := range p.providers {
+	for _, f := range p.g.Providers(p.scope) { // of any dialect
 		if f != p.own && p.holds(f) && !yield(f) {
 			return
 		}

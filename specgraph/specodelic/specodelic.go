@@ -111,7 +111,9 @@ func (r *reader) finish() {
 		n := len(r.nodes[i].Fields)
 		r.nodes[i].Fields, fields = fields[:n:n], fields[n:]
 	}
-	r.doc.Nodes = append(r.doc.Nodes, r.nodes...)
+	if len(r.nodes) > 0 { // each heading is about to become a node too
+		r.doc.Nodes = append(slices.Grow(r.doc.Nodes, len(r.nodes)+len(r.md.Headings)), r.nodes...)
+	}
 	r.doc.Links = append(r.doc.Links, r.links...)
 	r.addKeys()
 	*r = reader{buffers: buffers{emptied(r.nodes), emptied(r.fields), emptied(r.links), emptied(r.cites), r.cells}}

@@ -79,32 +79,44 @@ func endOfNumber(text, digits string) int {
 // A markupLink fits the text before and after the label of a link. One of the two has
 // a group for the destination.
 type markupLink struct {
-	// hint is in the text before such a label, and is quicker to look for.
-	hint          string
-	before, after *regexp.Regexp
+	// mayFit is true wherever both patterns fit, and is much quicker.
+	mayFit        func(before, after string) bool
+	before, after func() *regexp.Regexp
 }
 
-var markupLinks = sync.OnceValue(func() []markupLink {
-	link := func(hint, before, after string) markupLink {
-		return markupLink{hint, regexp.MustCompile(before + "$"), regexp.MustCompile("^" + after)}
+func newMarkupLink(before, after string, mayFit func(before, after string) bool) markupLink {
+	lazily := func(pattern string) func() *regexp.Regexp {
+		return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 	}
-	return []markupLink{
-		link("`", "`[^`]*", "[^`<]*<([^<>`]+)>`"),                                          // reStructuredText
-		link("[", `(?:\b(?:link|xref):([^\s\[]+)|(\w+://[^\s\[]+))\[[^\[\]]*`, `[^\[]*\]`), // AsciiDoc
-		link("[[", `\[\[([^\[\]]+)\]\[[^\[\]]*`, `[^\[]*\]\]`),                             // Org
-		link("href", `<a\s[^<>]*?\bhref=\\?["']?([^\s"'<>\\]+)[^<>]*>(?:[^<]|</?[b-z][^<>]*>)*`, ""),
-	}
-})
+	return markupLink{mayFit, lazily(before + "$"), lazily("^" + after)}
+}
+
+var markupLinks = []markupLink{
+	// reStructuredText
+	newMarkupLink("`[^`]*", "[^`<]*<([^<>`]+)>`", func(_, after string) bool { return strings.Contains(after, ">`") }),
+	// AsciiDoc
+	newMarkupLink(`(?:\b(?:link|xref):([^\s\[]+)|(\w+://[^\s\[]+))\[[^\[\]]*`, `[^\[]*\]`, func(before, _ string) bool {
+		return strings.LastIndexByte(before, '[') > strings.LastIndexByte(before, ']') && strings.Contains(before, ":")
+	}),
+	// Org
+	newMarkupLink(`\[\[([^\[\]]+)\]\[[^\[\]]*`, `[^\[]*\]\]`, func(before, _ string) bool {
+		return strings.Contains(before, "][") && strings.Contains(before, "[[")
+	}),
+	// HTML
+	newMarkupLink(`<a\s[^<>]*?\bhref=\\?["']?([^\s"'<>\\]+)[^<>]*>(?:[^<]|</?[b-z][^<>]*>)*`, "", func(before, _ string) bool {
+		return strings.Contains(before, "href")
+	}),
+}
 
 // markupDestination is like destination, for the languages other than Markdown. It leaves
 // out a link to a label within the project, which the graph does not know.
 func (s *surroundings) markupDestination(at spot) (string, bool) {
-	for _, link := range markupLinks() {
-		if !strings.Contains(at.before, link.hint) {
+	for _, link := range markupLinks {
+		if !link.mayFit(at.before, at.after) {
 			continue
 		}
-		if after := link.after.FindStringSubmatch(at.after); after != nil {
-			if before := link.before.FindStringSubmatch(at.before); before != nil {
+		if after := link.after().FindStringSubmatch(at.after); after != nil {
+			if before := link.before().FindStringSubmatch(at.before); before != nil {
 				dest := strings.Join(append(before[1:], after[1:]...), "")
 				return dest, strings.Contains(dest, "/") || IsProse(dest)
 			}

@@ -3,9 +3,11 @@
 package prose
 
 import (
+	"encoding/binary"
 	"errors"
 	"io/fs"
 	"iter"
+	"math/bits"
 	"slices"
 	"strings"
 	"syscall"
@@ -54,16 +56,29 @@ func IsOneOf(word string, words ...string) bool {
 // Digits yields the start and end of each run of digits.
 func Digits(text string) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
-		for i := 0; i < len(text); i++ {
-			if !IsDigit(text[i]) {
-				continue
-			}
+		for i := nextDigit(text, 0); i < len(text); i = nextDigit(text, i) {
 			start := i
 			if i = Skip(text, i, IsDigit); !yield(start, i) {
 				return
 			}
 		}
 	}
+}
+
+// nextDigit returns the index of the first digit from i on, or len(text). Every byte of
+// a repository may come through here, so it tests eight at a time.
+func nextDigit(text string, i int) int {
+	const each = 0x0101010101010101
+	for ; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[i:i+8])) ^ '0'*each // a digit is now below 10
+		if below := (word - 10*each) &^ word & (0x80 * each); below != 0 {
+			return i + bits.TrailingZeros64(below)/8
+		}
+	}
+	for i < len(text) && !IsDigit(text[i]) {
+		i++
+	}
+	return i
 }
 
 // WordBefore returns the letters before at, and the gap after them: at most two
