@@ -67,9 +67,9 @@ func (g *Graph) Providers(key string) []*File {
 // Citers returns the files, other than non-spec files, whose links might mean something
 // else if a file with this path and these keys came, went or changed.
 func (g *Graph) Citers(path string, keys Keys) []*File {
-	found := slices.Clone(g.overlay(g.shared.citers()[path], g.own.citers()[path]))
+	found := g.citing(path)
 	for _, key := range keys.Provides {
-		found = append(found, g.overlay(g.shared.citers()[key], g.own.citers()[key])...)
+		found = append(found, g.citing(key)...)
 		if !strings.HasSuffix(key, Family) {
 			found = append(found, g.Providers(key)...)
 		}
@@ -78,16 +78,23 @@ func (g *Graph) Citers(path string, keys Keys) []*File {
 	return slices.Compact(found)
 }
 
+// citing returns the files that cite a key or path, in no order.
+func (g *Graph) citing(key string) []*File {
+	shared := slices.DeleteFunc(g.shared.cites().appendCiters(nil, key), g.hides)
+	return g.own.cites().appendCiters(shared, key)
+}
+
+func (g *Graph) hides(shared *File) bool { return g.hidden[shared.Path] }
+
 // Family ends a key that many unrelated documents provide, such as the
 // namespace of their ids. Sharing it does not make them depend on each other.
 const Family = "*"
 
 func (g *Graph) overlay(shared, own []*File) []*File {
-	isHidden := func(f *File) bool { return g.hidden[f.Path] }
-	if len(own) == 0 && (len(g.hidden) == 0 || !slices.ContainsFunc(shared, isHidden)) {
+	if len(own) == 0 && (len(g.hidden) == 0 || !slices.ContainsFunc(shared, g.hides)) {
 		return shared
 	}
-	shared = slices.DeleteFunc(slices.Clone(shared), isHidden)
+	shared = slices.DeleteFunc(slices.Clone(shared), g.hides)
 	files := make([]*File, 0, len(shared)+len(own))
 	for _, f := range own {
 		n, _ := slices.BinarySearchFunc(shared, f, byPath)
