@@ -23,7 +23,8 @@ func (r *Repo) Walk(ctx context.Context, tree OID, dir string, skip func(File) b
 		return nil, err
 	}
 	// Folders are read one level at a time, to avoid a round trip for each.
-	kept := map[string][]File{}
+	kept, total := map[string][]File{}, 0
+	var within []File
 	for level := []File{{dir, Entry{Mode: ModeTree, ID: start.subtree()}}}; len(level) > 0; {
 		var ids []OID
 		for _, folder := range level {
@@ -38,7 +39,7 @@ func (r *Repo) Walk(ctx context.Context, tree OID, dir string, skip func(File) b
 			if err != nil {
 				return nil, err
 			}
-			var within []File
+			within = within[:0]
 			for _, e := range entries {
 				if f := (File{child(folder.Path, e.Name), e}); skip == nil || !skip(f) {
 					if within = append(within, f); e.Mode == ModeTree {
@@ -46,11 +47,11 @@ func (r *Repo) Walk(ctx context.Context, tree OID, dir string, skip func(File) b
 					}
 				}
 			}
-			kept[folder.Path] = within
+			kept[folder.Path], total = slices.Clone(within), total+len(within)
 		}
 		level = next
 	}
-	return flatten(nil, kept, dir), nil
+	return flatten(slices.Grow([]File(nil), total), kept, dir), nil
 }
 
 func flatten(files []File, kept map[string][]File, dir string) []File {

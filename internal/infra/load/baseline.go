@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,39 +13,39 @@ import (
 // its files without parsing them, and to tell which of them a later graph can
 // have findings in.
 type baseline struct {
-	files []baselineFile // sorted by path
-}
-
-type baselineFile struct {
-	path, version string
-	keys          specgraph.Keys
-	suspect       bool // a finding involved it
-}
-
-func (b *baseline) lookup(path string) (baselineFile, bool) {
-	if b == nil {
-		return baselineFile{}, false
-	}
-	i, ok := slices.BinarySearchFunc(b.files, path, func(f baselineFile, path string) int { return strings.Compare(f.path, path) })
-	if !ok {
-		return baselineFile{}, false
-	}
-	return b.files[i], true
+	files    []*specgraph.File // sorted by path
+	suspects []string          // the paths of the files that a finding involved
 }
 
 func newBaseline(g *specgraph.Graph, findings []linter.Finding) *baseline {
-	suspects := map[string]bool{}
+	var suspects []string
 	for _, f := range findings {
-		suspects[f.Path] = true
+		suspects = append(suspects, f.Path)
 		for _, n := range f.Nodes {
-			suspects[n.File.Path] = true
+			suspects = append(suspects, n.File.Path)
 		}
 	}
-	b := &baseline{files: make([]baselineFile, len(g.Files()))}
-	for i, f := range g.Files() {
-		b.files[i] = baselineFile{f.Path, versionOf(f), f.Keys(), suspects[f.Path]}
+	slices.Sort(suspects)
+	return &baseline{files: g.Files(), suspects: slices.Compact(suspects)}
+}
+
+// finder returns a function that gives the baseline's file for a key, or nil. It is
+// quickest if the keys come in the order of their paths. b may be nil.
+func (b *baseline) finder() func(fileKey) *specgraph.File {
+	next := 0
+	return func(key fileKey) *specgraph.File {
+		if b == nil || key.nonSpec {
+			return nil
+		}
+		i, found := next, next < len(b.files) && b.files[next].Path == key.path
+		if !found {
+			i, found = slices.BinarySearchFunc(b.files, key.path, func(f *specgraph.File, path string) int { return strings.Compare(f.Path, path) })
+		}
+		if next = i + 1; !found || versionOf(b.files[i]) != key.version {
+			return nil
+		}
+		return b.files[i]
 	}
-	return b
 }
 
 // versionOf returns what a file is remembered by. Nothing equals "", so a non-spec file,
@@ -62,10 +63,10 @@ func (b *baseline) changes(g *specgraph.Graph, differs func(path string, keys sp
 	was, now := b.files, g.Files()
 	for len(was) > 0 || len(now) > 0 {
 		switch {
-		case len(was) > 0 && len(now) > 0 && was[0].path == now[0].Path && was[0].version != "" && was[0].version == versionOf(now[0]):
+		case len(was) > 0 && len(now) > 0 && was[0].Path == now[0].Path && versionOf(was[0]) != "" && versionOf(was[0]) == versionOf(now[0]):
 			was, now = was[1:], now[1:]
-		case len(now) == 0 || len(was) > 0 && was[0].path <= now[0].Path:
-			differs(was[0].path, was[0].keys)
+		case len(now) == 0 || len(was) > 0 && was[0].Path <= now[0].Path:
+			differs(was[0].Path, was[0].Keys())
 			was, n = was[1:], n+1
 		default:
 			differs(now[0].Path, now[0].Keys())
@@ -80,8 +81,9 @@ func (b *baseline) changes(g *specgraph.Graph, differs func(path string, keys sp
 // run, it opens only the files that the difference can reach.
 func (t *Set) Lint(g *specgraph.Graph, opts linter.Options) []linter.Finding {
 	s, cached := t.store, t.store.layoutCache(t.Layout)
+	earlier := cached.earlier()
 	s.mu.Lock()
-	last, saved := cached.baseline, cached.saved
+	last, saved := cmp.Or(cached.linted, earlier), cmp.Or(cached.saved, earlier)
 	s.mu.Unlock()
 	if last != nil {
 		opts.Files = t.reachable(last, g)
@@ -93,7 +95,7 @@ func (t *Set) Lint(g *specgraph.Graph, opts linter.Options) []linter.Finding {
 	next := newBaseline(g, findings)
 	save := !s.opts.NoCache && (saved == nil || saved.changes(g, func(string, specgraph.Keys) {}) > staleFiles)
 	s.mu.Lock()
-	if cached.baseline = next; save {
+	if cached.linted = next; save {
 		cached.saved = next
 	}
 	s.mu.Unlock()
@@ -117,10 +119,8 @@ func (t *Set) reachable(b *baseline, g *specgraph.Graph) []*specgraph.File {
 		}
 	}
 	b.changes(g, differs)
-	for _, f := range b.files {
-		if f.suspect {
-			seeds[g.File(f.path)] = true
-		}
+	for _, path := range b.suspects {
+		seeds[g.File(path)] = true
 	}
 	// A placeholder dangles if another tree of the merge defines its id.
 	t.mu.Lock()

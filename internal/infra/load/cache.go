@@ -5,12 +5,14 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
+	"math"
 	"os"
 	"path"
-	"strconv"
 	"sync"
+	"unsafe"
 
 	"ah/internal/infra/disk"
+	"ah/internal/infra/git"
 	"ah/specgraph"
 )
 
@@ -18,9 +20,10 @@ import (
 // right answer: a file that cannot be read, or is not whole, is ignored.
 const (
 	cacheDir = "ah/cache"
-	// cacheSlots bounds the cache to so many baselines, of about 150 bytes a file.
-	// Layouts that share a slot take turns.
+	// cacheSlots bounds the cache to so many baselines. Layouts that share a slot take turns.
 	cacheSlots = 4
+	// usualBytes is about the room that one file takes in a baseline.
+	usualBytes = 200
 )
 
 // build identifies this very program, and so its readers and its rules.
@@ -39,7 +42,7 @@ var build = sync.OnceValue(func() string {
 // cacheFile returns where the baseline of a layout is kept, and what it opens with.
 func cacheFile(fingerprint string) (name, header string) {
 	slot := sha256.Sum256([]byte(fingerprint))[0] % cacheSlots
-	return path.Join(cacheDir, fmt.Sprint("baseline-", slot)), fmt.Sprintf("ah cache 1 %x\n", sha256.Sum256([]byte(build()+"\x00"+fingerprint)))
+	return path.Join(cacheDir, fmt.Sprint("baseline-", slot)), fmt.Sprintf("ah cache 2 %x\n", sha256.Sum256([]byte(build()+"\x00"+fingerprint)))
 }
 
 func writeCache(gitDir, fingerprint string, b *baseline) {
@@ -47,31 +50,38 @@ func writeCache(gitDir, fingerprint string, b *baseline) {
 		return
 	}
 	name, header := cacheFile(fingerprint)
-	data := []byte(header)
-	put := func(texts ...string) {
-		data = binary.AppendUvarint(data, uint64(len(texts)))
+	data := append(make([]byte, 0, len(header)+usualBytes*len(b.files)), header...)
+	putNumber := func(n int) { data = binary.AppendUvarint(data, uint64(n)) }
+	putText := func(text string) {
+		putNumber(len(text))
+		data = append(data, text...)
+	}
+	putTexts := func(texts []string) {
+		putNumber(len(texts))
 		for _, text := range texts {
-			data = append(binary.AppendUvarint(data, uint64(len(text))), text...)
+			putText(text)
 		}
 	}
+	putTexts(b.suspects)
+	putNumber(len(b.files))
 	for _, f := range b.files {
-		if f.suspect {
-			put(f.path, f.version, "")
-		} else {
-			put(f.path, f.version)
-		}
-		put(f.keys.Provides...)
-		put(f.keys.Cites...)
-		data = binary.AppendUvarint(data, uint64(len(f.keys.Counts)))
-		for _, c := range f.keys.Counts {
-			put(c.Kind, strconv.Itoa(c.Count))
+		keys := f.Keys()
+		putText(f.Path)
+		putText(versionOf(f))
+		putTexts(keys.Provides)
+		putTexts(keys.Cites)
+		putNumber(len(keys.Counts))
+		for _, c := range keys.Counts {
+			putText(c.Kind)
+			putNumber(c.Count)
 		}
 	}
 	data = binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 	_ = disk.WriteUnsynced(gitDir, name, data) // a read-only repository goes without
 }
 
-func readCache(gitDir, fingerprint string) *baseline {
+// readCache returns nil if there is no baseline. Its files are opened with read.
+func readCache(gitDir, fingerprint string, read func(git.File) *specgraph.Document) *baseline {
 	name, header := cacheFile(fingerprint)
 	data, err := disk.ReadFile(gitDir, name)
 	end := len(data) - crc32.Size
@@ -79,42 +89,55 @@ func readCache(gitDir, fingerprint string) *baseline {
 		binary.BigEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
 		return nil
 	}
-	d := decoder{data: data[:end], text: string(data[:end]), at: len(header)}
-	b := &baseline{}
-	for d.at < end {
-		head := d.texts()
-		if len(head) < 2 {
-			return nil
-		}
-		f := baselineFile{path: head[0], version: head[1], suspect: len(head) > 2}
-		f.keys.Provides, f.keys.Cites, f.keys.Counts = d.texts(), d.texts(), d.counts()
-		b.files = append(b.files, f)
+	d := decoder{data: data[len(header):end]}
+	b := &baseline{suspects: d.texts()}
+	b.files = make([]*specgraph.File, d.count())
+	for i := range b.files {
+		path, version := d.text(), d.text()
+		keys := specgraph.Keys{Provides: d.texts(), Cites: d.texts(), Counts: d.counts()}
+		b.files[i] = specgraph.LazyFile(path, version, keys, func() *specgraph.Document {
+			return read(git.File{Path: path, Entry: git.Entry{Mode: git.ModeFile, ID: version}})
+		})
 	}
-	if d.bad {
+	if d.bad || len(d.data) > 0 {
 		return nil
 	}
 	return b
 }
 
-// A decoder reads lists of strings. They share the memory of one string and of
-// a few slices.
+// A decoder reads numbers, strings and lists. The strings share the memory of data,
+// which must never change, and their lists that of a few slices.
 type decoder struct {
-	data []byte
-	text string
-	at   int
+	data []byte // what is left
 	free []string
 	bad  bool
 }
 
-// count reads a number of things, each of which takes at least a byte.
-func (d *decoder) count() int {
-	n, size := binary.Uvarint(d.data[d.at:])
-	if size <= 0 || n > uint64(len(d.data)-d.at-size) {
-		d.at, d.bad = len(d.data), true
+func (d *decoder) number() int {
+	n, size := binary.Uvarint(d.data)
+	if size <= 0 || n > math.MaxInt32 {
+		d.data, d.bad = nil, true
 		return 0
 	}
-	d.at += size
+	d.data = d.data[size:]
 	return int(n)
+}
+
+// count reads a number of things, each of which takes at least a byte.
+func (d *decoder) count() int {
+	n := d.number()
+	if n > len(d.data) {
+		d.data, d.bad = nil, true
+		return 0
+	}
+	return n
+}
+
+func (d *decoder) text() string {
+	size := d.count()
+	text := unsafe.String(unsafe.SliceData(d.data), size)
+	d.data = d.data[size:]
+	return text
 }
 
 func (d *decoder) texts() []string {
@@ -125,22 +148,14 @@ func (d *decoder) texts() []string {
 	texts := d.free[:n:n]
 	d.free = d.free[n:]
 	for i := range texts {
-		size := d.count()
-		texts[i], d.at = d.text[d.at:d.at+size], d.at+size
+		texts[i] = d.text()
 	}
 	return texts
 }
 
 func (d *decoder) counts() (counts []specgraph.Count) {
 	for range d.count() {
-		pair := d.texts()
-		if len(pair) != 2 {
-			d.bad = true
-			return nil
-		}
-		n, err := strconv.Atoi(pair[1])
-		d.bad = d.bad || err != nil
-		counts = append(counts, specgraph.Count{Kind: pair[0], Count: n})
+		counts = append(counts, specgraph.Count{Kind: d.text(), Count: d.number()})
 	}
 	return counts
 }

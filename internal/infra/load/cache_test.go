@@ -152,7 +152,7 @@ func TestTheCacheSparesParsingAndIsNeverNeeded(t *testing.T) {
 		"empty":         "",
 		"truncated":     string(whole[:len(whole)/2]),
 		"altered":       strings.Replace(string(whole), "specs/s7.md", "specs/s6.md", 1),
-		"of a stranger": "ah cache 2" + string(whole[10:]),
+		"of a stranger": "ah cache 0" + string(whole[10:]),
 	} {
 		if err := os.WriteFile(names[0], []byte(damaged), 0o644); err != nil {
 			t.Fatal(err)

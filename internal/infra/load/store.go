@@ -52,9 +52,9 @@ type Options struct {
 
 // A layoutCache holds the files that one layout has read.
 type layoutCache struct {
-	files    map[fileKey]*specgraph.File
-	baseline *baseline // the last graph that was linted, if any
-	saved    *baseline // the one on disk
+	earlier       func() *baseline            // the one that an earlier run left on disk, or nil
+	files         map[fileKey]*specgraph.File // those that it lacks
+	linted, saved *baseline                   // the last that this store made and wrote, if any
 
 	specs, allFiles *snapshot // the last of each kind, if any
 }
@@ -91,11 +91,14 @@ func (s *Store) layoutCache(l *layout.Layout) *layoutCache {
 	defer s.mu.Unlock()
 	cached := s.caches[l.Fingerprint()]
 	if cached == nil {
-		cached = &layoutCache{}
-		if !s.opts.NoCache {
-			cached.saved = readCache(s.repo.CommonDir(), l.Fingerprint())
-			cached.baseline = cached.saved
-		}
+		cached = &layoutCache{files: map[fileKey]*specgraph.File{}}
+		cached.earlier = sync.OnceValue(func() *baseline {
+			if s.opts.NoCache {
+				return nil
+			}
+			return readCache(s.repo.CommonDir(), l.Fingerprint(), func(e git.File) *specgraph.Document { return s.read(l, e, false) })
+		})
+		go cached.earlier() // while the caller walks a tree
 		s.caches[l.Fingerprint()] = cached
 	}
 	return cached
@@ -110,29 +113,24 @@ func (s *Store) files(l *layout.Layout, entries []git.File) ([]*specgraph.File, 
 	// Non-spec files are opened one or two at a time, or else all in turn.
 	var nonSpecs []git.OID
 	var opened atomic.Int32
+	remembered := cached.earlier().finder()
 	s.mu.Lock()
-	if cached.files == nil {
-		cached.files = make(map[fileKey]*specgraph.File, len(entries))
-	}
 	for i, e := range entries {
 		key := keyOf(l, e)
-		if files[i] = cached.files[key]; files[i] != nil {
+		if files[i] = cmp.Or(remembered(key), cached.files[key]); files[i] != nil {
 			continue
-		}
-		read := func() *specgraph.Document {
-			if key.nonSpec && opened.Add(1) == fewNonSpecs {
-				_ = s.repo.Prefetch(s.ctx, nonSpecs) // reading each one reports its own failure
-			}
-			return s.read(l, e, key.nonSpec)
 		}
 		if key.nonSpec {
 			if e.Mode.IsRegular() {
 				nonSpecs = append(nonSpecs, e.ID)
 			}
-			files[i] = specgraph.GuestFile(e.Path, key.version, read)
+			files[i] = specgraph.GuestFile(e.Path, key.version, func() *specgraph.Document {
+				if opened.Add(1) == fewNonSpecs {
+					_ = s.repo.Prefetch(s.ctx, nonSpecs) // reading each one reports its own failure
+				}
+				return s.read(l, e, true)
+			})
 			files[i].Fixed = e.Mode == git.ModeSubmodule
-		} else if known, ok := cached.saved.lookup(e.Path); ok && known.version == key.version {
-			files[i] = specgraph.LazyFile(e.Path, key.version, known.keys, read)
 		} else if doc := s.opts.Shared.get(l, key); doc != nil {
 			files[i] = specgraph.NewFile(doc, key.version)
 		} else {
@@ -147,6 +145,9 @@ func (s *Store) files(l *layout.Layout, entries []git.File) ([]*specgraph.File, 
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if len(cached.files) == 0 {
+		cached.files = make(map[fileKey]*specgraph.File, len(unread))
+	}
 	for _, i := range unread {
 		cached.files[fileKey{path: files[i].Path, version: files[i].Version}] = files[i]
 	}
