@@ -171,6 +171,7 @@ func (r *Repo) stream(ctx context.Context, ids []OID, maxBytes int64, yield func
 	if err != nil {
 		return err
 	}
+	widen(p.pipe)
 	for i, id := range ids {
 		h, o, err := p.next(maxBytes)
 		if err != nil {
