@@ -168,14 +168,18 @@ func (r *Result) Unapproved() []merge.Overlap {
 
 // Check checks the merge that req names. An error means that it could not.
 func (c *Checker) Check(req Request) (*Result, error) {
+	var ahead sync.WaitGroup
+	defer ahead.Wait()
+	readStatus := sync.OnceFunc(func() { ahead.Go(func() { _, _ = c.status() }) })
+	if req.ReadStatus && req.Into == "" && req.Commit == "" { // HEAD is then a side
+		readStatus()
+	}
 	m, err := c.Select(req.names())
 	if err != nil {
 		return nil, err
 	}
 	if req.ReadStatus && involvesHead(m) {
-		var ahead sync.WaitGroup
-		defer ahead.Wait()
-		ahead.Go(func() { _, _ = c.status() })
+		readStatus()
 	}
 	return c.Judge(req, m)
 }

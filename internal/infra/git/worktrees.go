@@ -85,6 +85,12 @@ func pinsWorktree(variable string) bool {
 // CheckedOutIn returns the root of the worktree that has a local branch checked
 // out, or "" if none has.
 func (r *Repo) CheckedOutIn(ctx context.Context, branch string) (string, error) {
+	// Most repositories have one worktree, and its HEAD is known without a process.
+	if r.gitDir == r.commonDir && !exists(filepath.Join(r.commonDir, "worktrees")) {
+		if head, err := r.Head(ctx); err == nil && head.Branch != branch {
+			return "", nil
+		}
+	}
 	all, err := r.worktrees(ctx)
 	if i := slices.IndexFunc(all, func(w Worktree) bool { return w.Head.Branch == branch }); i >= 0 && branch != "" {
 		return filepath.ToSlash(all[i].Dir), nil
