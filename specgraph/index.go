@@ -14,9 +14,16 @@ type index struct {
 	cites     func() citeTable
 }
 
+// manyFiles is the count from which it pays to index the cites on another core.
+const manyFiles = 2000
+
 func newIndex(files []*File) *index {
 	x := &index{files: slices.Clone(files), byPath: make(map[string]*File, len(files)), providers: make(map[string][]*File, len(files))}
 	slices.SortFunc(x.files, byPath)
+	x.cites = sync.OnceValue(func() citeTable { return newCiteTable(x.files) })
+	if len(files) >= manyFiles {
+		go x.cites()
+	}
 	for i, f := range x.files {
 		x.byPath[f.Path] = f
 		for _, key := range f.keys.Provides {
@@ -27,7 +34,6 @@ func newIndex(files []*File) *index {
 			}
 		}
 	}
-	x.cites = sync.OnceValue(func() citeTable { return newCiteTable(x.files) })
 	return x
 }
 

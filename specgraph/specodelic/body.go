@@ -47,7 +47,9 @@ func sectionResembling(title string) *section {
 }
 
 // plain returns a heading or a column's name without emphasis or backticks.
-func plain(name string) string { return strings.Trim(name, "*_`") }
+func plain(name string) string {
+	return strings.TrimFunc(name, func(r rune) bool { return r == '*' || r == '_' || r == '`' })
+}
 
 // A place is where in a spec's headings a line stands.
 type place struct {
@@ -95,7 +97,7 @@ func (r *reader) readBody() {
 			h, before := headings[0], at.section
 			at.enter(plain(h.Title.In(r.text)), h.Level, r.text[line.Content.Start] != '#')
 			if headings = headings[1:]; at.section != before {
-				t = table{}
+				t = table{columns: t.columns[:0]}
 			}
 		}
 		if line.Indented {
