@@ -19,6 +19,15 @@ func (r *Repo) Diff(ctx context.Context, from, to OID) ([]Difference, error) {
 	if known, ok := r.diffs.Load([2]OID{from, to}); ok {
 		return slices.Clone(known.([]Difference)), nil
 	}
+	found, err := r.DiffWithin(ctx, from, to, func(string) bool { return true })
+	if err == nil && len(found) <= maxMemoisedDiff {
+		r.diffs.Store([2]OID{from, to}, slices.Clone(found))
+	}
+	return found, err
+}
+
+// DiffWithin is [Repo.Diff] without the folders that enter refuses, and all below them.
+func (r *Repo) DiffWithin(ctx context.Context, from, to OID, enter func(dir string) bool) ([]Difference, error) {
 	var found []Difference
 	// Folders are read one level at a time, to avoid a round trip for each.
 	for level := []folderPair{{".", from, to}}; len(level) > 0; {
@@ -35,7 +44,7 @@ func (r *Repo) Diff(ctx context.Context, from, to OID) ([]Difference, error) {
 				if a.leaf() != b.leaf() {
 					found = append(found, Difference{path, a.leaf(), b.leaf()})
 				}
-				if a.subtree() != b.subtree() {
+				if a.subtree() != b.subtree() && enter(path) {
 					next = append(next, folderPair{path, a.subtree(), b.subtree()})
 				}
 			})
@@ -46,9 +55,6 @@ func (r *Repo) Diff(ctx context.Context, from, to OID) ([]Difference, error) {
 		level = next
 	}
 	slices.SortFunc(found, func(a, b Difference) int { return cmp.Compare(a.Path, b.Path) })
-	if len(found) <= maxMemoisedDiff {
-		r.diffs.Store([2]OID{from, to}, slices.Clone(found))
-	}
 	return found, nil
 }
 

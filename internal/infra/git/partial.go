@@ -21,6 +21,9 @@ func (r *Repo) promisors() []string {
 	return slices.Compact(remotes)
 }
 
+// IsPartial reports whether asking for an object that is missing may start a fetch.
+func (r *Repo) IsPartial() bool { return len(r.promisors()) > 0 }
+
 // Prefetch fetches all the blobs that a partial clone lacks at once. Git by itself
 // would fetch them one at a time.
 func (r *Repo) Prefetch(ctx context.Context, ids []OID) error {

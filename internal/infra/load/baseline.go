@@ -3,7 +3,6 @@ package load
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"ah/linter"
 	"ah/specgraph"
@@ -13,8 +12,8 @@ import (
 // its files without parsing them, and to tell which of them a later graph can
 // have findings in.
 type baseline struct {
-	files    []*specgraph.File // sorted by path
-	suspects []string          // the paths of the files that a finding involved
+	graph    *specgraph.Graph
+	suspects []string // the paths of the files that a finding involved
 }
 
 func newBaseline(g *specgraph.Graph, findings []linter.Finding) *baseline {
@@ -26,26 +25,7 @@ func newBaseline(g *specgraph.Graph, findings []linter.Finding) *baseline {
 		}
 	}
 	slices.Sort(suspects)
-	return &baseline{files: g.Files(), suspects: slices.Compact(suspects)}
-}
-
-// finder returns a function that gives the baseline's file for a key, or nil. It is
-// quickest if the keys come in the order of their paths. b may be nil.
-func (b *baseline) finder() func(fileKey) *specgraph.File {
-	next := 0
-	return func(key fileKey) *specgraph.File {
-		if b == nil || key.nonSpec {
-			return nil
-		}
-		i, found := next, next < len(b.files) && b.files[next].Path == key.path
-		if !found {
-			i, found = slices.BinarySearchFunc(b.files, key.path, func(f *specgraph.File, path string) int { return strings.Compare(f.Path, path) })
-		}
-		if next = i + 1; !found || versionOf(b.files[i]) != key.version {
-			return nil
-		}
-		return b.files[i]
-	}
+	return &baseline{graph: g, suspects: slices.Compact(suspects)}
 }
 
 // versionOf returns what a file is remembered by. Nothing equals "", so a non-spec file,
@@ -57,10 +37,10 @@ func versionOf(f *specgraph.File) string {
 	return f.Version
 }
 
-// changes calls differs for each file of b that g lacks or has otherwise, and for
-// each file of g that b does. It returns how many calls that made.
-func (b *baseline) changes(g *specgraph.Graph, differs func(path string, keys specgraph.Keys)) (n int) {
-	was, now := b.files, g.Files()
+// changes calls differs for each file of from that g lacks or has otherwise, and for
+// each file of g that from does. It returns how many calls that made.
+func changes(from, g *specgraph.Graph, differs func(path string, keys specgraph.Keys)) (n int) {
+	was, now := from.Files(), g.Files()
 	for len(was) > 0 || len(now) > 0 {
 		switch {
 		case len(was) > 0 && len(now) > 0 && was[0].Path == now[0].Path && versionOf(was[0]) != "" && versionOf(was[0]) == versionOf(now[0]):
@@ -81,9 +61,10 @@ func (b *baseline) changes(g *specgraph.Graph, differs func(path string, keys sp
 // run, it opens only the files that the difference can reach.
 func (t *Set) Lint(g *specgraph.Graph, opts linter.Options) []linter.Finding {
 	s, cached := t.store, t.store.layoutCache(t.Layout)
-	earlier := cached.earlier()
+	earlier := cached.earlier().baseline
 	s.mu.Lock()
 	last, saved := cmp.Or(cached.linted, earlier), cmp.Or(cached.saved, earlier)
+	specs := cached.specs
 	s.mu.Unlock()
 	if last != nil {
 		opts.Files = t.reachable(last, g)
@@ -93,14 +74,14 @@ func (t *Set) Lint(g *specgraph.Graph, opts linter.Options) []linter.Finding {
 		return findings
 	}
 	next := newBaseline(g, findings)
-	save := !s.opts.NoCache && (saved == nil || saved.changes(g, func(string, specgraph.Keys) {}) > staleFiles)
+	save := !s.opts.NoCache && (saved == nil || changes(saved.graph, g, func(string, specgraph.Keys) {}) > staleFiles)
 	s.mu.Lock()
 	if cached.linted = next; save {
 		cached.saved = next
 	}
 	s.mu.Unlock()
 	if save {
-		writeCache(s.repo.CommonDir(), t.Layout.Fingerprint(), next)
+		writeCache(s.repo.CommonDir(), t.Layout.Fingerprint(), stored{specs, next})
 	}
 	return findings
 }
@@ -118,7 +99,7 @@ func (t *Set) reachable(b *baseline, g *specgraph.Graph) []*specgraph.File {
 			seeds[f] = true
 		}
 	}
-	b.changes(g, differs)
+	changes(b.graph, g, differs)
 	for _, path := range b.suspects {
 		seeds[g.File(path)] = true
 	}

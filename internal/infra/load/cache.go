@@ -1,22 +1,22 @@
 package load
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
-	"math"
 	"os"
 	"path"
+	"slices"
 	"sync"
-	"unsafe"
 
 	"ah/internal/infra/disk"
 	"ah/internal/infra/git"
 	"ah/specgraph"
 )
 
-// The cache holds baselines, below the git directory. It is never needed for a
+// The cache holds baselines and snapshots, below the git directory. It is never needed for a
 // right answer: a file that cannot be read, or is not whole, is ignored.
 const (
 	cacheDir = "ah/cache"
@@ -45,117 +45,81 @@ func cacheFile(fingerprint string) (name, header string) {
 	return path.Join(cacheDir, fmt.Sprint("baseline-", slot)), fmt.Sprintf("ah cache 2 %x\n", sha256.Sum256([]byte(build()+"\x00"+fingerprint)))
 }
 
-func writeCache(gitDir, fingerprint string, b *baseline) {
+// stored is what the cache holds of one layout. Either part may be nil.
+type stored struct {
+	specs    *snapshot
+	baseline *baseline // on disk, only as far as it differs from specs
+}
+
+// file returns the stored file that has a key, or nil.
+func (c stored) file(key fileKey) *specgraph.File {
+	in := func(g *specgraph.Graph) *specgraph.File {
+		if f := g.File(key.path); f != nil && !key.nonSpec && f.Version == key.version {
+			return f
+		}
+		return nil
+	}
+	switch {
+	case c.baseline == nil:
+		return nil
+	case c.specs == nil:
+		return in(c.baseline.graph)
+	}
+	return cmp.Or(in(c.specs.graph), in(c.baseline.graph))
+}
+
+// isStorable reports whether a snapshot, which may be nil, came upon regular files only.
+func (s *snapshot) isStorable() bool {
+	return s != nil && len(s.warnings) == 0 && !slices.ContainsFunc(s.graph.Files(), func(f *specgraph.File) bool { return f.Guest })
+}
+
+func writeCache(gitDir, fingerprint string, c stored) {
 	if build() == "" {
 		return
 	}
+	linted := c.baseline.graph
+	if !c.specs.isStorable() {
+		c.specs = &snapshot{graph: linted}
+	}
+	var differing []string
+	changes(c.specs.graph, linted, func(path string, _ specgraph.Keys) { differing = append(differing, path) })
+	differing = slices.Compact(differing)
+	var put []*specgraph.File
+	for _, path := range differing {
+		if f := linted.File(path); f != nil {
+			put = append(put, f)
+		}
+	}
+
 	name, header := cacheFile(fingerprint)
-	data := append(make([]byte, 0, len(header)+usualBytes*len(b.files)), header...)
-	putNumber := func(n int) { data = binary.AppendUvarint(data, uint64(n)) }
-	putText := func(text string) {
-		putNumber(len(text))
-		data = append(data, text...)
-	}
-	putTexts := func(texts []string) {
-		putNumber(len(texts))
-		for _, text := range texts {
-			putText(text)
-		}
-	}
-	putTexts(b.suspects)
-	putNumber(len(b.files))
-	for _, f := range b.files {
-		keys := f.Keys()
-		putText(f.Path)
-		putText(versionOf(f))
-		putTexts(keys.Provides)
-		putTexts(keys.Cites)
-		putNumber(len(keys.Counts))
-		for _, c := range keys.Counts {
-			putText(c.Kind)
-			putNumber(c.Count)
-		}
-	}
-	data = binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
+	e := encoder{append(make([]byte, 0, len(header)+usualBytes*len(linted.Files())), header...)}
+	e.text(c.specs.tree)
+	e.files(c.specs.graph.Files())
+	e.files(put)
+	e.texts(differing)
+	e.texts(c.baseline.suspects)
+	data := binary.BigEndian.AppendUint32(e.data, crc32.ChecksumIEEE(e.data))
 	_ = disk.WriteUnsynced(gitDir, name, data) // a read-only repository goes without
 }
 
-// readCache returns nil if there is no baseline. Its files are opened with read.
-func readCache(gitDir, fingerprint string, read func(git.File) *specgraph.Document) *baseline {
+// readCache returns what was stored, if anything. Its files are opened with read.
+func readCache(gitDir, fingerprint string, read func(git.File) *specgraph.Document) (c stored) {
 	name, header := cacheFile(fingerprint)
 	data, err := disk.ReadFile(gitDir, name)
 	end := len(data) - crc32.Size
 	if err != nil || end < len(header) || string(data[:len(header)]) != header ||
 		binary.BigEndian.Uint32(data[end:]) != crc32.ChecksumIEEE(data[:end]) {
-		return nil
+		return c
 	}
 	d := decoder{data: data[len(header):end]}
-	b := &baseline{suspects: d.texts()}
-	b.files = make([]*specgraph.File, d.count())
-	for i := range b.files {
-		path, version := d.text(), d.text()
-		keys := specgraph.Keys{Provides: d.texts(), Cites: d.texts(), Counts: d.counts()}
-		b.files[i] = specgraph.LazyFile(path, version, keys, func() *specgraph.Document {
-			return read(git.File{Path: path, Entry: git.Entry{Mode: git.ModeFile, ID: version}})
-		})
-	}
+	tree, files, put, differing, suspects := d.text(), d.files(read), d.files(read), d.texts(), d.texts()
 	if d.bad || len(d.data) > 0 {
-		return nil
+		return c
 	}
-	return b
-}
-
-// A decoder reads numbers, strings and lists. The strings share the memory of data,
-// which must never change, and their lists that of a few slices.
-type decoder struct {
-	data []byte // what is left
-	free []string
-	bad  bool
-}
-
-func (d *decoder) number() int {
-	n, size := binary.Uvarint(d.data)
-	if size <= 0 || n > math.MaxInt32 {
-		d.data, d.bad = nil, true
-		return 0
+	g := specgraph.New(files)
+	if tree != "" {
+		c.specs = &snapshot{tree: tree, graph: g, isStored: true}
 	}
-	d.data = d.data[size:]
-	return int(n)
-}
-
-// count reads a number of things, each of which takes at least a byte.
-func (d *decoder) count() int {
-	n := d.number()
-	if n > len(d.data) {
-		d.data, d.bad = nil, true
-		return 0
-	}
-	return n
-}
-
-func (d *decoder) text() string {
-	size := d.count()
-	text := unsafe.String(unsafe.SliceData(d.data), size)
-	d.data = d.data[size:]
-	return text
-}
-
-func (d *decoder) texts() []string {
-	n := d.count()
-	if n > len(d.free) {
-		d.free = make([]string, max(n, 4096))
-	}
-	texts := d.free[:n:n]
-	d.free = d.free[n:]
-	for i := range texts {
-		texts[i] = d.text()
-	}
-	return texts
-}
-
-func (d *decoder) counts() (counts []specgraph.Count) {
-	for range d.count() {
-		counts = append(counts, specgraph.Count{Kind: d.text(), Count: d.number()})
-	}
-	return counts
+	c.baseline = &baseline{graph: g.With(put, differing), suspects: suspects}
+	return c
 }

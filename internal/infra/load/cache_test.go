@@ -16,6 +16,8 @@ import (
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
 	"ah/internal/testutil/gittest"
+	"ah/linter"
+	"ah/specgraph/layout"
 )
 
 // files are the few paths that generated trees use, so that links often meet
@@ -103,7 +105,8 @@ func TestEveryPathGivesTheSameReport(t *testing.T) {
 		if err := os.RemoveAll(r.Path(".git/ah")); err != nil {
 			t.Fatal(err)
 		}
-		judge(t, check.New(ctx, repo, load.Options{}), base, base, base, edit(base, some(2)))
+		earlier := rapid.SampledFrom([]git.OID{start, base, ours}).Draw(t, "earlier")
+		judge(t, check.New(ctx, repo, load.Options{}), earlier, earlier, earlier, edit(earlier, some(2)))
 		changes := some(2)
 		theirs, result := commit(base, changes), edit(ours, changes)
 		cold := judge(t, check.New(ctx, repo, load.Options{NoCache: true}), base, ours, theirs, result)
@@ -140,8 +143,8 @@ func TestTheCacheSparesParsingAndIsNeverNeeded(t *testing.T) {
 		t.Error("a check without the cache wrote one")
 	}
 	run(false)
-	if parsed := run(false); parsed != 2 {
-		t.Errorf("a warm check parsed %d blobs up front, want the 2 that the cache lacks", parsed)
+	if parsed := run(false); parsed != 0 {
+		t.Errorf("a warm check parsed %d blobs up front, and the cache lacks none", parsed)
 	}
 	names, _ := filepath.Glob(r.Path(".git/ah/cache/*"))
 	whole, err := os.ReadFile(names[0])
@@ -157,7 +160,7 @@ func TestTheCacheSparesParsingAndIsNeverNeeded(t *testing.T) {
 		if err := os.WriteFile(names[0], []byte(damaged), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		if first, second := run(false), run(false); first != 22 || second != 2 {
+		if first, second := run(false), run(false); first != 22 || second != 0 {
 			t.Errorf("with a cache that is %s, two checks parsed %d and %d blobs", name, first, second)
 		}
 	}
@@ -165,4 +168,31 @@ func TestTheCacheSparesParsingAndIsNeverNeeded(t *testing.T) {
 		t.Fatal(err)
 	}
 	run(false) // where no cache can be written
+}
+
+func TestACacheOutlivesItsTree(t *testing.T) {
+	r := gittest.New(t)
+	head := r.Commit("Start", gittest.Files{"specs/a.md": "---\nid: a\nkind: intent\nstatement: After [[a.gone]].\n---\n"})
+	lint := func(changes ...git.Change) int {
+		t.Helper()
+		repo := open(t, r.Dir)
+		defer func() { _ = repo.Close() }() // which removes the trees that it wrote
+		tree, err := repo.WriteTree(t.Context(), head, changes)
+		if err != nil {
+			t.Fatal(err)
+		}
+		set, err := load.NewStore(t.Context(), repo, load.Options{}).Whole(layout.Options{}, tree)
+		if err != nil {
+			t.Fatal(err)
+		}
+		g, err := set.Graph(tree)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return len(set.Lint(g, linter.Options{}))
+	}
+	other := git.Change{Path: "specs/b.md", Text: "---\nid: b\nkind: intent\nstatement: After [[a.gone]].\n---\n"}
+	if with, without := lint(other), lint(); with != 2 || without != 1 {
+		t.Errorf("got %d findings and then %d, want 2 and 1", with, without)
+	}
 }

@@ -22,6 +22,8 @@ type snapshot struct {
 	warnings map[string]string // by path
 	// derived counts the files that have changed since the graph was last indexed whole.
 	derived int
+	// isStored marks one from the cache, whose tree may be far away or gone.
+	isStored bool
 }
 
 // maxDerived is how many changes a snapshot takes before it is indexed whole again. Each
@@ -38,7 +40,13 @@ func (t *Set) snapshot() (*snapshot, error) {
 	s.mu.Lock()
 	last := *slot
 	s.mu.Unlock()
+	if last == nil && !t.allFiles && !s.repo.IsPartial() { // which would try to fetch a tree that is gone
+		last = cached.earlier().specs
+	}
 	next, err := t.snapshotAfter(last)
+	if err != nil && last != nil && last.isStored {
+		next, err = t.snapshotAfter(nil)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +58,6 @@ func (t *Set) snapshot() (*snapshot, error) {
 
 // snapshotAfter derives the snapshot from last or, if that is nil, walks the tree.
 func (t *Set) snapshotAfter(last *snapshot) (*snapshot, error) {
-	ctx, repo := t.store.ctx, t.store.repo
 	next := &snapshot{tree: t.anchor, warnings: map[string]string{}}
 	takes := func(f git.File) bool {
 		if warning := unseen(t.Layout, f.Path, f.Mode); warning != "" {
@@ -68,7 +75,7 @@ func (t *Set) snapshotAfter(last *snapshot) (*snapshot, error) {
 		return next, nil
 	}
 
-	diff, err := repo.Diff(ctx, last.tree, t.anchor)
+	diff, err := t.diffSince(last)
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +102,15 @@ func (t *Set) snapshotAfter(last *snapshot) (*snapshot, error) {
 		next.graph, next.derived = specgraph.New(next.graph.Files()), 0
 	}
 	return next, nil
+}
+
+// diffSince returns at least those differences from a snapshot's tree that a walk comes to.
+func (t *Set) diffSince(last *snapshot) ([]git.Difference, error) {
+	ctx, repo := t.store.ctx, t.store.repo
+	if last.isStored {
+		return repo.DiffWithin(ctx, last.tree, t.anchor, t.Layout.Enter)
+	}
+	return repo.Diff(ctx, last.tree, t.anchor) // which is likely to be memoised
 }
 
 // walk returns the files that takes accepts, in the folders that the layout enters. The

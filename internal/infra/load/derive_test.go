@@ -2,6 +2,8 @@ package load_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -10,6 +12,7 @@ import (
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
 	"ah/internal/testutil/gittest"
+	"ah/linter"
 	"ah/specgraph/layout"
 )
 
@@ -32,6 +35,9 @@ func TestDerivedGraphHasTheFilesOfAFreshOne(t *testing.T) {
 			for _, set := range []*load.Set{near, store.AllFiles(near.Layout, trees[0])} {
 				g, err := set.Graph(trees[0])
 				must(err)
+				if set == near {
+					set.Lint(g, linter.Options{}) // which writes the cache
+				}
 				for _, f := range g.Files() {
 					lines = append(lines, fmt.Sprintln(f.Path, f.Version, f.Guest))
 				}
@@ -39,6 +45,7 @@ func TestDerivedGraphHasTheFilesOfAFreshOne(t *testing.T) {
 			}
 			return lines
 		}
+		must(os.RemoveAll(filepath.Join(repo.CommonDir(), "ah", "cache")))
 		kept, tree := load.NewStore(ctx, repo, load.Options{NoCache: true}), repo.EmptyTree()
 		var history []git.OID
 		for range 12 {
@@ -49,6 +56,9 @@ func TestDerivedGraphHasTheFilesOfAFreshOne(t *testing.T) {
 			got, want := describe(kept, tree, next), describe(load.NewStore(ctx, repo, load.Options{NoCache: true}), tree, next)
 			if !slices.Equal(got, want) {
 				t.Fatalf("derived:\n%s\nfresh:\n%s", got, want)
+			}
+			if got := describe(load.NewStore(ctx, repo, load.Options{}), tree, next); !slices.Equal(got, want) {
+				t.Fatalf("from the cache:\n%s\nfresh:\n%s", got, want)
 			}
 			tree, history = next, append(history, next)
 		}

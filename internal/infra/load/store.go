@@ -52,7 +52,7 @@ type Options struct {
 
 // A layoutCache holds the files that one layout has read.
 type layoutCache struct {
-	earlier       func() *baseline            // the one that an earlier run left on disk, or nil
+	earlier       func() stored               // what an earlier run left on disk
 	files         map[fileKey]*specgraph.File // those that it lacks
 	linted, saved *baseline                   // the last that this store made and wrote, if any
 
@@ -92,13 +92,12 @@ func (s *Store) layoutCache(l *layout.Layout) *layoutCache {
 	cached := s.caches[l.Fingerprint()]
 	if cached == nil {
 		cached = &layoutCache{files: map[fileKey]*specgraph.File{}}
-		cached.earlier = sync.OnceValue(func() *baseline {
+		cached.earlier = sync.OnceValue(func() stored {
 			if s.opts.NoCache {
-				return nil
+				return stored{}
 			}
 			return readCache(s.repo.CommonDir(), l.Fingerprint(), func(e git.File) *specgraph.Document { return s.read(l, e, false) })
 		})
-		go cached.earlier() // while the caller walks a tree
 		s.caches[l.Fingerprint()] = cached
 	}
 	return cached
@@ -113,11 +112,11 @@ func (s *Store) files(l *layout.Layout, entries []git.File) ([]*specgraph.File, 
 	// Non-spec files are opened one or two at a time, or else all in turn.
 	var nonSpecs []git.OID
 	var opened atomic.Int32
-	remembered := cached.earlier().finder()
+	earlier := cached.earlier()
 	s.mu.Lock()
 	for i, e := range entries {
 		key := keyOf(l, e)
-		if files[i] = cmp.Or(remembered(key), cached.files[key]); files[i] != nil {
+		if files[i] = cmp.Or(earlier.file(key), cached.files[key]); files[i] != nil {
 			continue
 		}
 		if key.nonSpec {
