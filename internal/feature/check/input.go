@@ -59,13 +59,14 @@ func (r *run) input() (merge.Input, error) {
 	}
 	r.warnings = append(r.warnings, warnings...)
 	own := r.OwnCommits(m, r.req.Base != "")
-	rebased := sync.OnceValues(func() (newBase, error) { return r.findNewBase(own[m.Target.Other()]) })
+	detect := sync.OnceValues(func() (*load.Set, error) { return r.setOf(m, nil) })
+	rebased := sync.OnceValues(func() (newBase, error) { return r.findNewBase(own[m.Target.Other()], detect) })
 	if !r.req.SpecsOnly {
 		var ahead sync.WaitGroup
 		defer ahead.Wait()
 		ahead.Go(func() { _, _ = rebased() })
 	}
-	if r.set, err = r.setOf(m, nil); err != nil {
+	if r.set, err = detect(); err != nil {
 		return merge.Input{}, err
 	}
 	if r.req.SpecsOnly && !r.set.TouchesSpecs() && len(r.faults) == 0 {

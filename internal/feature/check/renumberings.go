@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"ah/internal/infra/git"
+	"ah/internal/infra/load"
 	"ah/internal/series"
 	"ah/merge"
 	"ah/rename"
@@ -175,7 +176,7 @@ func (b newBase) paths() []string {
 
 // findNewBase returns nothing unless the incoming side was rebased: what it merged in
 // later is known from the merges.
-func (r *run) findNewBase(incoming func() ([]git.Commit, error)) (newBase, error) {
+func (r *run) findNewBase(incoming func() ([]git.Commit, error), detect func() (*load.Set, error)) (newBase, error) {
 	own, err := incoming()
 	if len(own) == 0 || !r.merge.TargetIsDefault || len(own[len(own)-1].Parents) == 0 {
 		return newBase{}, err
@@ -206,7 +207,11 @@ func (r *run) findNewBase(incoming func() ([]git.Commit, error)) (newBase, error
 			}
 		}
 	}
-	missing, err := r.missingRecords()
+	set, err := detect()
+	if err != nil {
+		return newBase{}, err
+	}
+	missing, err := r.missingRecords(set.Layout)
 	return newBase{commits, landed, missing}, err
 }
 
@@ -216,7 +221,7 @@ var recordInPath = regexp.MustCompile(`/\d+[-_]\d*\pL[\pL\pN_-]*(?:\.\w+)?`)
 // missingRecords returns the paths with a number and a slug that the incoming side's changed
 // files name, where it has only the folder. A series is not detected unless its folder
 // differs, and that of a record which was renumbered below a rebased branch does not.
-func (r *run) missingRecords() (missing []string, err error) {
+func (r *run) missingRecords(l *layout.Layout) (missing []string, err error) {
 	const longestFolder = 256
 	tip := r.merge.IncomingTip().Commit
 	diff, err := r.Repo.Diff(r.ctx, r.merge.BaseTree, tip)
@@ -224,7 +229,7 @@ func (r *run) missingRecords() (missing []string, err error) {
 		return nil, err
 	}
 	diff = slices.DeleteFunc(diff, func(d git.Difference) bool {
-		return !d.New.Mode.IsRegular() || r.set.Layout.Class(d.Path) == layout.Ignored
+		return !d.New.Mode.IsRegular() || l.Class(d.Path) == layout.Ignored
 	})
 	ids, named := make([]git.OID, len(diff)), map[string]bool{}
 	for i, d := range diff {
