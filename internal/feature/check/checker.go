@@ -13,6 +13,7 @@ import (
 	aherr "ah/errors"
 	"ah/internal/feature/check/selection"
 	"ah/internal/infra/config"
+	"ah/internal/infra/crash"
 	"ah/internal/infra/git"
 	"ah/internal/infra/load"
 	"ah/internal/infra/numbers"
@@ -116,8 +117,20 @@ type Checker struct {
 
 // New returns a checker that works for as long as ctx and repo do.
 func New(ctx context.Context, repo *git.Repo, opts load.Options) *Checker {
-	status := sync.OnceValues(func() (git.Status, error) { return repo.Status(ctx) })
+	status := guardedOnce(func() (git.Status, error) { return repo.Status(ctx) })
 	return &Checker{selection.New(ctx, repo), load.NewStore(ctx, repo, opts), ctx, new(sync.Map), status}
+}
+
+// guardedOnce is [sync.OnceValues] for a job that may run in the background. Every
+// caller gets its panic as an error.
+func guardedOnce[T any](job func() (T, error)) func() (T, error) {
+	return sync.OnceValues(func() (value T, err error) {
+		err = crash.Guard(func() (err error) {
+			value, err = job()
+			return err
+		})()
+		return value, err
+	})
 }
 
 // WithContext returns a checker whose git commands end with ctx, and that shares

@@ -59,8 +59,8 @@ func (r *run) input() (merge.Input, error) {
 	}
 	r.warnings = append(r.warnings, warnings...)
 	own := r.OwnCommits(m, r.req.Base != "")
-	detect := sync.OnceValues(func() (*load.Set, error) { return r.setOf(m, nil) })
-	rebased := sync.OnceValues(func() (newBase, error) { return r.findNewBase(own[m.Target.Other()], detect) })
+	detect := guardedOnce(func() (*load.Set, error) { return r.setOf(m, nil) })
+	rebased := guardedOnce(func() (newBase, error) { return r.findNewBase(own[m.Target.Other()], detect) })
 	if !r.req.SpecsOnly {
 		var ahead sync.WaitGroup
 		defer ahead.Wait()
