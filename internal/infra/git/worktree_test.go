@@ -28,3 +28,23 @@ func TestWorkTreeQueries(t *testing.T) {
 	exported := onDisk(must(r.Export(ctx, head)))
 	equal(t, "export", []any{len(exported), exported["in/a"], exported["out/b"]}, []any{4, "a\r\n", "b\n"})
 }
+
+func TestCheckedOutInAgreesWithAndWithoutOtherWorktrees(t *testing.T) {
+	g := gittest.New(t)
+	g.Git("branch", "old", g.Commit("first", files{"a": "a"}))
+	g.Git("branch", "twin", g.Commit("second", files{"a": "b"}))
+	g.Git("symbolic-ref", "refs/heads/alias", "refs/heads/main")
+	answers := func() (all []string) {
+		for _, head := range []string{"main", "alias", "old", "unborn"} {
+			g.Git("symbolic-ref", "HEAD", "refs/heads/"+head)
+			r := open(t, g.Dir)
+			for _, branch := range []string{"main", "alias", "old", "twin", "unborn"} {
+				all = append(all, fmt.Sprintf("%s with HEAD at %s: %s", branch, head, must(r.CheckedOutIn(t.Context(), branch))))
+			}
+		}
+		return all
+	}
+	alone := answers()
+	g.Git("worktree", "add", "--detach", t.TempDir(), "main")
+	equal(t, "the answers", alone, answers())
+}

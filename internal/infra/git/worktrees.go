@@ -85,9 +85,11 @@ func pinsWorktree(variable string) bool {
 // CheckedOutIn returns the root of the worktree that has a local branch checked
 // out, or "" if none has.
 func (r *Repo) CheckedOutIn(ctx context.Context, branch string) (string, error) {
-	// Most repositories have one worktree, and its HEAD is known without a process.
+	// Most repositories have one worktree, and its HEAD is known without a process. Names
+	// would not do for the comparison, as HEAD may name a symbolic ref to the branch.
 	if r.gitDir == r.commonDir && !exists(filepath.Join(r.commonDir, "worktrees")) {
-		if head, err := r.Head(ctx); err == nil && head.Branch != branch {
+		head, headErr := r.find(ctx, "HEAD", "commit")
+		if tip, err := r.find(ctx, "refs/heads/"+branch, "commit"); err == nil && headErr == nil && tip != head {
 			return "", nil
 		}
 	}
