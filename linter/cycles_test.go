@@ -2,6 +2,8 @@ package linter_test
 
 import (
 	"fmt"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,6 +53,32 @@ func TestFindingsCoverJustTheEdgesOnCycles(t *testing.T) {
 		}
 		if len(told) > 0 {
 			t.Fatalf("told of %v, which are no edges", told)
+		}
+	})
+}
+
+// Each core has a search of its own, which may come into a cycle at any of its files.
+func TestCyclesAmongFilesAreTheSameOnOneCoreAsOnMany(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	rapid.Check(t, func(t *rapid.T) {
+		n, tree := rapid.IntRange(2, 24).Draw(t, "files"), files{}
+		links := func() (cell string) {
+			for _, i := range rapid.SliceOfN(rapid.IntRange(0, n-1), 0, 3).Draw(t, "links") {
+				cell += fmt.Sprintf("[[s%d.p]] ", i)
+			}
+			return cell
+		}
+		for i := range n {
+			tree[fmt.Sprintf("s%d.md", i)] = spec(fmt.Sprint("s", i), properties("p | law | "+links()+" | [[todo]]"))
+		}
+		g := tree.graph()
+		runtime.GOMAXPROCS(1)
+		want := whole(linter.Lint(g, linter.Options{}))
+		runtime.GOMAXPROCS(8)
+		// Each file has a placeholder, at which the other goroutines get their turn.
+		opts := linter.Options{Known: func(string) bool { runtime.Gosched(); return false }}
+		if got := whole(linter.Lint(g, opts)); !slices.Equal(got, want) {
+			t.Fatalf("got %q, want %q", got, want)
 		}
 	})
 }

@@ -4,13 +4,10 @@ package linter
 
 import (
 	"cmp"
-	"fmt"
-	"runtime"
-	"runtime/debug"
 	"slices"
-	"sync"
 	"sync/atomic"
 
+	"ah/internal/parallel"
 	"ah/specgraph"
 )
 
@@ -127,31 +124,18 @@ const maxPasses = 8
 
 // each does n jobs on several cores, and returns their findings in no order.
 func (r *run) each(n int, job func(p *pass, i int)) []Finding {
-	found := make([][]Finding, min(n, runtime.GOMAXPROCS(0), maxPasses))
+	found := make([][]Finding, min(parallel.Workers(n), maxPasses))
 	var next atomic.Int64
-	var panicked atomic.Value
-	var wg sync.WaitGroup
-	for worker := range found {
-		wg.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					panicked.Store(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
-				}
-			}()
-			p := &pass{
-				run: r, reported: map[fault]bool{}, sharedIDs: map[string]bool{},
-				rooted: map[specgraph.Ref]bool{}, searches: map[*Rule]*componentSearch{},
-			}
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				job(p, i)
-			}
-			found[worker] = p.findings
-		})
-	}
-	wg.Wait()
-	if cause := panicked.Load(); cause != nil {
-		panic(cause) // here, where the caller can recover
-	}
+	parallel.Each(len(found), func(_, share int) {
+		p := &pass{
+			run: r, reported: map[fault]bool{}, sharedIDs: map[string]bool{},
+			rooted: map[specgraph.Ref]bool{}, searches: map[*Rule]*componentSearch{},
+		}
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			job(p, i)
+		}
+		found[share] = p.findings
+	})
 	return slices.Concat(found...)
 }
 
