@@ -1,7 +1,9 @@
 package git_test
 
 import (
+	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,6 +50,46 @@ func TestDiffAndWriteTreeAgreeWithGit(t *testing.T) {
 			changes = append(changes, git.Change{Path: path, Text: text, Delete: text == deleted})
 		}
 		equal(t, "tree", must(r.WriteTree(ctx, from, changes)), g.Git("rev-parse", "HEAD^{tree}"))
+	}
+}
+
+func TestDiffsOfGeneratedTreesAgreeWithGit(t *testing.T) {
+	g, random := gittest.New(t), rand.New(rand.NewPCG(1, 2))
+	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	g.Commit("blobs", files{"1": "1", "2": "2"})
+	blobs := strings.Fields(g.Git("ls-tree", "--object-only", "HEAD"))
+	var trees []git.OID
+	for range 12 {
+		// A name is a file in one tree and a folder in another, and "a.b" sorts between the two.
+		args := []string{"update-index", "--add", "--replace"}
+		for range 4 {
+			name := pick("", "a/", "a/a/", "a/b/", "b/", "b/a/a/") + pick("a", "a.b", "b")
+			args = append(args, "--cacheinfo", pick("100644", "100755", "120000", "160000")+","+pick(blobs...)+","+name)
+		}
+		g.Git(args...)
+		trees = append(trees, g.Git("write-tree"))
+	}
+	ctx, r := t.Context(), open(t, g.Dir)
+	paths := func(diff []git.Difference) (all []string) {
+		for _, d := range diff {
+			all = append(all, d.Path)
+		}
+		clear(diff) // the caller owns the result
+		return all
+	}
+	for range 30 {
+		from, to, skipped := pick(trees...), pick(trees...), pick("a", "a/a", "b/a")
+		var want, wantWithin []string
+		for _, path := range slices.Sorted(strings.FieldsSeq(g.Git("diff-tree", "-r", "--name-only", from, to))) {
+			if want = append(want, path); !strings.HasPrefix(path, skipped+"/") {
+				wantWithin = append(wantWithin, path)
+			}
+		}
+		r.ForgetTrees()
+		equal(t, "paths within", paths(must(r.DiffWithin(ctx, from, to, func(dir string) bool { return dir != skipped }))), wantWithin)
+		for range 3 { // the first is memoised
+			equal(t, "paths", paths(must(r.Diff(ctx, from, to))), want)
+		}
 	}
 }
 

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -13,6 +15,7 @@ import (
 	"ah/internal/infra/load"
 	"ah/internal/testutil/gittest"
 	"ah/linter"
+	"ah/specgraph"
 	"ah/specgraph/layout"
 )
 
@@ -73,5 +76,50 @@ func TestDerivedGraphHasTheFilesOfAFreshOne(t *testing.T) {
 				t.Fatalf("a graph derived from the last one differs at %q", consulted.Changed(direct))
 			}
 		}
+	})
+}
+
+// A walk parses the specs of the upper folders while it goes on, and a store takes
+// what another has parsed. Neither may change a graph.
+func TestWalkedAndSharedFilesAreThoseOfTheTree(t *testing.T) {
+	ctx, repo := t.Context(), open(t, gittest.New(t).Dir)
+	var texts []git.Change
+	for _, id := range specIDs {
+		texts = append(texts, git.Change{Path: id, Text: "---\nid: " + id + "\nkind: intent\nstatement: Work.\n---\n"})
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		must := func(err error) {
+			if err != nil {
+				t.Fatal(err)
+			}
+		}
+		shared := new(load.Documents)
+		var kept []*specgraph.Graph // so that their documents stay shared
+		for range 2 {
+			var changes []git.Change
+			var want []string
+			for depth := range 3 {
+				for i := range rapid.SampledFrom([]int{0, 1, 50, 100}).Draw(t, "files") {
+					spec := rapid.SampledFrom(texts).Draw(t, "spec")
+					name := fmt.Sprintf("specs/%s%d.md", strings.Repeat("deep/", depth), i)
+					changes, want = append(changes, git.Change{Path: name, Text: spec.Text}), append(want, name+" "+spec.Path)
+				}
+			}
+			tree, err := repo.WriteTree(ctx, repo.EmptyTree(), changes)
+			must(err)
+			set, err := load.NewStore(ctx, repo, load.Options{NoCache: true, Shared: shared}).Whole(layout.Options{}, tree)
+			must(err)
+			g, err := set.Graph(tree)
+			must(err)
+			var got []string
+			for _, f := range g.Files() {
+				got = append(got, f.Doc().Path+" "+f.Root().ID())
+			}
+			if slices.Sort(want); !slices.Equal(got, want) {
+				t.Fatalf("got %q, want %q", got, want)
+			}
+			kept = append(kept, g)
+		}
+		runtime.KeepAlive(kept)
 	})
 }
