@@ -18,7 +18,7 @@ func TestLog(t *testing.T) {
 		"merge theirs ours base ": {},
 		"merge ours base ":        {FirstParent: true},
 		"merge theirs ":           {Exclude: []git.OID{ours}},
-		"ours theirs ":            {NoMerges: true, Limit: 2},
+		"theirs ours ":            {NoMerges: true, Limit: 2},
 		"ours ":                   {Paths: []string{"-*"}},
 		"merge ":                  {Merges: true, Grep: "a.* ->"},
 		"":                        {Grep: "t.*s"},

@@ -22,7 +22,7 @@ type LogRequest struct {
 	Merges      bool   // keep only merges
 	NoMerges    bool   // keep no merges
 	Grep        string // keep those whose message holds this literal text
-	Limit       int    // keep only so many, the newest by date; 0 for all
+	Limit       int    // keep only the first so many; 0 for all
 	Changes     bool   // fill in each commit's Changes
 }
 
@@ -55,9 +55,6 @@ func (r *Repo) Log(ctx context.Context, req LogRequest) ([]Commit, error) {
 		}
 		commits[i] = c
 	}
-	if req.Limit > 0 {
-		commits = childrenFirst(commits)
-	}
 	return commits, nil
 }
 
@@ -72,31 +69,6 @@ func (r *Repo) readCommitsAhead(ctx context.Context, ids []OID) error {
 		return nil
 	}
 	return r.batch.readMany(ctx, unread, func(id OID, o object) { _, _ = r.rememberCommit(id, o) })
-}
-
-// childrenFirst moves each commit after its children, and otherwise keeps their order.
-func childrenFirst(commits []Commit) []Commit {
-	children := map[OID][]int{}
-	for i, c := range commits {
-		for _, parent := range c.Parents {
-			children[parent] = append(children[parent], i)
-		}
-	}
-	sorted, placed := make([]Commit, 0, len(commits)), make([]bool, len(commits))
-	var place func(int)
-	place = func(i int) {
-		if !placed[i] {
-			placed[i] = true
-			for _, child := range children[commits[i].ID] {
-				place(child)
-			}
-			sorted = append(sorted, commits[i])
-		}
-	}
-	for i := range commits {
-		place(i)
-	}
-	return sorted
 }
 
 // Reflog returns the commits that a ref, given in full, has pointed at in this clone.
@@ -116,8 +88,12 @@ func (r *Repo) revList(ctx context.Context, req LogRequest) ([]OID, error) {
 	if ids, ok := r.surveyed.Load().log(req); ok {
 		return ids, nil
 	}
+	beyond, err := r.beyondLimit(ctx, req)
+	if err != nil {
+		return nil, err
+	}
 	revs := slices.Clone(req.Include)
-	for _, id := range req.Exclude {
+	for _, id := range slices.Concat(req.Exclude, beyond) {
 		revs = append(revs, "^"+id)
 	}
 	out, err := r.git(req.args()...).input(join(revs, "\n")).output(ctx)
@@ -147,14 +123,33 @@ func (r *Repo) linearLog(ctx context.Context, req LogRequest) (ids []OID, ok boo
 	return nil, false
 }
 
+// beyondLimit returns a commit that can be excluded without changing a log, or nothing.
+// That spares git sorting all of a history: the ancestor as many first parents back as
+// the limit comes after that many commits, and its own ancestors after it.
+func (r *Repo) beyondLimit(ctx context.Context, req LogRequest) ([]OID, error) {
+	if req.Limit == 0 || len(req.Exclude) > 0 || !req.isPlain() {
+		return nil, nil
+	}
+	id, err := r.find(ctx, req.Include[0]+"~"+strconv.Itoa(req.Limit), "commit")
+	if id == "" {
+		return nil, err
+	}
+	return []OID{id}, err
+}
+
+// isPlain reports whether a request follows all parents from one commit, and filters out none.
+func (req LogRequest) isPlain() bool {
+	return len(req.Include) == 1 && len(req.Paths) == 0 && req.Grep == "" && !req.FirstParent && !req.Merges && !req.NoMerges
+}
+
 func (req LogRequest) args() []string {
 	args := []string{"rev-list", "--stdin"}
 	for _, option := range []struct {
 		on   bool
 		flag string
 	}{
-		// A linear history is already in order. To sort, git walks all of a history despite a limit.
-		{req.Limit == 0 && (!req.FirstParent || len(req.Include) > 1), "--topo-order"},
+		// A linear history is already in order, and sorting would walk all of it despite a limit.
+		{!req.FirstParent || len(req.Include) > 1, "--topo-order"},
 		{req.FullHistory, "--full-history"},
 		{req.FirstParent, "--first-parent"},
 		{req.Merges, "--merges"},

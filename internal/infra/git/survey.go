@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sort"
-	"strconv"
 	"strings"
 	"sync"
 )
@@ -17,7 +15,6 @@ type survey struct {
 	ids     []OID // never a parent before its child
 	index   map[OID]int
 	parents [][]int
-	dates   []int64 // the committers', in seconds
 	// tips is nil if the survey has every ancestor of its commits. Otherwise it ends at a
 	// common ancestor of the tips, and so has their merge bases and nothing else for sure.
 	tips map[OID]bool
@@ -39,9 +36,9 @@ func (r *Repo) Survey(ctx context.Context, commits []OID) {
 		return
 	}
 	revs := join(append(slices.Clip(commits), "^"+root), "\n")
-	out, err := r.git("rev-list", "--stdin", "--timestamp", "--parents", "--topo-order", fmt.Sprint("--max-count=", maxSurveyed)).input(revs).output(ctx)
+	out, err := r.git("rev-list", "--stdin", "--parents", "--topo-order", fmt.Sprint("--max-count=", maxSurveyed)).input(revs).output(ctx)
 	if err == nil && strings.Count(out, "\n") < maxSurveyed {
-		r.surveyed.Store(newSurvey(out+"0 "+root+"\n", setOf(commits)))
+		r.surveyed.Store(newSurvey(out+root+"\n", setOf(commits)))
 	}
 }
 
@@ -51,20 +48,17 @@ func (r *Repo) SurveyAll(ctx context.Context, commits []OID) {
 	if checkIDs(commits...) != nil {
 		return
 	}
-	if out, err := r.git("rev-list", "--stdin", "--timestamp", "--parents", "--topo-order").input(join(commits, "\n")).output(ctx); err == nil {
+	if out, err := r.git("rev-list", "--stdin", "--parents", "--topo-order").input(join(commits, "\n")).output(ctx); err == nil {
 		r.surveyed.Store(newSurvey(out, nil))
 	}
 }
 
-// newSurvey reads the output of `git rev-list --timestamp --parents --topo-order`.
+// newSurvey reads the output of `git rev-list --parents --topo-order`.
 func newSurvey(list string, tips map[OID]bool) *survey {
 	lines := split(list, "\n")
-	s := &survey{ids: make([]OID, len(lines)), index: make(map[OID]int, len(lines)), tips: tips}
-	s.parents, s.dates = make([][]int, len(lines)), make([]int64, len(lines))
+	s := &survey{ids: make([]OID, len(lines)), index: make(map[OID]int, len(lines)), parents: make([][]int, len(lines)), tips: tips}
 	for i, line := range slices.Backward(lines) {
-		date, rest, _ := strings.Cut(line, " ")
-		s.dates[i], _ = strconv.ParseInt(date, 10, 64)
-		ids := strings.Fields(rest)
+		ids := strings.Fields(line)
 		s.ids[i], s.index[ids[0]] = ids[0], i
 		for _, id := range ids[1:] {
 			if parent, known := s.index[id]; known {
@@ -180,15 +174,15 @@ func (s *survey) isFirstParent(commit, tip OID) (is, ok bool) {
 // log lists the history of one commit in the order of `git rev-list --topo-order`:
 // a commit comes once its children have, and the last parent's line goes first.
 func (s *survey) log(req LogRequest) (ids []OID, ok bool) {
-	if len(req.Include) != 1 || len(req.Paths) > 0 || req.Grep != "" || req.FirstParent || req.Merges || req.NoMerges {
+	if !req.isPlain() {
 		return nil, false
 	}
 	at, ok := s.find(slices.Concat(req.Include, req.Exclude)...)
-	if !ok || req.Limit > 0 && len(req.Exclude) > 0 {
+	if !ok {
 		return nil, false
 	}
 	if req.Limit > 0 {
-		return s.newest(at[0], req.Limit), true
+		at = append(at, s.firstAncestor(at[0], req.Limit)...) // see [Repo.beyondLimit]
 	}
 	// For each commit to list, how many of its children are yet to be listed.
 	waiting, selected := make([]int32, len(s.ids)), make([]bool, len(s.ids))
@@ -199,7 +193,7 @@ func (s *survey) log(req LogRequest) (ids []OID, ok bool) {
 		}
 		return r
 	})
-	for stack := at[:1]; len(stack) > 0; {
+	for stack := at[:1]; len(stack) > 0 && (req.Limit == 0 || len(ids) < req.Limit); {
 		i := stack[len(stack)-1]
 		if stack = stack[:len(stack)-1]; !selected[i] {
 			continue
@@ -214,19 +208,13 @@ func (s *survey) log(req LogRequest) (ids []OID, ok bool) {
 	return ids, true
 }
 
-// newest lists a commit and its ancestors as `git rev-list --max-count` does: of those
-// that the walk has come to, the latest goes first, or else the one that it came to first.
-func (s *survey) newest(tip, limit int) (ids []OID) {
-	seen := map[int]bool{}
-	for queue := []int{tip}; len(queue) > 0 && len(ids) < limit; {
-		i := queue[0]
-		ids, queue = append(ids, s.ids[i]), queue[1:]
-		for _, parent := range s.parents[i] {
-			if !seen[parent] {
-				at := sort.Search(len(queue), func(j int) bool { return s.dates[queue[j]] < s.dates[parent] })
-				seen[parent], queue = true, slices.Insert(queue, at, parent)
-			}
+// firstAncestor returns what git calls commit~n, or nothing if the history is shorter.
+func (s *survey) firstAncestor(commit, n int) []int {
+	for range n {
+		if len(s.parents[commit]) == 0 {
+			return nil
 		}
+		commit = s.parents[commit][0]
 	}
-	return ids
+	return []int{commit}
 }

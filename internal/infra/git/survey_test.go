@@ -65,5 +65,12 @@ func TestWholeSurveyAnswersAsGitDoes(t *testing.T) {
 			return string(all)
 		}
 		equal(t, "the answers", answers(ended, surveyed), answers(t.Context(), plain))
+
+		// A limit keeps what was merged last, however long ago that was committed.
+		limit, got := 1+random.IntN(9), []string{}
+		for _, c := range must(plain.Log(t.Context(), git.LogRequest{Include: []string{a}, Limit: limit})) {
+			got = append(got, c.ID)
+		}
+		equal(t, "the first commits", got, strings.Fields(r.Git("rev-list", "--topo-order", fmt.Sprint("--max-count=", limit), a)))
 	}
 }
