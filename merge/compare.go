@@ -108,7 +108,10 @@ func readAhead(in Input) {
 				files = append(files, tip.Graph.File(path))
 			}
 			if isPage && isIncoming && tip.Graph.File(path) != nil {
-				files = append(files, in.Base.File(path), in.Result.File(path))
+				files = append(files, in.Base.File(path))
+				if in.Result != nil {
+					files = append(files, in.Result.File(path))
+				}
 			}
 		}
 	}
