@@ -117,7 +117,7 @@ type Checker struct {
 
 // New returns a checker that works for as long as ctx and repo do.
 func New(ctx context.Context, repo *git.Repo, opts load.Options) *Checker {
-	status := guardedOnce(func() (git.Status, error) { return repo.Status(ctx) })
+	status := guardedOnce(func() (git.Status, error) { return repo.QuickStatus(ctx) })
 	return &Checker{selection.New(ctx, repo), load.NewStore(ctx, repo, opts), ctx, new(sync.Map), status}
 }
 

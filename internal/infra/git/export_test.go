@@ -16,8 +16,6 @@ func OnStep(f func(step string)) (undo func()) {
 // A ReadFunc reads one object through one implementation only.
 type ReadFunc func(ctx context.Context, id OID, maxBytes int64) (kind, data string, err error)
 
-// ErrMissing is the cause that each ReadFunc gives for an unknown object.
-
 // Readers returns both implementations of objectReader, by name.
 func (r *Repo) Readers() map[string]ReadFunc {
 	adapt := func(reader objectReader) ReadFunc {
@@ -27,4 +25,11 @@ func (r *Repo) Readers() map[string]ReadFunc {
 		}
 	}
 	return map[string]ReadFunc{"cat-file": adapt(r.batch), "go-git": adapt(newGoGitReader(r.commonDir))}
+}
+
+// AlwaysCopyIndex makes QuickStatus copy even a small index, and name only so many files.
+func AlwaysCopyIndex(named int) (undo func()) {
+	racy, most := minRacy, maxNamed
+	minRacy, maxNamed = 0, named
+	return func() { minRacy, maxNamed = racy, most }
 }

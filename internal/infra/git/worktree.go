@@ -11,46 +11,6 @@ import (
 	aherr "ah/errors"
 )
 
-// Status lists what is not committed, as `git status` sees it. Each list is sorted.
-type Status struct {
-	Staged    []string // the index differs from HEAD, or is unmerged
-	Modified  []string // the file differs from the index
-	Untracked []string // neither tracked nor ignored; a whole folder ends with a slash
-}
-
-// Status returns what is not committed, without refreshing the index on disk.
-// A bare repository has nothing.
-func (r *Repo) Status(ctx context.Context) (Status, error) {
-	var s Status
-	if r.root == "" {
-		return s, nil
-	}
-	records, err := r.git("status", "--porcelain=v1", "-z", "--no-renames", "--untracked-files=normal").records(ctx)
-	for _, record := range records {
-		if len(record) < len("XY p") {
-			return Status{}, unreadable("status", record)
-		}
-		path := record[3:]
-		if record[0] == '?' {
-			s.Untracked = append(s.Untracked, path)
-			continue
-		}
-		if record[0] != ' ' {
-			s.Staged = append(s.Staged, path)
-		}
-		if record[1] != ' ' {
-			s.Modified = append(s.Modified, path)
-		}
-	}
-	return s, err
-}
-
-// IsDirty reports whether [Repo.Status] lists anything, untracked files included.
-func (r *Repo) IsDirty(ctx context.Context) (bool, error) {
-	s, err := r.Status(ctx)
-	return len(s.Staged)+len(s.Modified)+len(s.Untracked) > 0, err
-}
-
 // A WorkFile is a path that is tracked, or untracked and not ignored.
 type WorkFile struct {
 	Path string
