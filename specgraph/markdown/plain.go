@@ -9,7 +9,7 @@ import (
 
 // readPlainBlocks reads on from a line at which no block is open, for as long as each
 // line's first bytes determine its block, as with unindented headings, paragraphs and
-// flat bullets. That is several times quicker than goldmark, and must give the same
+// flat lists. That is several times quicker than goldmark, and must give the same
 // answer. It returns the next line to read, at which no block is open either.
 func (d *Doc) readPlainBlocks(from int) (next int) {
 	next, headings := d.endOfPlainBlocks(from)
@@ -23,9 +23,9 @@ func (d *Doc) readPlainBlocks(from int) (next int) {
 		case text[0] == '#':
 			depth = 0
 			d.addATXHeading(i)
-		case bulletLength(text) > 0:
+		case markerLength(text) > 0:
 			depth, line.Kind = 1, Item
-			line.Content.Start += int32(bulletLength(text))
+			line.Content.Start += int32(markerLength(text))
 		}
 		line.Depth = depth
 	}
@@ -35,29 +35,42 @@ func (d *Doc) readPlainBlocks(from int) (next int) {
 // endOfPlainBlocks returns where readPlainBlocks must stop, and how many headings it saw.
 func (d *Doc) endOfPlainBlocks(from int) (end, headings int) {
 	end = from
+	inParagraph, inList := false, false
 	for i := from; i < len(d.Lines); i++ {
 		if d.Lines[i].Kind != Prose {
+			inParagraph, inList = false, false
 			continue
 		}
 		line := d.withIndent(i)
 		if atxLevel(line) > 0 {
-			end, headings = i, headings+1
+			end, headings, inParagraph, inList = i, headings+1, false, false
 			continue
 		}
 		if i > from && d.Lines[i-1].Kind != Prose && !startsWithSpace(line) {
 			end = i
 		}
-		if !opensParagraph(line[bulletLength(line):]) {
+		switch marker := markerLength(line); {
+		case marker == 0 && inParagraph: // a wrapped line may have any indent
+			line = strings.TrimLeft(line, " ")
+		case marker > len("- ") && inParagraph && !inList: // it may be a wrapped line too
+		case marker > 0:
+			line, inList = line[marker:], true
+		}
+		if inParagraph = opensParagraph(line); !inParagraph {
 			return end, headings
 		}
 	}
 	return len(d.Lines), headings
 }
 
-// bulletLength returns the length of a usual bullet and its one space, or 0.
-func bulletLength(line string) int {
-	if strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") {
-		return len("- ")
+// markerLength returns the length of a usual bullet or number and its one space, or 0.
+func markerLength(line string) int {
+	digits := 0
+	for digits < min(2, len(line)) && '0' <= line[digits] && line[digits] <= '9' {
+		digits++
+	}
+	if rest := line[digits:]; digits > 0 && strings.HasPrefix(rest, ". ") || digits == 0 && (strings.HasPrefix(rest, "- ") || strings.HasPrefix(rest, "* ")) {
+		return digits + len("- ")
 	}
 	return 0
 }
