@@ -72,6 +72,10 @@ func (r *run) input() (merge.Input, error) {
 	if r.req.SpecsOnly && !r.set.TouchesSpecs() && len(r.faults) == 0 {
 		return merge.Input{}, ErrNoSpecChanged
 	}
+	// The specs are parsed while git lists the commits. The set seldom changes below.
+	if _, err := r.set.Graph(m.BaseTree); err != nil {
+		return merge.Input{}, err
+	}
 	if r.keep, err = r.readKeep(own); err != nil {
 		return merge.Input{}, err
 	}
