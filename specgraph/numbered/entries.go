@@ -63,6 +63,7 @@ func (s *kind) entry(md *markdown.Doc, h markdown.Heading) (entry, bool) {
 		Type: s.nodeType, Name: s.stem + strconv.Itoa(number), Span: entries.Section(md, h), NameAt: digits,
 		Fields: []specgraph.Field{
 			{Name: "title", Span: specgraph.At(len(line)-len(title), len(line))},
+			// This includes any label of the next heading, as stored digests do.
 			{Name: "body", Span: specgraph.Span{Start: prose.Body(md, h), End: h.Section.End}},
 		},
 	}}, true

@@ -189,6 +189,19 @@ func TestEntriesTakeTheirPlaceAmongRows(t *testing.T) {
 	}
 }
 
+func TestLastLineOfAnEntry(t *testing.T) {
+	for line, isLabel := range map[string]bool{"[[loan]]": false, "[[loan]] needs [[fine]]": false, `<a id="one"></a>`: true, "(one)=": true} {
+		second := "## #2\n\n" + line + "\n\n"
+		doc := files{"CHANGELOG.md": second + "## #1\n"}.graph().File("CHANGELOG.md").Doc()
+		if isLabel {
+			second = "## #2\n\n"
+		}
+		if got := doc.Nodes[doc.Entries[0].Node].Span.In(doc.Text); got != second {
+			t.Errorf("the entry is %q, want %q", got, second)
+		}
+	}
+}
+
 func TestRenumberKeepsPadding(t *testing.T) {
 	fs := files{"rfcs/a.md": "## RFC-009: Cards\r\n", "a.go": "// RFC-009, RFC 9, CHANGELOG #9"}
 	g := fs.graph()
@@ -276,7 +289,7 @@ func FuzzRead(f *testing.F) {
 		}
 		for _, e := range doc.Entries[:min(len(doc.Entries), 3)] {
 			for _, field := range doc.Nodes[e.Node].Fields {
-				if !doc.Nodes[e.Node].Span.Contains(field.Span) || field.Span.Start > field.Span.End {
+				if rest := specgraph.At(int(doc.Nodes[e.Node].Span.Start), len(text)); !rest.Contains(field.Span) || field.Span.Start > field.Span.End {
 					t.Fatalf("field %+v", field)
 				}
 			}

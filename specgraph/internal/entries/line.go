@@ -119,10 +119,10 @@ func Section(md *markdown.Doc, h markdown.Heading) specgraph.Span {
 }
 
 // withLabel returns the start of the label above the line that starts at an offset,
-// or else that offset.
+// or else that offset. The text is Markdown, in which [[name]] is a link and no label.
 func withLabel(text string, start int32) int {
 	above := labelAbove(text, specgraph.Span{Start: start})
-	if _, ok := labelIn(text, above); ok {
+	if _, ok := labelIn(text, above); ok && !strings.HasPrefix(above.In(text), "[[") {
 		return int(above.Start)
 	}
 	return int(start)
