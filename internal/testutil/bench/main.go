@@ -139,7 +139,19 @@ func (b *bench) build(ctx context.Context, opts synth.Options) (*synth.Repo, err
 	if err != nil {
 		return nil, err
 	}
-	return synth.Build(ctx, dir, opts)
+	repo, err := synth.Build(ctx, dir, opts)
+	if err != nil {
+		return nil, err
+	}
+	return repo, checkOut(ctx, dir)
+}
+
+// checkOut makes the work tree that of main, since a check looks there for uncommitted specs.
+func checkOut(ctx context.Context, dir string) error {
+	if _, _, err := run(ctx, dir, "git", "reset", "--quiet", "--hard"); err != nil {
+		return fmt.Errorf("git reset: %w", err)
+	}
+	return nil
 }
 
 func (b *bench) cold(ctx context.Context, dir string, most bounds) (sample, error) {
@@ -170,7 +182,7 @@ func (b *bench) dialect(ctx context.Context, records bool) error {
 	if err != nil {
 		return err
 	}
-	floor, warm, err := b.pair(ctx, repo.Dir, func() error { return repo.Advance(ctx) })
+	floor, warm, err := b.pair(ctx, repo.Dir, func() error { return errors.Join(repo.Advance(ctx), checkOut(ctx, repo.Dir)) })
 	if err != nil {
 		return err
 	}
