@@ -10,7 +10,7 @@ import (
 
 // A baseline is what is remembered of a graph that was linted: enough to index
 // its files without parsing them, and to tell which of them a later graph can
-// have findings in.
+// have findings in. That does not cover the links that [linter.Options.Navigation] left out.
 type baseline struct {
 	graph    *specgraph.Graph
 	suspects []string // the paths of the files that a finding involved
@@ -64,10 +64,13 @@ func (t *Set) Lint(g *specgraph.Graph, opts linter.Options) []linter.Finding {
 	earlier := cached.earlier().baseline
 	s.mu.Lock()
 	last, saved := cmp.Or(cached.linted, earlier), cmp.Or(cached.saved, earlier)
+	if opts.Navigation == nil {
+		last = cached.fullyLinted
+	}
 	specs := cached.specs
 	s.mu.Unlock()
 	if last != nil {
-		opts.Files = t.reachable(last, g)
+		opts.Files = t.reachable(last, g, opts.Navigation)
 	}
 	findings := linter.Lint(g, opts)
 	if s.Err() != nil {
@@ -78,6 +81,9 @@ func (t *Set) Lint(g *specgraph.Graph, opts linter.Options) []linter.Finding {
 	s.mu.Lock()
 	if cached.linted = next; save {
 		cached.saved = next
+	}
+	if opts.Navigation == nil {
+		cached.fullyLinted = next
 	}
 	s.mu.Unlock()
 	if save {
@@ -91,7 +97,7 @@ func (t *Set) Lint(g *specgraph.Graph, opts linter.Options) []linter.Finding {
 const staleFiles = 64
 
 // reachable returns the files of g that can have findings, given the baseline.
-func (t *Set) reachable(b *baseline, g *specgraph.Graph) []*specgraph.File {
+func (t *Set) reachable(b *baseline, g *specgraph.Graph, navigation func(path string) bool) []*specgraph.File {
 	seeds := map[*specgraph.File]bool{}
 	differs := func(path string, keys specgraph.Keys) {
 		seeds[g.File(path)] = true
@@ -102,6 +108,11 @@ func (t *Set) reachable(b *baseline, g *specgraph.Graph) []*specgraph.File {
 	changes(b.graph, g, differs)
 	for _, path := range b.suspects {
 		seeds[g.File(path)] = true
+	}
+	for _, f := range g.Files() {
+		if navigation != nil && navigation(f.Path) {
+			seeds[f] = true
+		}
 	}
 	// A placeholder dangles if another tree of the merge defines its id.
 	t.mu.Lock()

@@ -30,7 +30,7 @@ var (
 func drawFile(t *rapid.T) git.Change {
 	pick := func(from ...string) string { return rapid.SampledFrom(from).Draw(t, "word") }
 	var change git.Change
-	switch pick("spec", "spec", "spec", "record", "guide") {
+	switch pick("spec", "spec", "spec", "record", "page", "guide") {
 	case "spec":
 		id := pick(specIDs...)
 		link := func() string { return "[[" + pick(specIDs...) + pick("", ".x", ".y") + "]]" }
@@ -43,6 +43,9 @@ func drawFile(t *rapid.T) git.Change {
 		change.Path = "doc/adr/" + pick(records...) + ".md"
 		change.Text = fmt.Sprintf("# Choice\n\n## Status\n\nAccepted\n\n## %s\n\nSee [it](%s.md#%s), [the guide](../../guide.md#why) and ADR-000%s.\n",
 			pick("Why", "How"), pick(records...), pick("why", "how"), pick("1", "2", "3"))
+	case "page":
+		change.Path = "doc/adr/" + pick("README", "notes") + ".md"
+		change.Text = "# Why\n\nSee [above](#" + pick("why", "how") + ") and [the notes](notes.md#" + pick("why", "how") + ").\n"
 	default:
 		change.Path, change.Text = "guide.md", "# "+pick("Why", "How")+"\n\nSee ADR-000"+pick("1", "2")+".\n"
 	}
@@ -105,10 +108,10 @@ func TestEveryPathGivesTheSameReport(t *testing.T) {
 		if err := os.RemoveAll(r.Path(".git/ah")); err != nil {
 			t.Fatal(err)
 		}
-		earlier := rapid.SampledFrom([]git.OID{start, base, ours}).Draw(t, "earlier")
-		judge(t, check.New(ctx, repo, load.Options{}), earlier, earlier, earlier, edit(earlier, some(2)))
 		changes := some(2)
 		theirs, result := commit(base, changes), edit(ours, changes)
+		earlier := rapid.SampledFrom([]git.OID{start, base, ours, theirs, commit(ours, changes)}).Draw(t, "earlier")
+		judge(t, check.New(ctx, repo, load.Options{}), earlier, earlier, earlier, edit(earlier, some(2)))
 		cold := judge(t, check.New(ctx, repo, load.Options{NoCache: true}), base, ours, theirs, result)
 		for name, checker := range map[string]*check.Checker{"cached": check.New(ctx, repo, load.Options{}), "incremental": veteran} {
 			if got := judge(t, checker, base, ours, theirs, result); got != cold {
@@ -116,6 +119,33 @@ func TestEveryPathGivesTheSameReport(t *testing.T) {
 			}
 		}
 	})
+}
+
+// A check looks at the links between pages only in the files that its merge changed.
+func TestLinksThatAnEarlierRunSkippedAreChecked(t *testing.T) {
+	r := gittest.New(t)
+	head := r.Commit("Start", gittest.Files{
+		"docs/rfcs/0001-one.md": "# One\n", "docs/rfcs/0002-two.md": "# Two\n", "docs/rfcs/0003-three.md": "# Three\n\nSee [below](#gone).\n",
+	})
+	repo := open(t, r.Dir)
+	skipped := linter.Options{Navigation: func(string) bool { return false }}
+	for name, opts := range map[string]linter.Options{"all": {}, "some": {Navigation: func(string) bool { return true }}} {
+		first := load.NewStore(t.Context(), repo, load.Options{})
+		lint := func(store *load.Store, opts linter.Options) int {
+			set, err := store.Whole(layout.Options{}, head)
+			if err != nil {
+				t.Fatal(err)
+			}
+			g, err := set.Graph(head)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return len(set.Lint(g, opts))
+		}
+		if before, after, cached := lint(first, skipped), lint(first, opts), lint(load.NewStore(t.Context(), repo, load.Options{}), opts); before != 0 || after != 1 || cached != 1 {
+			t.Errorf("checking %s files gave %d findings, and %d from the cache, after %d; want 1 and 1 after 0", name, after, cached, before)
+		}
+	}
 }
 
 func TestTheCacheSparesParsingAndIsNeverNeeded(t *testing.T) {

@@ -55,6 +55,7 @@ type layoutCache struct {
 	earlier       func() stored               // what an earlier run left on disk
 	files         map[fileKey]*specgraph.File // those that it lacks
 	linted, saved *baseline                   // the last that this store made and wrote, if any
+	fullyLinted   *baseline                   // the last that left out no link, if any
 
 	specs, allFiles *snapshot // the last of each kind, if any
 }
