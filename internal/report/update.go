@@ -28,7 +28,7 @@ func Update(res *update.Result) Outcome {
 			p.updated(b, res.Target)
 		}
 		if len(res.With(update.Repaired)) > 0 {
-			p.Prosef("\n%s", Faint("note: whoever works on a repaired branch must run git pull before they push again"))
+			p.Prosef("\n%s", Faint("note: whoever works on a repaired branch must run git pull --no-rebase before they push again"))
 		}
 		if res.Idle > 0 {
 			p.Prosef("\n%s", Faint("note: left out "+phrase.Count(res.Idle, "branch")+" with no recent commit; to check such a branch, name it"))
