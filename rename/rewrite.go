@@ -101,8 +101,8 @@ func rewrite(g *specgraph.Graph, reader specgraph.Reader, moves []Move, meanings
 	for _, l := range links {
 		now, want, ok := res.means(l, meanings[l])
 		if !ok {
-			at := l.Location()
-			return nil, fmt.Errorf("%s:%d: the link to %s cannot be written so that it means %s", at.Path, at.Line, l.Text(), want.ID())
+			e := want.Entry()
+			return nil, spellingError{l, want.ID(), e != nil && len(res.Graph.Holders(e.Sequence, e.Number)) > 1}
 		}
 		if now.Text() == l.Text() {
 			continue
@@ -114,6 +114,24 @@ func rewrite(g *specgraph.Graph, reader specgraph.Reader, moves []Move, meanings
 	slices.SortStableFunc(res.Edits, func(a, b Edit) int { return a.Compare(b.Location) })
 	return res, nil
 }
+
+// A spellingError is a link that cannot be given its meaning.
+type spellingError struct {
+	link     specgraph.LinkRef // before the rewrite
+	meant    string
+	isShared bool // another entry has the number of what it means
+}
+
+func (e spellingError) Error() string {
+	at := e.Location()
+	if e.isShared {
+		return fmt.Sprintf("%s:%d: the citation of %s must follow to %s, but that number is used twice", at.Path, at.Line, e.link.Text(), e.meant)
+	}
+	return fmt.Sprintf("%s:%d: the link to %s cannot be written so that it means %s", at.Path, at.Line, e.link.Text(), e.meant)
+}
+
+// Location returns where the link is, so that an audit can tell whether it was corrected later.
+func (e spellingError) Location() specgraph.Location { return e.link.Location() }
 
 // place returns the moves of the files whose links can mean what they must only
 // from another folder, once the planned moves are made. It lists them among the edits.

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"unicode"
@@ -58,6 +59,12 @@ type tracked struct {
 	isIn    func(search) (bool, error)
 }
 
+// A linkError is an obstacle that lies in one link, which could not be rewritten.
+type linkError interface {
+	error
+	Location() specgraph.Location
+}
+
 // faultsOf returns the faults of a committed merge, most serious first.
 func faultsOf(res *check.Result) []tracked {
 	var faults []tracked
@@ -72,7 +79,12 @@ func faultsOf(res *check.Result) []tracked {
 	if obstacle := res.Obstacle(); obstacle != nil {
 		faults = append(faults, tracked{
 			Fault{Kind: Obstacle, Message: obstacle.Error()},
-			merge.Failed, aherr.MergeAborted, func(s search) (bool, error) { return s.hasAny(res.Errors()) },
+			merge.Failed, aherr.MergeAborted, func(s search) (bool, error) {
+				if link, ok := errors.AsType[linkError](obstacle); ok {
+					return s.hasWrongLink(link.Location())
+				}
+				return s.hasAny(res.Errors())
+			},
 		})
 	}
 	for _, f := range res.Errors() {
