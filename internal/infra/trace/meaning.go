@@ -33,10 +33,13 @@ func (t *tracer) settle(s *step, c cursor) {
 
 // String names the step in a message.
 func (s *step) String() string {
-	if s.isStart() {
-		return "an edit that is not committed"
+	switch {
+	case !s.isStart():
+		return "commit " + git.Short(s.ID)
+	case s.isMerged:
+		return "an edit in or after the merge"
 	}
-	return "commit " + git.Short(s.ID)
+	return "an edit that is not committed"
 }
 
 // doubt returns the answer that a link may mean any contested entry with its number.

@@ -18,13 +18,16 @@ type step struct {
 	branch map[git.OID]bool
 	// forward leads to the child's nodes from those of a parent of the request.
 	forward func(specgraph.Ref) specgraph.Ref
+	// isMerged is set for a first step that is the result of a merge, which may be
+	// committed, and may have later commits in it.
+	isMerged bool
 
 	graph    *specgraph.Graph
 	toChild  map[string]*rename.Match // by the non-spec file that is opened, if any
 	followed map[specgraph.Ref]specgraph.Ref
 }
 
-func (t *tracer) start() *step { return &step{graph: t.Graph} }
+func (t *tracer) start() *step { return &step{graph: t.Graph, isMerged: len(t.Parents) > 1} }
 
 func (s *step) isStart() bool { return s.child == nil }
 
