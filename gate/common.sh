@@ -8,7 +8,7 @@ die() {
 
 need() {
 	for name; do
-		[ -n "${!name-}" ] || die "$name is not set; this script runs in a ${service-} job"
+		[ -n "${!name-}" ] || die "$name is not set; this script runs in a ${service:-CI} job"
 	done
 }
 
