@@ -1,10 +1,7 @@
 package check
 
 import (
-	"fmt"
 	"io/fs"
-	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +14,6 @@ import (
 	"ah/rename"
 	"ah/specgraph"
 	"ah/specgraph/layout"
-	"ah/specgraph/markdown"
 )
 
 // findRenumberings searches the commits that a rebase has put below the incoming side.
@@ -79,78 +75,20 @@ func (h *history) findRenumberings() (found []merge.Renumbering) {
 	side = side.Other()
 	own := h.ownCommits(side)
 	for i, commit := range own {
-		if slices.ContainsFunc(own[:i], func(above git.Commit) bool { return above.Author.When.Before(commit.Author.When) }) {
-			addTrailers(commit, commit.Author.When)
+		when := commit.Author.When
+		if i > 0 && isRebasedOnto(own[i-1], commit) {
+			when = own[i-1].Committer.When // only then did its author get the repair
+		}
+		if slices.ContainsFunc(own[:i], func(above git.Commit) bool { return above.Author.When.Before(when) }) {
+			addTrailers(commit, when)
 		}
 	}
 	return found
 }
 
-// slugStart matches the first word of a slug.
-var slugStart = regexp.MustCompile(`\d[-_]\d*(\pL+)`)
-
-// citedByOldNumbers returns, by path, the lower number under which a rebased side cites a
-// record of the target by its slug, if it has no record with that id. A squash that
-// drops the trailers leaves no other sign that the record was renumbered.
-func (h *history) citedByOldNumbers() map[string]int {
-	if len(h.rebased.commits) == 0 {
-		return nil
-	}
-	side := h.merge.Target.Other()
-	tip := h.in.Tips[side].Graph
-	seen, dead := map[string]bool{}, map[string][]string{} // links that lead nowhere, by slugStart
-	for _, written := range h.changes[side]() {
-		f := tip.File(written.Path)
-		if f == nil || seen[f.Path] {
-			continue
-		}
-		seen[f.Path] = true
-		for i, target := range tip.Targets(f) {
-			if text := f.Doc().Links[i].Span.In(f.Doc().Text); !target.Valid() {
-				for _, parts := range slugStart.FindAllStringSubmatch(text, -1) {
-					dead[parts[1]] = append(dead[parts[1]], text)
-				}
-			}
-		}
-	}
-	cited := map[string]int{}
-	if len(dead) == 0 {
-		return cited
-	}
-	for _, f := range h.in.Tips[h.merge.Target].Graph.Files() {
-		if f.Guest {
-			continue
-		}
-		for _, parts := range slugStart.FindAllStringSubmatch(f.Path, -1) {
-			if number, ok := numberCitedAs(f.Root(), dead[parts[1]], tip); ok {
-				cited[f.Path] = number
-			}
-		}
-	}
-	return cited
-}
-
-// numberCitedAs returns the lower number that one of some links has before a record's slug,
-// if g has no such record.
-func numberCitedAs(record specgraph.Ref, links []string, g *specgraph.Graph) (int, bool) {
-	if len(links) == 0 { // which spares parsing the record
-		return 0, false
-	}
-	e := record.Entry()
-	member, ok := record.Node().Type.Namer.(series.Member)
-	if !ok || e == nil || e.Title == "" {
-		return 0, false
-	}
-	// The number must be padded as the record's is, and the slug must be whole.
-	name := regexp.MustCompile(fmt.Sprintf(`(?:^|\D)(\d{%d})[-_]%s(?:[^\w-]|$)`, len(member.Digits(record)), regexp.QuoteMeta(e.Title)))
-	for _, link := range links {
-		if parts := name.FindStringSubmatch(link); parts != nil {
-			if number, _ := strconv.Atoi(parts[1]); number < e.Number && len(g.Lookup(series.Renumbered(record, number))) == 0 {
-				return number, true
-			}
-		}
-	}
-	return 0, false
+// isRebasedOnto reports whether a commit was rewritten on top of one that someone else made.
+func isRebasedOnto(c, parent git.Commit) bool {
+	return c.Committer.Email != parent.Committer.Email && c.Committer.When.After(c.Author.When) && c.Committer.When.After(parent.Author.When)
 }
 
 // A newBase is the last commits that a rebased branch starts from, newest first, and
@@ -213,43 +151,6 @@ func (r *run) findNewBase(incoming func() ([]git.Commit, error), detect func() (
 	}
 	missing, err := r.missingRecords(set.Layout)
 	return newBase{commits, landed, missing}, err
-}
-
-// recordInPath matches the part of a path that may name a record.
-var recordInPath = regexp.MustCompile(`/\d+[-_]\d*\pL[\pL\pN_-]*(?:\.\w+)?`)
-
-// missingRecords returns the paths with a number and a slug that the incoming side's changed
-// files name, where it has only the folder. A series is not detected unless its folder
-// differs, and that of a record which was renumbered below a rebased branch does not.
-func (r *run) missingRecords(l *layout.Layout) (missing []string, err error) {
-	const longestFolder = 256
-	tip := r.merge.IncomingTip().Commit
-	diff, err := r.Repo.Diff(r.ctx, r.merge.BaseTree, tip)
-	if err != nil {
-		return nil, err
-	}
-	diff = slices.DeleteFunc(diff, func(d git.Difference) bool {
-		return !d.New.Mode.IsRegular() || l.Class(d.Path) == layout.Ignored
-	})
-	ids, named := make([]git.OID, len(diff)), map[string]bool{}
-	for i, d := range diff {
-		ids[i] = d.New.ID
-	}
-	// The check itself reports a file that cannot be read.
-	err = r.Repo.ReadBlobs(r.ctx, ids, markdown.MaxBytes, func(i int, text string, _ error) {
-		for _, at := range recordInPath.FindAllStringIndex(text, -1) {
-			name := text[max(0, at[0]-longestFolder):at[1]]
-			name = name[strings.LastIndexAny(name, " \t\n\"'`([<=:")+1:]
-			named[path.Join(".", name)], named[path.Join(path.Dir(diff[i].Path), name)] = true, true
-		}
-	})
-	exists := func(name string) bool { return must[git.Entry](r.Store)(r.Repo.Entry(r.ctx, tip, name)).Exists() }
-	for name := range named {
-		if fs.ValidPath(name) && path.Dir(name) != "." && exists(path.Dir(name)) && !exists(name) {
-			missing = append(missing, name)
-		}
-	}
-	return missing, err
 }
 
 // differingNumber returns the number that one id has where it first differs from another.
