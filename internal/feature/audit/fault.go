@@ -83,7 +83,7 @@ func faultsOf(res *check.Result) []tracked {
 				if link, ok := errors.AsType[linkError](obstacle); ok {
 					return s.hasWrongLink(link.Location())
 				}
-				return s.hasAny(res.Errors())
+				return s.hasAny(toRepair(res))
 			},
 		})
 	}
@@ -96,6 +96,13 @@ func faultsOf(res *check.Result) []tracked {
 		}
 	}
 	return slices.Concat(faults, unreviewed(res), unrepaired(res))
+}
+
+// toRepair returns the findings that a repair could have been for.
+func toRepair(res *check.Result) []merge.Finding {
+	return slices.DeleteFunc(slices.Clone(res.Findings), func(f merge.Finding) bool {
+		return f.Severity != specgraph.Error && (f.Inherited || f.Rule != linter.UniqueNumber.Name)
+	})
 }
 
 // repeatsCollision reports whether a finding only repeats a reported collision.
