@@ -16,6 +16,7 @@ import (
 	"ah/rename"
 	"ah/specgraph"
 	"ah/specgraph/layout"
+	"ah/specgraph/markdown"
 )
 
 // Files are the texts of a tree, by path.
@@ -214,6 +215,12 @@ func RoundTrip(t testing.TB, files Files, id, renumberedID string, number int) {
 		return
 	}
 	there, err := tree.Renumber(found[0], number)
+	if markdown.IsUTF16(found[0].File.Doc().Text) {
+		if err == nil {
+			t.Fatal("a file in UTF-16 was renumbered, though its title cannot change")
+		}
+		return
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
