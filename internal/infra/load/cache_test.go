@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -157,14 +158,15 @@ func TestTheCacheSparesParsingAndIsNeverNeeded(t *testing.T) {
 	base["specs/s7.md"] = strings.Replace(base["specs/s7.md"], "s0", "s0.gone", 1)
 	r.Diverge(base, gittest.Files{"specs/s1.md": base["specs/s1.md"] + "\nOurs.\n"}, gittest.Files{"specs/s2.md": base["specs/s2.md"] + "\nTheirs.\n"})
 	repo := open(t, r.Dir)
-	run := func(noCache bool) (parsed int) {
+	run := func(noCache bool) int32 {
 		t.Helper()
-		opts := load.Options{NoCache: noCache, Progress: func(int, int) { parsed++ }}
+		var parsed atomic.Int32
+		opts := load.Options{NoCache: noCache, Progress: func(int, int) { parsed.Add(1) }}
 		res, err := check.New(t.Context(), repo, opts).Check(check.Request{Theirs: "feature"})
 		if err != nil || len(res.Errors()) != 1 || res.Errors()[0].Path != "specs/s7.md" {
 			t.Fatalf("the old error was not found: %v", err)
 		}
-		return parsed
+		return parsed.Load()
 	}
 	if parsed := run(true); parsed != 22 {
 		t.Errorf("a cold check parsed %d blobs, and there are 22", parsed)
