@@ -67,7 +67,9 @@ func (b *bench) main(ctx context.Context) (err error) {
 	defer func() { _ = os.RemoveAll(b.dir) }()
 	if b.binary == "" {
 		b.binary = filepath.Join(b.dir, "ah")
-		if out, err := exec.CommandContext(ctx, "go", "build", "-o", b.binary, "ah/cmd/ah").CombinedOutput(); err != nil {
+		build := exec.CommandContext(ctx, "go", "build", "-o", b.binary, "ah/cmd/ah")
+		build.Env = append(os.Environ(), "CGO_ENABLED=0") // as for a release
+		if out, err := build.CombinedOutput(); err != nil {
 			return fmt.Errorf("go build: %w: %s", err, out)
 		}
 	}
@@ -189,22 +191,16 @@ func (b *bench) dialect(ctx context.Context, records bool) error {
 	b.ratio("warm", warm, floor, most.warm, "floor")
 
 	var small sample
-	type variant struct {
+	for i, c := range []struct {
 		what  string
 		opts  synth.Options
 		bound float64
-	}
-	variants := []variant{
+	}{
 		{"100 specs, cold", synth.Options{Specs: 100}, 5},
 		{"100 specs, after 20,000 commits", synth.Options{Specs: 100, History: 20_000}, 1.5},
-		{"100 specs, among 100,000 other files", synth.Options{Specs: 100, Others: 100_000}, 1.5},
-	}
-	if records {
-		// With no specs folder, any file might be a specodelic spec, so all are listed.
-		variants[2].bound = math.Inf(1)
-		variants = append(variants, variant{"the same, with dialects: [adr]", synth.Options{Specs: 100, Others: 100_000, Config: "dialects: [adr]\n"}, 1.5})
-	}
-	for i, c := range variants {
+		// Any of them might be an uncommitted spec, or cite the number that a repair would take.
+		{"100 specs, among 100,000 other files", synth.Options{Specs: 100, Others: 100_000}, math.Inf(1)},
+	} {
 		c.opts.Records = records
 		floor, check, err := b.measure(ctx, c.opts)
 		if err != nil {

@@ -19,8 +19,6 @@ type Options struct {
 	// History is the number of commits before the fork point, and Others the number of
 	// non-spec files.
 	History, Others int
-	// Config is the text of .ah/config.yaml, if there is one.
-	Config string
 	// Branches is the number of further branches, topic0 and so on, each of which
 	// edits one spec that no other touches. It must be under Specs/20 - 4.
 	Branches int
@@ -48,9 +46,6 @@ func Build(ctx context.Context, dir string, opts Options) (*Repo, error) {
 		s.commit("main", "")
 		for n := range opts.Specs {
 			s.file(r.spec(n, 0))
-		}
-		if opts.Config != "" {
-			s.file(".ah/config.yaml", opts.Config)
 		}
 		for n := range opts.Others {
 			s.file(fmt.Sprintf("src/part%d/unit%d.c", n/100, n), fmt.Sprintf("int unit%d(void);\n", n))
