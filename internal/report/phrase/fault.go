@@ -70,7 +70,7 @@ func OldFaults(findings []merge.Finding) string {
 }
 
 // NotCompared qualifies the verdict on a merge that has no fork point.
-const NotCompared = "There is no fork point to compare the two sides from, so only the result was checked."
+const NotCompared = "Only one side has changes, so the result was checked by itself."
 
 // Inherited is said of a finding that the merge did not bring.
 const Inherited = "inherited: it was there before this merge"

@@ -71,7 +71,7 @@ func Summary(r *check.Result) string {
 		pass = "no specs were read, so only Markdown links were checked"
 	}
 	if !r.Compared {
-		pass += "; the branches have not diverged, so there is nothing to compare"
+		pass += "; only one side has changes, so there is nothing to compare"
 	}
 	return pass
 }
