@@ -275,6 +275,7 @@ func FuzzRead(f *testing.F) {
 	for _, c := range citing {
 		f.Add(c.path, library()[c.path]+c.text)
 	}
+	f.Add("CHANGELOG.md", "## #1\n--\n-\n") // the second line is a title, and no underline
 	f.Fuzz(func(t *testing.T, path, text string) {
 		g := files{path: text}.graph()
 		file := g.File(path)

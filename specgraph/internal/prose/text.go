@@ -149,7 +149,9 @@ func Body(md *markdown.Doc, h markdown.Heading) int32 {
 	for i+1 < len(md.Lines) && md.Lines[i].Span.End < h.Title.End {
 		i++
 	}
-	if next := i + 1; next < len(md.Lines) && md.Lines[next].Kind == markdown.HeadingLine &&
+	// A line of a heading that opens none is an underline.
+	_, opensHeading := slices.BinarySearchFunc(md.Headings, i+1, func(h markdown.Heading, line int) int { return h.Line - line })
+	if next := i + 1; next < len(md.Lines) && md.Lines[next].Kind == markdown.HeadingLine && !opensHeading &&
 		strings.Trim(md.Lines[next].Content.In(md.Text), "=-") == "" {
 		i = next
 	}
