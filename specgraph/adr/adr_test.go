@@ -63,6 +63,7 @@ var citations = map[string]string{
 	"https://example.com/blob/1a2b3c4d/adr/0003-ferry.md":      "",
 	"[ADR-0003](https://example.com/doc/adr/0003-ferry.md)":    "[ADR-0007](https://example.com/doc/adr/0007-ferry.md)",
 	"[ADR-0003](https://example.com/other/0003-tides.md)":      "",
+	"[ADR-0003](https://example.com/adr/0003-ferry.html)":      "",
 	"[ADR 3: Ferry](https://example.com/decisions)":            "",
 	"\x00 ADR-0003": "",
 }

@@ -53,6 +53,8 @@ type Candidate struct {
 	Plural bool
 	// Own says that the citing file is one of the entry's own.
 	Own bool
+	// Tied says that it goes with some text that is not rewritten, so it is doubtful at best.
+	Tied bool
 }
 
 // A Syntax is that of a citation in running text, as opposed to a Markdown link.
