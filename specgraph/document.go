@@ -12,6 +12,8 @@ import (
 type Document struct {
 	Path string // slash-separated, from the root of the tree
 	Text string // the whole file
+	// MovedFrom is where the file is in its tree, if it has been moved in memory since.
+	MovedFrom string
 
 	// Dialect names the reader that took the file for a spec. It is empty for
 	// any other file, such as a changelog, a guide or source code.

@@ -1,6 +1,7 @@
 package specgraph
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -72,7 +73,24 @@ func (f *File) Rewritten(r Reader, path, text string) *File {
 	if f.Guest {
 		return GuestFile(path, "", func() *Document { return r.Read(path, text) })
 	}
+	if mover, ok := r.(movedReader); ok {
+		if from := cmp.Or(f.movedFrom(), f.Path); from != path && from != "" {
+			return NewFile(mover.ReadMoved(from, path, text), "")
+		}
+	}
 	return NewFile(r.Read(path, text), "")
+}
+
+// A movedReader is a [Reader] that knows some files by their paths, and must be told when one moves.
+type movedReader interface {
+	ReadMoved(from, path, text string) *Document
+}
+
+func (f *File) movedFrom() string {
+	if f.load != nil || f.doc == nil { // it is stored, or only a stand-in
+		return ""
+	}
+	return f.doc.MovedFrom
 }
 
 // IsPage reports whether a path has one of Markdown's extensions. No other file

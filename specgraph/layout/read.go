@@ -11,8 +11,12 @@ import (
 
 // Read returns the sealed document of a file, which depends on the arguments and
 // the [Layout.Fingerprint] alone.
-func (l *Layout) Read(file, text string) *specgraph.Document {
-	doc := &specgraph.Document{Path: file, Text: text}
+func (l *Layout) Read(file, text string) *specgraph.Document { return l.ReadMoved("", file, text) }
+
+// ReadMoved is [Layout.Read] for a file that was at another path when the layout was
+// detected. It keeps the series of ids that were found in it there.
+func (l *Layout) ReadMoved(from, file, text string) *specgraph.Document {
+	doc := &specgraph.Document{Path: file, Text: text, MovedFrom: from}
 	class, isMarkdown := l.Class(file), specgraph.IsPage(file)
 	// A spec that cannot be read is parsed all the same, to say why.
 	opaque := len(text) > markdown.MaxBytes || l.isBinary(file, text)

@@ -29,7 +29,10 @@ type definition struct {
 
 // definitions returns the lines of a file that are entries, in order.
 func (set *Set) definitions(doc *specgraph.Document, md *markdown.Doc) (found []definition) {
-	reading := slices.DeleteFunc(slices.Clone(set.series), func(s *compiled) bool { return !s.readsLines(doc.Path) })
+	reading := slices.DeleteFunc(slices.Clone(set.series), func(s *compiled) bool {
+		wasDetected := doc.MovedFrom != "" && s.spec.Origin == series.Detected && s.readsLines(doc.MovedFrom)
+		return !wasDetected && !s.readsLines(doc.Path)
+	})
 	if len(reading) == 0 {
 		return nil
 	}
