@@ -80,12 +80,12 @@ func (f Folders) Holds(file string) bool {
 
 // IsRecord reports whether a path is that of a record.
 func (f Folders) IsRecord(file string) bool {
-	reach, assets := f.reach(path.Dir(file))
-	if reach == None || assets {
+	n, ok := parseName(file)
+	if !ok {
 		return false
 	}
-	n, ok := parseName(file)
-	return ok && (reach != Prefixed || n.Prefix != "") && !entries.IsTranslation(n.Name) && !IsTemplate(file)
+	reach, assets := f.reach(path.Dir(file))
+	return reach != None && !assets && (reach != Prefixed || n.Prefix != "") && !entries.IsTranslation(n.Name) && !IsTemplate(file)
 }
 
 // ByName returns the reach that a folder's name alone gives it.

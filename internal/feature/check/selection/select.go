@@ -37,13 +37,7 @@ func (c Selector) Select(req Request) (*Merge, error) {
 	if req.Result != "" {
 		return s.withResult(m)
 	}
-	if m.Result.Tree == "" {
-		for _, own := range c.OwnCommits(m, req.Base != "") {
-			ahead.Go(func() { _, _ = own() })
-		}
-		m.Result, err = s.textMerge(m)
-	}
-	return m, err
+	return m, s.addResult(m)
 }
 
 // A call is one request, and where HEAD was when it was made.
@@ -191,7 +185,7 @@ func (s call) implied(open git.OID) (*Merge, error) {
 }
 
 func (s call) inProgress(ours, theirs Tip) (*Merge, error) {
-	m, err := s.between(ours, theirs)
+	m, err := s.between(ours, theirs, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -209,7 +203,12 @@ func (s call) proposed(ours, theirs Tip) (*Merge, error) {
 		}
 		return s.committed(last.ID, ours.Commit)
 	}
-	m, err := s.between(ours, theirs)
+	m, err := s.between(ours, theirs, func(m *Merge) error {
+		if s.req.Result != "" || slices.Contains(m.contained[:], true) { // see below
+			return nil
+		}
+		return s.addResult(m)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -253,7 +252,7 @@ func (s call) committed(id, result git.OID) (*Merge, error) {
 			return nil, aherr.New(aherr.ShallowClone, "this shallow clone lacks the parents of %s", git.Short(id)).Hint("git fetch --unshallow", "fetch the whole history")
 		}
 	}
-	m, err := s.between(Tip{Commit: sides[0]}, Tip{Commit: sides[1]})
+	m, err := s.between(Tip{Commit: sides[0]}, Tip{Commit: sides[1]}, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -271,12 +270,16 @@ func (s call) committed(id, result git.OID) (*Merge, error) {
 	return m, err
 }
 
-// between finds the merge base of two tips, and which of them is the target.
-func (s call) between(ours, theirs Tip) (*Merge, error) {
+// between finds the merge base of two tips, and which of them is the target. It calls
+// withBase, unless that is nil, while the target may still be unknown.
+func (s call) between(ours, theirs Tip, withBase func(*Merge) error) (*Merge, error) {
 	m := &Merge{Tips: [2]Tip{ours, theirs}}
 	var target errgroup.Group // each half may wait for a git process
 	target.Go(crash.Guard(func() error { return s.findTarget(m) }))
 	err := s.findBase(m)
+	if err == nil && withBase != nil {
+		err = withBase(m)
+	}
 	if err := cmp.Or(err, target.Wait()); err != nil {
 		return nil, err
 	}
@@ -302,6 +305,21 @@ func (s call) findBase(m *Merge) error {
 	}
 	m.Base = bases[0]
 	m.BaseTree, err = s.Repo.BaseTree(s.ctx, bases)
+	return err
+}
+
+// addResult makes git's merge if there is none yet. Meanwhile it lists each side's commits,
+// which are cached; an error there recurs when it matters.
+func (s call) addResult(m *Merge) (err error) {
+	if m.Result.Tree != "" {
+		return nil
+	}
+	var ahead sync.WaitGroup
+	defer ahead.Wait()
+	for _, own := range s.OwnCommits(m, s.req.Base != "") {
+		ahead.Go(func() { _, _ = own() })
+	}
+	m.Result, err = s.textMerge(m)
 	return err
 }
 

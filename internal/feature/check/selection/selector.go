@@ -57,8 +57,8 @@ func (c Selector) Tip(rev string) (tip Tip, err error) {
 func (c Selector) Propose(ours, theirs Tip) (*Merge, error) {
 	s := call{Selector: c}
 	m, err := s.proposed(ours, theirs)
-	if err == nil && m.Result.Tree == "" {
-		m.Result, err = s.textMerge(m)
+	if err == nil {
+		err = s.addResult(m)
 	}
 	return m, err
 }
