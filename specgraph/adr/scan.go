@@ -74,7 +74,7 @@ func (s *scanner) number(start, end int) {
 			s.add(&s.weak, doubtful, start, end, end)
 		}
 	case (prose.Name{Digits: text[start:end], Rest: text[end:]}).IsDate():
-	case slug > end && wide && !isAsset(s.text[slug:]) && !isAtCommit(s.urlBefore(start)):
+	case slug > end && wide && !s.isAsset(slug) && !isAtCommit(s.urlBefore(start)):
 		if end-start > 3 || prose.HasPrefixFold(text[slug:], ".md") {
 			s.add(&s.sure, byName, start, end, slug)
 		} else {
@@ -97,7 +97,7 @@ func (s *scanner) prefixed(word, gap string, start, end, slug int) {
 	switch {
 	case gap == "" && !wide:
 	case gap == "_" && !prose.HasPrefixFold(s.text[slug:], ".md"), prose.At(s.text, start-len(gap)-len(word)-1) == '_' && prose.At(s.text, end) == '_',
-		!upper && !wide && gap != "-" && gap != "/", isAsset(s.text[slug:]), isAtCommit(s.urlBefore(start)), slug == end && s.urlBefore(start) != "",
+		!upper && !wide && gap != "-" && gap != "/", s.isAsset(slug), isAtCommit(s.urlBefore(start)), slug == end && s.urlBefore(start) != "",
 		prose.InRange(s.text, s.text[start-len(gap)-len(word):start], start, end):
 		s.add(&s.sure, doubtful, start, end, end)
 	case slug > end && (gap == "/" || prose.HasPrefixFold(s.text[slug:], ".md") || s.urlBefore(start) != ""):
@@ -143,9 +143,9 @@ func (s *scanner) continues(start int) bool {
 	return prose.IsOneOf(strings.TrimSpace(s.text[s.last.End:start]), "/", ",", "and", ", and", "or", "&", "+")
 }
 
-// isAsset reports whether the text after a name starts with an extension other than Markdown's.
-func isAsset(afterName string) bool {
-	ext := prose.Extension(afterName)
+// isAsset reports whether a name that ends at i has an extension other than Markdown's.
+func (s *scanner) isAsset(i int) bool {
+	ext := prose.Extension(s.text[i:])
 	return ext != "" && !specgraph.IsPage(ext)
 }
 

@@ -39,11 +39,6 @@ func (s syntax) Candidate(doc *specgraph.Document, l *specgraph.Link) citation.C
 	if s.Named {
 		c.Form = citation.Named
 	}
-	if s.linked { // such as the label of a link to "0003-ferry.html"
-		url := urlAfter(doc.Text, int(l.Span.End))
-		_, rest, _ := strings.Cut(url, nameInURL(url, prose.Number(digits.In(doc.Text))))
-		c.Tied = isAsset(rest)
-	}
 	return c
 }
 

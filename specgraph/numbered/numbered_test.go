@@ -295,6 +295,9 @@ func FuzzRead(f *testing.F) {
 				}
 			}
 			// The last digit changes, and so the width does not.
+			if strings.Contains(text, fmt.Sprint(e.Number^1, ".")) { // such a subsection would follow it back
+				continue
+			}
 			if back := renumbered(t, path, renumbered(t, path, text, e.Node, e.Number^1), e.Node, e.Number); back != text {
 				t.Fatalf("came back as %q", back)
 			}

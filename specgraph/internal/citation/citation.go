@@ -6,6 +6,7 @@
 package citation
 
 import (
+	"slices"
 	"sync"
 
 	"ah/specgraph"
@@ -53,8 +54,6 @@ type Candidate struct {
 	Plural bool
 	// Own says that the citing file is one of the entry's own.
 	Own bool
-	// Tied says that it goes with some text that is not rewritten, so it is doubtful at best.
-	Tied bool
 }
 
 // A Syntax is that of a citation in running text, as opposed to a Markdown link.
@@ -73,6 +72,7 @@ func IsInText(t *specgraph.LinkType) bool {
 // doc is Markdown.
 func Classify(doc *specgraph.Document, md *markdown.Doc, links []specgraph.Link, owner Owner, folders Folders) {
 	s := surroundings{path: doc.Path, text: doc.Text, md: md, isProse: IsProse(doc.Path), folders: folders}
+	inURL := map[int]int{} // by a label's index, where its link's URL has the number
 	for i := range links {
 		l := &links[i]
 		syntax, inText := l.Type.Syntax.(Syntax)
@@ -85,6 +85,9 @@ func Classify(doc *specgraph.Document, md *markdown.Doc, links []specgraph.Link,
 			var dest string
 			if c, dest = s.classify(candidate, l); dest != "" && c != unrelated {
 				l.Type = retyped(l.Type, l.Type.Role, labelling(l.Type, candidate, dest))
+				if offset, ok := s.numberInURL(candidate, dest); ok {
+					inURL[i] = offset
+				}
 			}
 		}
 		if owner != Team && l.Type.Policy().Prose {
@@ -92,6 +95,19 @@ func Classify(doc *specgraph.Document, md *markdown.Doc, links []specgraph.Link,
 		}
 		l.Type = demoted(l.Type, c)
 	}
+	// A label changes only along with its URL.
+	for i, offset := range inURL {
+		if !isSureAt(links, offset) && !isSureAt(doc.Links, offset) {
+			links[i].Type = demoted(links[i].Type, doubtful)
+		}
+	}
+}
+
+// isSureAt reports whether one of some links covers an offset, and would be rewritten.
+func isSureAt(links []specgraph.Link, offset int) bool {
+	return slices.ContainsFunc(links, func(l specgraph.Link) bool {
+		return int(l.Span.Start) <= offset && offset < int(l.Span.End) && l.Type.Role != specgraph.Doubtful
+	})
 }
 
 type demotion struct {

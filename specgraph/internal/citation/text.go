@@ -49,9 +49,6 @@ func (s *surroundings) classify(c Candidate, l *specgraph.Link) (_ class, dest s
 		return doubtful, ""
 	}
 	inLabel, dest := s.asLabel(at, end)
-	if c.Tied {
-		inLabel = max(inLabel, doubtful)
-	}
 	return max(inLabel, s.asWord(at, l.Type.Index), s.asPath(at), s.asPlaced(at), s.asForeign(at), at.asSlugged()), dest
 }
 

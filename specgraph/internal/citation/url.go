@@ -53,7 +53,8 @@ func (s *surroundings) asLabel(at spot, end int) (_ class, dest string) {
 		return sure, dest
 	case numberEnd >= 0:
 		isNamed := prose.SlugEnd(dest, numberEnd) > numberEnd
-		if isURL && !isNamed || !isURL && s.leadsElsewhere(dest[:numberEnd]) {
+		isPublished := prose.Extension(dest[prose.SlugEnd(dest, numberEnd):]) == ".html" // no entry has that name
+		if isURL && (!isNamed || isPublished) || !isURL && s.leadsElsewhere(dest[:numberEnd]) {
 			return doubtful, dest
 		}
 		return sure, dest
@@ -61,6 +62,19 @@ func (s *surroundings) asLabel(at spot, end int) (_ class, dest string) {
 		return unrelated, ""
 	}
 	return doubtful, ""
+}
+
+// numberInURL returns the offset of the last digit of a label's number in its link's URL.
+func (s *surroundings) numberInURL(c Candidate, dest string) (int, bool) {
+	end := endOfNumber(dest, c.Digits.In(s.text))
+	if c.InFile || end < 0 || !strings.Contains(dest, "://") {
+		return 0, false
+	}
+	if after := strings.Index(s.text[c.Start:], dest); after >= 0 {
+		return c.Start + after + end - 1, true
+	}
+	before := strings.LastIndex(s.text[:c.Start], dest)
+	return before + end - 1, before >= 0
 }
 
 // endOfNumber returns where a number ends in a text, however it is padded, or -1. Of
