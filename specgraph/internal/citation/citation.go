@@ -72,7 +72,7 @@ func IsInText(t *specgraph.LinkType) bool {
 // doc is Markdown.
 func Classify(doc *specgraph.Document, md *markdown.Doc, links []specgraph.Link, owner Owner, folders Folders) {
 	s := surroundings{path: doc.Path, text: doc.Text, md: md, isProse: IsProse(doc.Path), folders: folders}
-	inURL := map[int]int{} // by a label's index, where its link's URL has the number
+	inDest := map[int]int{} // by a label's index, where its link's destination has the number
 	for i := range links {
 		l := &links[i]
 		syntax, inText := l.Type.Syntax.(Syntax)
@@ -85,8 +85,8 @@ func Classify(doc *specgraph.Document, md *markdown.Doc, links []specgraph.Link,
 			var dest string
 			if c, dest = s.classify(candidate, l); dest != "" && c != unrelated {
 				l.Type = retyped(l.Type, l.Type.Role, labelling(l.Type, candidate, dest))
-				if offset, ok := s.numberInURL(candidate, dest); ok {
-					inURL[i] = offset
+				if offset, ok := s.numberInDestination(candidate, dest); ok {
+					inDest[i] = offset
 				}
 			}
 		}
@@ -95,8 +95,8 @@ func Classify(doc *specgraph.Document, md *markdown.Doc, links []specgraph.Link,
 		}
 		l.Type = demoted(l.Type, c)
 	}
-	// A label changes only along with its URL.
-	for i, offset := range inURL {
+	// A label changes only along with its destination.
+	for i, offset := range inDest {
 		if !isSureAt(links, offset) && !isSureAt(doc.Links, offset) {
 			links[i].Type = demoted(links[i].Type, doubtful)
 		}

@@ -64,10 +64,10 @@ func (s *surroundings) asLabel(at spot, end int) (_ class, dest string) {
 	return doubtful, ""
 }
 
-// numberInURL returns the offset of the last digit of a label's number in its link's URL.
-func (s *surroundings) numberInURL(c Candidate, dest string) (int, bool) {
+// numberInDestination returns the offset of the last digit of a label's number in its link's destination.
+func (s *surroundings) numberInDestination(c Candidate, dest string) (int, bool) {
 	end := endOfNumber(dest, c.Digits.In(s.text))
-	if c.InFile || end < 0 || !strings.Contains(dest, "://") {
+	if c.InFile || end < 0 {
 		return 0, false
 	}
 	if after := strings.Index(s.text[c.Start:], dest); after >= 0 {
