@@ -222,8 +222,8 @@ func RoundTrip(t testing.TB, files Files, id, renumberedID string, number int) {
 		}
 		return
 	}
-	// The label of a link to a garbled URL may be impossible to respell. That is refused, and harms nothing.
-	if err != nil && strings.Contains(err.Error(), "cannot be written") && strings.Contains(fmt.Sprint(files), "](http") {
+	// The label of a link to a wrong name may be impossible to respell. That is refused, and harms nothing.
+	if err != nil && strings.Contains(err.Error(), "cannot be written") && linkTarget.MatchString(fmt.Sprint(files)) {
 		return
 	}
 	if err != nil {
