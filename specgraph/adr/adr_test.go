@@ -1,7 +1,6 @@
 package adr_test
 
 import (
-	"regexp"
 	"strings"
 	"testing"
 
@@ -187,11 +186,7 @@ func FuzzRecord(f *testing.F) {
 	}
 	f.Add("#\x00 \x003\x00")
 	f.Add("---\nid: ADR-0003\n---\n# 3. Ferry\n## Status\nSupersedes [1. H](0001-harbour.md) and ADR 2\n| 0003 | [x](#3-ferry) |\n")
-	unopenedLink := regexp.MustCompile(`(?m)(^|\])[^\[\]\n]*\]\(`) // what labels it is anybody's guess
 	f.Fuzz(func(t *testing.T, text string) {
-		if unopenedLink.MatchString(text) {
-			t.Skip()
-		}
 		formattest.RoundTrip(t, tree.With(ferry, text).With("doc/adr/README.md", text), "doc/adr/0003-ferry", "doc/adr/0007-ferry", 7)
 	})
 }

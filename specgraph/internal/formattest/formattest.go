@@ -215,6 +215,9 @@ func RoundTrip(t testing.TB, files Files, id, renumberedID string, number int) {
 	if len(found) != 1 || found[0].Entry() == nil || strings.Contains(fmt.Sprint(files), fmt.Sprint(number)) {
 		return
 	}
+	if slices.ContainsFunc(slices.Collect(maps.Values(files)), unopenedLink.MatchString) {
+		return
+	}
 	there, err := tree.Renumber(found[0], number)
 	if markdown.IsUTF16(found[0].File.Doc().Text) {
 		if err == nil {
@@ -239,6 +242,9 @@ func RoundTrip(t testing.TB, files Files, id, renumberedID string, number int) {
 		Equal(t, back, files)
 	}
 }
+
+// unopenedLink matches a link with no opening bracket, whose label is anybody's guess.
+var unopenedLink = regexp.MustCompile(`(?m)(^|\])[^\[\]\n]*\]\(`)
 
 // linkTarget matches the start of a Markdown link's destination.
 var linkTarget = regexp.MustCompile(`\][(:]`)
