@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,6 +25,9 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 
 var blocksKey = parser.NewContextKey()
 
+// sources holds the buffers that goldmark reads from. Nothing refers to one after a parse.
+var sources = sync.Pool{New: func() any { return new([]byte) }}
+
 // blocks is the state of one reading of a document by goldmark.
 type blocks struct {
 	*Doc
@@ -41,7 +45,10 @@ func (d *Doc) readBlocks(first int, shortcut func(from int) (next int)) []commen
 	b := &blocks{Doc: d, fence: -1}
 	context := parser.NewContext()
 	context.Set(blocksKey, b)
-	blockParser().Parse(&shortcutReader{text.NewReader(b.source(first)), b, shortcut}, parser.WithContext(context))
+	source := sources.Get().(*[]byte)
+	defer sources.Put(source)
+	*source = b.appendSource((*source)[:0], first)
+	blockParser().Parse(&shortcutReader{text.NewReader(*source), b, shortcut}, parser.WithContext(context))
 	for i := range d.Lines {
 		if b.skips(i) && d.Lines[i].Kind == Blank && d.Lines[i-1].Kind == Code {
 			d.Lines[i].Kind = Code
@@ -68,6 +75,7 @@ func (r *shortcutReader) SkipBlankLines() (text.Segment, int, bool) {
 		return at, skipped, more
 	}
 	b.follow(r)
+	b.fence = -1 // it ended with the list or quote that held it
 	next := r.shortcut(b.line)
 	if next == len(b.Lines) {
 		return at, skipped, false
@@ -78,9 +86,10 @@ func (r *shortcutReader) SkipBlankLines() (text.Segment, int, bool) {
 	return at, skipped, true
 }
 
-// source returns the text with LF line ends. The frontmatter and the lines before the first are blank.
-func (b *blocks) source(first int) []byte {
-	source := make([]byte, 0, len(b.Text)+1)
+// appendSource fills an empty buffer with the text, with LF line ends. The frontmatter and
+// the lines before the first are blank.
+func (b *blocks) appendSource(source []byte, first int) []byte {
+	source = slices.Grow(source, len(b.Text)+1)
 	b.starts = make([]int32, len(b.Lines))
 	for i, line := range b.Lines {
 		b.starts[i] = int32(len(source))

@@ -109,7 +109,7 @@ func checkPlainKeys(t *testing.T, yaml string) {
 // Text made of syntax reaches cases that random bytes seldom do.
 func TestGeneratedText(t *testing.T) {
 	markdown := strings.Split("\n,\n,\n,\n\n,\r,\r\n, ,    ,\t,\u00a0,- ,-,* ,**a,1. ,>,#,## ,---,===,```,`,~~~,<!--,-->,<pre>,</pre>,|,a,é,\\,<<<<<<< ", ",")
-	lines := strings.SplitAfter("\n\n\n\n\na\nb\n# a\n- a\n* a\n-\n1. a\n12. a\n2. a\n  a\n  2. a\n  - a\n    a\n```\n  ```\n> a\n---\n===\n<!--\n-->\n<pre>\n", "\n")
+	lines := strings.SplitAfter("\n\n\n\n\na\nb\n# a\n- a\n* a\n-\n1. a\n12. a\n2. a\n  a\n  2. a\n  - a\n    a\n```\n```\n```a\n````\n  ```\n*a\n_a\n***\n_ _ _\n> a\n---\n===\n<!--\n-->\n<pre>\n", "\n")
 	yaml := strings.Split("\n;\n;\n  ;\r\n;a: ;b: ;c:;d; ;\t;\";';[;];{;};,;- ;? ;: ; #;|;>;&x ;*x;!t ;é;\u2028;\ufeff;\xff;\\;1;%;...", ";")
 	random := rand.New(rand.NewPCG(1, 2))
 	generate := func(pieces []string) string {

@@ -8,8 +8,8 @@ import (
 )
 
 // readPlainBlocks reads on from a line at which no block is open, for as long as each
-// line's first bytes determine its block, as with unindented headings, paragraphs and
-// flat lists. That is several times quicker than goldmark, and must give the same
+// line's first bytes determine its block, as with unindented headings, paragraphs, fences
+// and flat lists. That is several times quicker than goldmark, and must give the same
 // answer. It returns the next line to read, at which no block is open either.
 func (d *Doc) readPlainBlocks(from int) (next int) {
 	next, headings := d.endOfPlainBlocks(from)
@@ -20,6 +20,12 @@ func (d *Doc) readPlainBlocks(from int) (next int) {
 		switch text := d.content(i); {
 		case line.Kind != Prose:
 			depth = 0
+		case strings.HasPrefix(text, fence):
+			last, _ := d.closingFence(i)
+			for depth = 0; i <= last; i++ {
+				d.Lines[i].Kind = Code
+			}
+			i = last
 		case text[0] == '#':
 			depth = 0
 			d.addATXHeading(i)
@@ -46,6 +52,14 @@ func (d *Doc) endOfPlainBlocks(from int) (end, headings int) {
 			end, headings, inParagraph, inList = i, headings+1, false, false
 			continue
 		}
+		if strings.HasPrefix(line, fence) {
+			last, ok := d.closingFence(i)
+			if !ok {
+				return end, headings
+			}
+			end, i, inParagraph, inList = i, last, false, false
+			continue
+		}
 		if i > from && d.Lines[i-1].Kind != Prose && !startsWithSpace(line) {
 			end = i
 		}
@@ -61,6 +75,22 @@ func (d *Doc) endOfPlainBlocks(from int) (end, headings int) {
 		}
 	}
 	return len(d.Lines), headings
+}
+
+const fence = "```"
+
+// closingFence returns the line that closes an unindented fence. It is not ok unless both
+// are the usual three backticks, with nothing like them in between.
+func (d *Doc) closingFence(opening int) (line int, ok bool) {
+	if strings.Contains(d.content(opening)[len(fence):], "`") {
+		return 0, false
+	}
+	for i := opening + 1; i < len(d.Lines); i++ {
+		if strings.HasPrefix(d.content(i), fence) {
+			return i, d.withIndent(i) == fence
+		}
+	}
+	return 0, false
 }
 
 // markerLength returns the length of a usual bullet or number and its one space, or 0.
@@ -79,11 +109,12 @@ func markerLength(line string) int {
 func opensParagraph(line string) bool {
 	switch c := line[0]; c {
 	case '`':
-		return !strings.HasPrefix(line, "```")
-	case '*':
-		return len(line) > 2 && line[1] == '*' && isLetter(line[2])
+		return !strings.HasPrefix(line, fence)
+	case '*', '_':
+		rest := strings.TrimLeft(line, line[:1])
+		return rest != "" && isGraphic(rest[0])
 	default:
-		return isLetter(c) || strings.IndexByte(`|[("`, c) >= 0 || c >= 0x80 && !startsWithSpace(line)
+		return isLetter(c) || strings.IndexByte(`|[("!'`, c) >= 0 || c >= 0x80 && !startsWithSpace(line)
 	}
 }
 
