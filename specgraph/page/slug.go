@@ -29,7 +29,7 @@ func explicitID(title string) string {
 // slug returns the anchor that GitHub gives a heading, in a file that defines the
 // link labels.
 func slug(title string, labels map[string]bool) string {
-	if strings.ContainsAny(title, "<]_&`\n") && len(title) < maxDest {
+	if needsRendering(title) && len(title) < maxDest {
 		title = rendered(title, labels)
 	}
 	if strings.Contains(title, "Σ") || strings.Contains(title, "İ") { // their lower case is not one fixed letter
@@ -46,6 +46,13 @@ func slug(title string, labels map[string]bool) string {
 		}
 		return -1
 	}, title)
+}
+
+// needsRendering reports whether a title may have markup that changes its slug. Most
+// markup is punctuation, which a slug drops anyway, but a code span loses its padding.
+func needsRendering(title string) bool {
+	_, afterTick, _ := strings.Cut(title, "` ")
+	return strings.ContainsAny(title, "<]_&\n") || strings.Contains(afterTick, " `")
 }
 
 // inlineParser takes any text for a paragraph, so that "1. Boats" is not a list.
