@@ -1,5 +1,10 @@
 package similar
 
+import (
+	"cmp"
+	"slices"
+)
+
 // A Pair is a text of each of two lists, by index, and the [Score] of their [Phrases].
 type Pair struct {
 	A, B  int
@@ -8,61 +13,73 @@ type Pair struct {
 
 // Pairs returns the texts of two lists whose score is at least floor, which must be
 // above 0. A text is a list of words. It is much quicker than scoring each pair.
-func Pairs(as, bs [][]string, floor float64) (pairs []Pair) {
-	var known phraseTable
-	// The texts of bs that have each phrase, by its number.
-	var holders [][]int32
-	sizes := make([]int, len(bs))
-	for b, words := range bs {
-		own := known.numbers(words)
-		sizes[b], holders = len(own), append(holders, make([][]int32, len(known.lastSeen)-len(holders))...)
-		for _, phrase := range own {
-			holders[phrase] = append(holders[phrase], int32(b))
-		}
+func Pairs(as, bs [][]string, floor float64) []Pair {
+	var pairs []Pair
+	if countWords(as) <= countWords(bs) {
+		newIndex(as).search(bs, floor, func(a, b int, score float64) { pairs = append(pairs, Pair{a, b, score}) })
+	} else {
+		newIndex(bs).search(as, floor, func(b, a int, score float64) { pairs = append(pairs, Pair{a, b, score}) })
 	}
-	shared := make([]int, len(bs))
-	for a, words := range as {
-		clear(shared)
-		own := known.numbers(words)
-		for _, phrase := range own {
-			if phrase < len(holders) {
-				for _, b := range holders[phrase] {
-					shared[b]++
-				}
-			}
-		}
-		for b, count := range shared {
-			if score := dice(count, len(own), sizes[b]); score >= floor {
-				pairs = append(pairs, Pair{a, b, score})
-			}
-		}
-	}
+	slices.SortFunc(pairs, func(p, q Pair) int { return cmp.Or(p.A-q.A, p.B-q.B) })
 	return pairs
 }
 
-// A phraseTable numbers the phrases of many texts.
-type phraseTable struct {
-	byWords  map[[2]string]int
-	lastSeen []int // for each phrase, the count of texts when it was last met
-	texts    int
+func countWords(texts [][]string) (n int) {
+	for _, words := range texts {
+		n += len(words)
+	}
+	return n
 }
 
-// numbers returns the numbers of a text's distinct phrases.
-func (t *phraseTable) numbers(words []string) []int {
-	if t.texts++; t.byWords == nil {
-		t.byWords = make(map[[2]string]int, len(words))
-	}
-	distinct, last := make([]int, 0, len(words)), ""
-	for _, word := range words {
-		phrase := [2]string{last, word}
-		n, known := t.byWords[phrase]
-		if last = word; !known {
-			n, t.lastSeen = len(t.lastSeen), append(t.lastSeen, 0)
-			t.byWords[phrase] = n
+// An index finds the texts that have a phrase.
+type index struct {
+	numbers map[[2]string]int // of the phrases
+	holders [][]int           // the texts that have each phrase
+	sizes   []int             // how many distinct phrases each text has
+}
+
+func newIndex(texts [][]string) index {
+	in := index{numbers: make(map[[2]string]int, countWords(texts)), sizes: make([]int, len(texts))}
+	for text, words := range texts {
+		for i := range words {
+			n, known := in.numbers[phraseAt(words, i)]
+			if !known {
+				n, in.holders = len(in.holders), append(in.holders, nil)
+				in.numbers[phraseAt(words, i)] = n
+			}
+			if !known || in.holders[n][len(in.holders[n])-1] != text {
+				in.holders[n] = append(in.holders[n], text)
+				in.sizes[text]++
+			}
 		}
-		if t.lastSeen[n] != t.texts {
-			t.lastSeen[n], distinct = t.texts, append(distinct, n)
+	}
+	return in
+}
+
+// search calls found for each of the index's texts and each of the others that are alike enough.
+func (in index) search(others [][]string, floor float64, found func(own, other int, score float64)) {
+	shared, countedFor := make([]int, len(in.sizes)), slices.Repeat([]int{-1}, len(in.holders))
+	for other, words := range others {
+		clear(shared)
+		for i := range words {
+			if n, known := in.numbers[phraseAt(words, i)]; known && countedFor[n] != other {
+				countedFor[n] = other
+				for _, own := range in.holders[n] {
+					shared[own]++
+				}
+			}
+		}
+		size := -1 // costly, and seldom needed
+		for own, count := range shared {
+			if best := dice(count, in.sizes[own], count); best < floor {
+				continue
+			}
+			if size < 0 {
+				size = len(Phrases(words))
+			}
+			if score := dice(count, in.sizes[own], size); score >= floor {
+				found(own, other, score)
+			}
 		}
 	}
-	return distinct
 }

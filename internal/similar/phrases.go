@@ -10,11 +10,18 @@ type PhraseSet map[[2]string]bool
 
 // Phrases returns each word with the one before it. The first is paired with "".
 func Phrases(words []string) PhraseSet {
-	set, last := make(PhraseSet, len(words)), ""
-	for _, word := range words {
-		set[[2]string{last, word}], last = true, word
+	set := make(PhraseSet, len(words))
+	for i := range words {
+		set[phraseAt(words, i)] = true
 	}
 	return set
+}
+
+func phraseAt(words []string, i int) [2]string {
+	if i == 0 {
+		return [2]string{"", words[0]}
+	}
+	return [2]string{words[i-1], words[i]}
 }
 
 // Words returns the runs of letters of a text, in lower case. Numbers are left out,
