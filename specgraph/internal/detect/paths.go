@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -142,8 +143,7 @@ func isIndex(file string) bool {
 func (d *detector) newGroup(dir string, names []name) *group {
 	g := &group{dir: dir}
 	// An entry's slug is no longer than those of the files that extend it.
-	slices.SortStableFunc(names, func(a, b name) int { return len(a.Rest) - len(b.Rest) })
-	slices.SortStableFunc(names, func(a, b name) int { return a.Number() - b.Number() })
+	slices.SortStableFunc(names, func(a, b name) int { return cmp.Or(a.Number()-b.Number(), len(a.Rest)-len(b.Rest)) })
 	bases := make([]string, len(names))
 	for i, n := range names {
 		bases[i] = n.base()
