@@ -160,8 +160,9 @@ func (s Series) Pad(like string, number int) string {
 // Pad writes a number in the manner of the digits that it replaces. Three digits
 // are taken for a width even if they have outgrown their zeros.
 func Pad(like string, number int) string {
-	if digits := strconv.Itoa(number); len(digits) >= len(like) || len(like) < 3 && !strings.HasPrefix(like, "0") {
+	digits := strconv.Itoa(number)
+	if len(digits) >= len(like) || len(like) < 3 && !strings.HasPrefix(like, "0") {
 		return digits
 	}
-	return fmt.Sprintf("%0*d", len(like), number)
+	return strings.Repeat("0", len(like)-len(digits)) + digits
 }
