@@ -58,11 +58,15 @@ func skim(file, text string) page {
 	return p
 }
 
-// marksOf returns the marks of a file in a tree.
+// marksOf returns the marks of a file in a tree. They are shared, and must not be changed.
 func (d *detector) marksOf(tree int, file string) []mark {
 	p := d.page(tree, file)
 	if !p.isParsed && len(p.prefixes)+len(p.labels) > 0 {
-		p.marks, p.isParsed = scan(file, d.read(tree, file)), true
+		p.marks, _ = series.Remember(d.trees[tree], "marks", file, d.entry(tree, file), func() ([]mark, error) {
+			marks := scan(file, d.read(tree, file))
+			return marks, d.err
+		})
+		p.isParsed = true
 	}
 	return p.marks
 }
