@@ -62,6 +62,7 @@ func TestADefinitionIsNotAMention(t *testing.T) {
 	const entry = "## BR-<nnn>: @"
 	headings := files{"spec/a.md": lines(entry, 1, 2, 3, 4)}
 	onlyHeadings := want("renumber spec/a.md; line ## BR-{n}; cite BR-{n}")
+	aFileEach := files{"a.md": "# BR-001: Harbours\n", "b.md": "# BR-002: Timetables\n", "c.md": "# BR-003: Crossings\n"}
 	run(t, []test{
 		{name: "named for coverage", target: rows.and(files{"spec/coverage.md": table("Text", 1, 2, 3, 4)}), want: onlyRows},
 		{name: "other columns", target: rows.and(files{"spec/owners.md": table("Owner", 1, 2, 3, 4)}), want: onlyRows},
@@ -81,6 +82,32 @@ func TestADefinitionIsNotAMention(t *testing.T) {
 			name: "a summary of ids above", target: files{"a.md": "## Email verification\n" + table("Text", 1, 2) + "## Summary\n" + table("Text", 2)},
 			want: want("renumber a.md; line | BR-{n} |; except Summary; cite BR-{n}"),
 		},
+		{name: "a heading about one row", target: rows.and(files{"spec/notes.md": lines("## BR-<nnn>: why", 2)}), want: onlyRows},
+		{name: "headings about a few rows", target: files{"spec/a.md": table("Text", 1, 3, 5, 7), "spec/b.md": table("Text", 2, 4, 6), "spec/notes.md": lines("## BR-<nnn>: why", 1, 4, 7)}, want: onlyRows},
+		{
+			name: "the first headings of a long index", target: headings.and(files{"spec/plan.md": table("Text", 1, 2, 3, 4, 5, 6, 7, 8, 9)}),
+			want: onlyHeadings,
+		},
+		{
+			name: "new ids in another form", target: headings, theirs: files{"spec/b.md": table("Text", 5, 6)},
+			want: want("renumber spec/a.md, spec/b.md; line ## BR-{n}, | BR-{n} |; cite BR-{n}"),
+		},
+		{name: "far-off ids in another form", target: headings, theirs: files{"spec/b.md": table("Text", 50, 60)}, want: onlyHeadings},
+		{
+			name: "new ids in the form of the contents", target: files{"spec/a.md": table("Text", 1, 2) + "\n" + lines(entry, 1, 2)},
+			theirs: files{"spec/b.md": table("Text", 3)}, want: onlyHeadings,
+		},
+		{name: "a stray example in another form", target: files{"spec/a.md": lines(entry, 1, 2, 4, 5), "spec/b.md": table("Text", 3)}, want: onlyHeadings},
+		{
+			name: "a duplicate that landed with the next id", target: headings.and(files{"spec/b.md": lines("## BR-<nnn>: other", 4, 5)}),
+			want: want("renumber spec/a.md, spec/b.md; line ## BR-{n}; cite BR-{n}"),
+		},
+		{name: "a note on an old id, and a far one", target: headings.and(files{"spec/b.md": lines("## BR-<nnn>: other", 2, 9)}), want: onlyHeadings},
+		{
+			name: "a duplicate that landed in a file of its own", target: aFileEach.and(files{"d.md": "# BR-002: Fares\n"}),
+			want: want("renumber a.md, b.md, c.md, d.md; line # BR-{n}; cite BR-{n}"),
+		},
+		{name: "a second file about one id", target: aFileEach.and(files{"d.md": "# BR-002: Tides\n", "b.md": "# BR-002: High tides\n"}), want: want("renumber a.md, b.md, c.md; line # BR-{n}; cite BR-{n}")},
 		{name: "contents", target: files{"spec/a.md": table("Text", 1, 2) + "\n" + lines(entry, 1, 2)}, want: onlyHeadings},
 		{name: "a copy of a heading", target: headings, theirs: files{"spec/b.md": lines(entry, 4)}, want: onlyHeadings},
 		{name: "notes on old entries", target: headings, theirs: files{"spec/b.md": lines("## BR-<nnn>: notes", 2, 3)}, want: onlyHeadings},

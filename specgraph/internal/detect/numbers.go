@@ -69,6 +69,8 @@ func areFew(repeats, entries int) bool { return repeats <= 1 && entries > 2 || 4
 type holder struct {
 	numbers numbers // in the target or, if it is new, where it first appears
 	isNew   bool
+	// isSingle marks a file that is one entry, beside others that are. It starts no list of its own.
+	isSingle bool
 }
 
 func (h holder) startsAtOne() bool { return h.numbers.lowest() <= 1 }
@@ -95,7 +97,7 @@ func sequences(holders []holder) (all [][]int) {
 	fits := func(i int) bool {
 		own := holders[i].numbers
 		repeats := own.shared(held)
-		return repeats == 0 || repeats < len(own) && areFew(repeats, len(held)+len(own)-repeats)
+		return repeats == 0 || holders[i].isSingle || repeats < len(own) && areFew(repeats, len(held)+len(own)-repeats)
 	}
 	join := func(i int) {
 		shared = append(shared, i)

@@ -152,7 +152,7 @@ func (d *detector) newGroup(dir string, names []name) *group {
 	for _, tree := range d.order {
 		listing, isFirst := d.folder(dir).in[tree], len(g.numbers) == 0
 		if isFirst {
-			g.holder, g.repeats = holder{make(numbers, len(names)), tree != d.Target}, 0
+			g.holder, g.repeats = holder{numbers: make(numbers, len(names)), isNew: tree != d.Target}, 0
 		}
 		var held []int // the tree's names with one number
 		for i, n := range names {

@@ -29,12 +29,13 @@ func (d *detector) sources(prefix string, files []string) (accepted []*source) {
 	}
 	for _, tree := range d.order {
 		sortDefiningFirst(waiting, tree)
+		all := slices.Concat(accepted, waiting)
 		waiting = slices.DeleteFunc(waiting, func(s *source) bool {
 			if len(s.marks[tree]) == 0 {
 				return false
 			}
-			s.holder = holder{numbersOf(s.marks[tree]), tree != d.Target}
-			if !d.onlyCites(s, tree, accepted) {
+			s.holder = holder{numbers: numbersOf(s.marks[tree]), isNew: tree != d.Target, isSingle: s.isOneOfAFileEach(all, tree)}
+			if !s.discusses(all, tree) && !d.onlyCites(s, tree, accepted) {
 				accepted = append(accepted, s)
 			}
 			return true
@@ -179,59 +180,4 @@ func numbersOf(marks []mark) numbers {
 		held[m.number()] = true
 	}
 	return held
-}
-
-// onlyCites reports whether a file, as it first appears in a tree, lists ids that
-// the accepted files define.
-func (d *detector) onlyCites(s *source, tree int, accepted []*source) bool {
-	titles, held, inTarget := map[string]bool{}, numbers{}, numbers{}
-	hasPeer := false // a file that writes its entries in the same way
-	for _, other := range accepted {
-		for _, m := range other.marks[tree] {
-			titles[m.digits+m.title], held[m.number()] = true, true
-			hasPeer = hasPeer || m.form == s.form && m.columns == s.marks[tree][0].columns
-		}
-		maps.Copy(inTarget, numbersOf(other.marks[d.Target]))
-	}
-	repeats := s.numbers.shared(held)
-	switch {
-	case len(held) == 0:
-		return false
-	case 2*repeats < len(s.numbers):
-		return !slices.ContainsFunc(accepted, func(other *source) bool { return other.form == s.form })
-	case !hasPeer || isReview(stem(path.Base(s.file))) || most(s.marks[tree], mark.isFollowUp):
-		return true
-	case most(s.marks[tree], func(m mark) bool { return m.title == "" || titles[m.digits+m.title] }):
-		return !s.startsAtOne() || !s.goesItsOwnWay(accepted)
-	case s.startsAtOne():
-		return false
-	}
-	// A branch that was rebased or squashed repeats the target's latest numbers, and no others.
-	for number := range s.numbers {
-		if held[number] && (!inTarget[number] || inTarget[number+1] && !s.numbers[number+1]) {
-			return true
-		}
-	}
-	return !s.isNew
-}
-
-// goesItsOwnWay reports whether a file that looks like a copy has, in some tree,
-// an entry that no accepted file has there in similar words.
-func (s *source) goesItsOwnWay(accepted []*source) bool {
-	for tree, marks := range s.marks {
-		titles := map[int][]string{}
-		for _, other := range accepted {
-			for _, m := range other.marks[tree] {
-				titles[m.number()] = append(titles[m.number()], words(m.title)...)
-			}
-		}
-		for _, m := range marks {
-			known, isHeld := titles[m.number()]
-			own := words(m.title)
-			if !isHeld || len(own) > 0 && !most(own, func(word string) bool { return slices.Contains(known, word) }) {
-				return true
-			}
-		}
-	}
-	return false
 }
