@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"ah/internal/similar"
+	"ah/merge/overlap"
 	"ah/rename"
 	"ah/specgraph"
 )
@@ -27,11 +28,7 @@ func (c *comparison) findCopies(result *specgraph.Graph) {
 	if !c.targetIsDefault {
 		return
 	}
-	tip := c.tips[c.incoming()]
-	_, news := tip.Compared()
-	news = slices.DeleteFunc(slices.Clone(news), func(n specgraph.Ref) bool {
-		return n.Entry() == nil || n.Entry().Title == "" || tip.Back(n).Valid()
-	})
+	news := slices.DeleteFunc(c.addedEntries(c.incoming()), func(n specgraph.Ref) bool { return n.Entry().Title == "" })
 	earlierTarget := sync.OnceValue(c.earlierTarget)
 	// An item that cites a copy is recognised only once that copy is known. A file is at once, or never.
 	for known := -1; known < len(c.copies); {
@@ -75,14 +72,44 @@ func (c *comparison) originalOfFile(n specgraph.Ref, earlierTarget func() *specg
 	if !c.isTaken(n) {
 		return original, landed
 	}
+	added := c.addedEntries(c.target)
 	for _, was := range append(formerSelves(n, c.specVersions(c.incoming())), n) {
 		for _, twin := range slices.Concat(target.Twins(was), earlierTarget().Twins(was)) {
 			if now := target.Holders(twin.Entry().Sequence, twin.Entry().Number); len(now) == 1 && alike(now[0], twin) && c.gaveUpNumber(now[0], was) {
 				return now[0], was
 			}
 		}
+		for _, later := range added {
+			if isAfter(later, n) && isRenamedCopy(was, later) {
+				return later, was
+			}
+		}
 	}
 	return original, landed
+}
+
+// addedEntries returns the entries that a side has and the ancestor lacks.
+func (c *comparison) addedEntries(s overlap.Side) []specgraph.Ref {
+	_, news := c.tips[s].Compared()
+	return slices.DeleteFunc(slices.Clone(news), func(n specgraph.Ref) bool { return n.Entry() == nil || c.tips[s].Back(n).Valid() })
+}
+
+// isAfter reports whether an entry has a higher number than another of its sequence, as
+// it has once a repair has made it give up that one's.
+func isAfter(later, n specgraph.Ref) bool {
+	return later.Entry().Sequence == n.Entry().Sequence && later.Entry().Number > n.Entry().Number
+}
+
+// isRenamedCopy reports whether two records have the same text but for their numbers,
+// whatever their slugs. The text must mention the slug, or it may be a mere template.
+func isRenamedCopy(was, now specgraph.Ref) bool {
+	text, numbers := was.File.Doc().Text, map[[2]int]bool{{was.Entry().Number, now.Entry().Number}: true}
+	isAsLong := strings.Count(text, "\n") == strings.Count(now.File.Doc().Text, "\n") // which is quick to tell
+	if now.Index != 0 || !isAsLong || !differsOnlyIn(numbers, text, now.File.Doc().Text) {
+		return false
+	}
+	slug, words := similar.Words(was.Entry().Title), similar.Words(text)
+	return len(slug) > 0 && !slices.ContainsFunc(slug, func(word string) bool { return !slices.Contains(words, word) })
 }
 
 // earlierTarget returns the first version of each spec that the target's own commits wrote.
@@ -196,11 +223,10 @@ func formerSelves(n specgraph.Ref, versions []*specgraph.File) (selves []specgra
 // have one title, or half of their phrases in common.
 func alike(a, b specgraph.Ref) bool {
 	const least = 0.5
-	phrases := func(n specgraph.Ref) similar.PhraseSet {
-		return similar.Phrases(similar.Words(n.Node().Span.In(n.File.Doc().Text)))
-	}
-	return a.Entry().Title == b.Entry().Title || similar.Score(phrases(a), phrases(b), least) >= least
+	return a.Entry().Title == b.Entry().Title || similar.Score(similar.Phrases(wordsOf(a)), similar.Phrases(wordsOf(b)), least) >= least
 }
+
+func wordsOf(n specgraph.Ref) []string { return similar.Words(n.Node().Span.In(n.File.Doc().Text)) }
 
 // headingAbove returns the last heading before an item, or "" if it is a heading itself.
 func headingAbove(n specgraph.Ref) string {

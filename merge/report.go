@@ -255,6 +255,9 @@ const (
 	// RuleRemovedFromCopy warns of a file that the target changed, and that the
 	// incoming side removed from its copy of a renumbered folder.
 	RuleRemovedFromCopy = "removed_from_copy"
+	// RulePossibleCopy warns of an incoming entry that is renumbered, although it may be
+	// an earlier version of one that the target has.
+	RulePossibleCopy = "possible_copy"
 )
 
 // A Review is one decision that a person must make, or has made.

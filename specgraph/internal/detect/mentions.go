@@ -99,7 +99,7 @@ func (s *source) isOneOfAFileEach(all []*source, tree int) bool {
 			if m.number() == own.number() && slices.ContainsFunc(words(m.title), func(word string) bool { return slices.Contains(words(own.title), word) }) {
 				return false
 			}
-			if len(other.marks[tree]) == 1 && m.shape() == own.shape() && path.Dir(other.file) == path.Dir(s.file) {
+			if peers <= 2 && len(other.marks[tree]) == 1 && m.shape() == own.shape() && path.Dir(other.file) == path.Dir(s.file) {
 				peers++
 			}
 		}

@@ -58,6 +58,9 @@ func sortDefiningFirst(sources []*source, tree int) {
 	for _, s := range sources {
 		covered, parts := numbers{}, 0
 		for _, other := range sources {
+			if len(held[s]) < 2 {
+				break // it cannot have several parts
+			}
 			part := held[other]
 			if other != s && other.form == s.form && len(part) > 0 && part.shared(held[s]) == len(part) && part.shared(covered) == 0 {
 				maps.Copy(covered, part)
