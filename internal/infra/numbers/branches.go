@@ -102,7 +102,7 @@ func (a *Allocator) claimsOf(branches []git.Branch) (claims []Claim, err error) 
 	changes := make([][]change, len(branches))
 	var files []git.File
 	for i, b := range branches {
-		if changes[i], err = a.changes(b.Commit, own); err != nil {
+		if changes[i], err = a.changes(b, own); err != nil {
 			a.warnUnread("on "+b.Name, err)
 		}
 		files = append(files, filesOf(changes[i])...)
@@ -209,7 +209,8 @@ type change struct {
 }
 
 // changes returns the specs that a branch has changed since it left the target.
-func (a *Allocator) changes(tip git.OID, own map[git.OID]git.Commit) (changes []change, err error) {
+func (a *Allocator) changes(b git.Branch, own map[git.OID]git.Commit) (changes []change, err error) {
+	tip := b.Commit
 	if _, ahead := own[tip]; !ahead {
 		return nil, nil
 	}
@@ -241,6 +242,9 @@ func (a *Allocator) changes(tip git.OID, own map[git.OID]git.Commit) (changes []
 				return nil, err
 			}
 			changes = append(changes, found...)
+		}
+		if !d.Old.Exists() {
+			a.noteStray(stray{File: git.File{Path: d.Path, Entry: d.New}, branch: b.Name, tip: tip})
 		}
 	}
 	return changes, err

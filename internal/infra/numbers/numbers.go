@@ -71,6 +71,8 @@ type Allocator struct {
 	req  Request
 
 	foundClaims func() ([]Claim, error)
+	strays      []stray            // known once foundClaims has been called
+	strayClaims map[string][]Claim // by sequence
 	files       map[git.File]*specgraph.File
 	mentions    map[mention][]*specgraph.File
 	ownFork     func() (git.OID, error) // where the request's tree left the target
@@ -93,7 +95,7 @@ func New(ctx context.Context, repo *git.Repo, req Request) *Allocator {
 	a := &Allocator{
 		ctx: ctx, repo: repo, req: req,
 		files: map[git.File]*specgraph.File{}, mentions: map[mention][]*specgraph.File{}, used: map[Override]bool{},
-		moves: map[place]string{}, turnovers: map[span]turnover{},
+		moves: map[place]string{}, turnovers: map[span]turnover{}, strayClaims: map[string][]Claim{},
 	}
 	a.foundClaims = sync.OnceValues(a.readClaims)
 	a.ownFork = sync.OnceValues(func() (git.OID, error) { return a.forkOf(req.Head) })
@@ -192,7 +194,11 @@ func (a *Allocator) allClaims(like specgraph.Ref) ([]Claim, error) {
 		return nil, nil
 	}
 	found, err := a.foundClaims()
-	return inSequence(slices.Concat(a.req.Claims, found), like.Entry().Sequence), err
+	if err != nil {
+		return nil, err
+	}
+	more, err := a.claimsOfStrays(like, found)
+	return inSequence(slices.Concat(a.req.Claims, found, more), like.Entry().Sequence), err
 }
 
 func inSequence(claims []Claim, sequence string) []Claim {

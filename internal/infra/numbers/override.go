@@ -94,7 +94,7 @@ func (a *Allocator) holder(entry specgraph.Ref, number int) (string, error) {
 	claims, err := a.Claims(entry)
 	for _, c := range claims {
 		if c.Number == number && !a.isClaimOf(c, entry) {
-			return c.Entry.ID() + " on " + c.Branch, nil
+			return c.Path + " on " + c.Branch, nil
 		}
 	}
 	return "", err

@@ -27,7 +27,7 @@ func (a *Allocator) readWorktrees() (claims []Claim, detached []git.Branch, err 
 		if w.Head.Branch == "" && w.Head.Commit != "" {
 			detached = append(detached, git.Branch{Name: name, Commit: w.Head.Commit})
 		}
-		changes, err := a.uncommitted(w)
+		changes, err := a.uncommitted(w, name)
 		if err != nil {
 			a.warnUnread("in "+w.Dir, err)
 		}
@@ -40,7 +40,7 @@ func (a *Allocator) readWorktrees() (claims []Claim, detached []git.Branch, err 
 }
 
 // uncommitted returns, parsed, the specs that a worktree has changed on disk.
-func (a *Allocator) uncommitted(w git.Worktree) (changes []change, err error) {
+func (a *Allocator) uncommitted(w git.Worktree, branch string) (changes []change, err error) {
 	paths, err := a.repo.Uncommitted(a.ctx, w)
 	if err != nil {
 		return nil, err
@@ -56,30 +56,37 @@ func (a *Allocator) uncommitted(w git.Worktree) (changes []change, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(found) == 0 {
-			continue
-		}
-		stat, err := lstat(w.Dir, path)
-		if err != nil {
-			return nil, err
-		}
-		if stat == nil || !stat.Mode().IsRegular() || stat.Size() > markdown.MaxBytes {
-			continue
-		}
-		text, err := disk.ReadFile(w.Dir, path)
-		if err != nil {
-			return nil, err
-		}
+		a.noteStray(stray{File: git.File{Path: path}, branch: branch, tip: w.Head.Commit, worktree: w.Dir})
 		for _, c := range found {
-			c.now.ID = a.repo.BlobID(string(text))
-			a.files[c.now] = specgraph.NewFile(a.req.Layout.Read(c.now.Path, string(text)), "")
-			changes, committed = append(changes, c), append(committed, c.before...)
+			now, ok, err := a.parseUncommitted(w.Dir, path, c.now.Path)
+			if err != nil {
+				return nil, err
+			}
+			if c.now = now; ok {
+				changes, committed = append(changes, c), append(committed, c.before...)
+			}
 		}
 	}
 	if err := a.parse(committed); err != nil {
 		return nil, err
 	}
 	return changes, nil
+}
+
+// parseUncommitted reads a worktree's file into a.files, as if it were at the path readAt.
+// ok is false if there is no such file, or it is too large.
+func (a *Allocator) parseUncommitted(dir, path, readAt string) (f git.File, ok bool, err error) {
+	stat, err := lstat(dir, path)
+	if stat == nil || !stat.Mode().IsRegular() || stat.Size() > markdown.MaxBytes {
+		return f, false, err
+	}
+	text, err := disk.ReadFile(dir, path)
+	if err != nil {
+		return f, false, err
+	}
+	f.Path, f.ID = readAt, a.repo.BlobID(string(text))
+	a.files[f] = specgraph.NewFile(a.req.Layout.Read(readAt, string(text)), "")
+	return f, true, nil
 }
 
 // lstat returns nil if a worktree has nothing at a path.
