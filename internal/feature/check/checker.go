@@ -226,6 +226,7 @@ func (c *Checker) Judge(req Request, m *selection.Merge) (*Result, error) {
 		return nil, err
 	}
 	r.warnings = append(r.warnings, r.set.Layout.Unmatched(in.Result, in.Base, in.Tips[0].Graph, in.Tips[1].Graph)...)
+	r.warnOfStrays(in)
 	if err := r.warnOfNoSpecs(in); err != nil {
 		return nil, err
 	}
