@@ -61,8 +61,11 @@ func (t *Tree) unusedSeries(all []series.Sequence, name string) (string, bool) {
 // likelySequences returns the sequences that a call without a name may mean.
 func (t *Tree) likelySequences(all []series.Sequence) []series.Sequence {
 	paths := where(all, isPaths)
-	renumbering := where(paths, func(s series.Sequence) bool { return cmp.Or(s.Series.OnClash, series.Renumber) == series.Renumber })
-	return firstNonEmpty(around(paths, t.here()), renumbering, all)
+	return firstNonEmpty(around(paths, t.here()), where(paths, renumbers), all)
+}
+
+func renumbers(s series.Sequence) bool {
+	return cmp.Or(s.Series.OnClash, series.Renumber) == series.Renumber
 }
 
 func (t *Tree) sequencesNamed(all []series.Sequence, name string) []series.Sequence {
@@ -75,10 +78,18 @@ func (t *Tree) sequencesNamed(all []series.Sequence, name string) []series.Seque
 		below := where(all, func(s series.Sequence) bool { return contains(place, s.Where) })
 		// A topic folder holds some of a series' entries.
 		above := where(all, func(s series.Sequence) bool { return isPaths(s) && hasEntryIn(s, place) })
-		return firstNonEmpty(where(exact, isPaths), exact, where(below, isPaths), below, above)
+		return firstNonEmpty(where(exact, isPaths), exact, where(below, isPaths), above, below)
 	}
 	byName := where(all, func(s series.Sequence) bool { return strings.EqualFold(s.Series.Name, strings.TrimSuffix(name, "-")) })
 	exact := where(all, func(s series.Sequence) bool { return s.Name == name && s.Name != s.Where })
+	// Which of several folders with one prefix has the plain name is an accident.
+	namesakes := where(all, func(s series.Sequence) bool {
+		prefix, _, _ := strings.Cut(s.Series.Name, " (")
+		return isPaths(s) && s.Series.Origin == series.Detected && strings.EqualFold(prefix, strings.TrimSuffix(name, "-"))
+	})
+	if len(namesakes) > 1 {
+		return firstNonEmpty(around(namesakes, t.here()), where(namesakes, renumbers), namesakes)
+	}
 	return firstNonEmpty(exact, at(inFolder), byName, at(path.Clean(filepath.ToSlash(name))))
 }
 
