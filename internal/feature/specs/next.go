@@ -145,6 +145,36 @@ func (t *Tree) suggestNumber(ctx context.Context, refusal error, from, to string
 	return failure
 }
 
+// warnIfClaimed warns of a rename onto a number that another entry has outside this tree.
+func (r *Renaming) warnIfClaimed(ctx context.Context) error {
+	before := r.tree.Graph.Lookup(r.From)
+	if len(before) != 1 || before[0].Entry() == nil {
+		return nil
+	}
+	entry := r.result.After(before[0])
+	e := entry.Entry()
+	if e == nil || e.Number == before[0].Entry().Number {
+		return nil
+	}
+	req, err := r.tree.numbersRequest(ctx)
+	if err != nil {
+		return err
+	}
+	claims, err := numbers.New(ctx, r.tree.repo, req).Claims(entry)
+	for _, holder := range req.TargetGraph.Holders(e.Sequence, e.Number) {
+		claims = append(claims, numbers.Claim{Number: e.Number, Branch: "the default branch", Path: holder.File.Path, Entry: holder})
+	}
+	for _, c := range claims {
+		// A record that this tree has renumbered is no rival.
+		isRival := c.Number == e.Number && !numbers.Same(c.Entry, before[0]) && len(r.tree.Graph.Twins(c.Entry)) == 0
+		if isRival {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s has the number %d on %s, so the two may clash; ah next gives a free number", c.Path, c.Number, c.Branch))
+			break
+		}
+	}
+	return err
+}
+
 // numbersRequest describes the tree to the allocator. Its branches are compared with
 // the default branch, which may be ahead of what is checked out.
 func (t *Tree) numbersRequest(ctx context.Context) (numbers.Request, error) {

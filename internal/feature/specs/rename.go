@@ -66,8 +66,10 @@ func (t *Tree) Rename(ctx context.Context, from, to string, keep []string) (*Ren
 	}
 	hint := rename.Hint{From: r.From, To: r.To}
 	r.subject, r.trailers = "Rename "+strings.Replace(hint.String(), " -> ", " to ", 1), slices.Insert(r.trailers, 0, hint.Trailer())
-	r.Warnings, err = r.leftBehind(ctx, hint)
-	return r, err
+	if r.Warnings, err = r.leftBehind(ctx, hint); err != nil {
+		return nil, err
+	}
+	return r, r.warnIfClaimed(ctx)
 }
 
 func (r *Renaming) planTitle(req rename.Request, heading specgraph.Ref, to string) error {
