@@ -11,19 +11,19 @@ import (
 
 // discusses reports whether a file takes up a few of the ids that a longer list defines
 // in a lesser form, as the headings of some design notes do.
-func (s *source) discusses(all []*source, tree int) bool {
-	if !slices.ContainsFunc(all, func(other *source) bool { return other.form > s.form }) {
+func (s *source) discusses(all *tally) bool {
+	if !all.hasFormAfter(s.form) {
 		return false
 	}
 	better, lesser := numbers{}, numbers{}
-	for _, other := range all {
+	for _, other := range all.sources {
 		into := better
 		if other.form > s.form {
 			if into = lesser; isReview(stem(path.Base(other.file))) {
 				continue
 			}
 		}
-		for _, m := range other.marks[tree] {
+		for _, m := range other.marks[all.tree] {
 			into[m.number()] = true
 		}
 	}
@@ -51,27 +51,22 @@ func (d *detector) hasLinesOf(s, other *source) bool {
 
 // onlyCites reports whether a file, as it first appears in a tree, lists ids that
 // the accepted files define.
-func (d *detector) onlyCites(s *source, tree int, accepted []*source) bool {
-	titles, held, inTarget := map[string]bool{}, numbers{}, numbers{}
-	hasPeer := false // a file that writes its entries in the same way
-	for _, other := range accepted {
-		for _, m := range other.marks[tree] {
-			titles[m.digits+m.title], held[m.number()] = true, true
-			hasPeer = hasPeer || m.form == s.form && m.columns == s.marks[tree][0].columns
-		}
-		maps.Copy(inTarget, numbersOf(other.marks[d.Target]))
+func (d *detector) onlyCites(s *source, accepted *tally) bool {
+	marks, held, inTarget := s.marks[accepted.tree], accepted.held, accepted.inTarget
+	hasPeer := accepted.layouts[markLayout{s.form, marks[0].columns}] // a file that writes its entries in the same way
+	isRestated := func(m mark) bool {
+		return m.title == "" || slices.ContainsFunc(accepted.byNumber[m.number()], func(other sourceMark) bool { return other.digits == m.digits && other.title == m.title })
 	}
 	repeats := s.numbers.shared(held)
 	switch {
 	case len(held) == 0:
 		return false
 	case 2*repeats < len(s.numbers):
-		hasSameForm := slices.ContainsFunc(accepted, func(other *source) bool { return other.form == s.form })
-		return !hasSameForm && (repeats > 0 || !d.continues(s, held, accepted))
-	case !hasPeer || isReview(stem(path.Base(s.file))) || most(s.marks[tree], mark.isFollowUp):
+		return !accepted.forms[s.form] && (repeats > 0 || !d.continues(s, held, accepted.sources))
+	case !hasPeer || isReview(stem(path.Base(s.file))) || most(marks, mark.isFollowUp):
 		return true
-	case most(s.marks[tree], func(m mark) bool { return m.title == "" || titles[m.digits+m.title] }):
-		return !s.startsAtOne() || !s.goesItsOwnWay(accepted)
+	case most(marks, isRestated):
+		return !s.startsAtOne() || !s.goesItsOwnWay(accepted.sources)
 	case s.startsAtOne(), 2*repeats == len(s.numbers) && s.numbers.isDense(), s.isSingle && !s.isNew:
 		return false
 	}
@@ -86,25 +81,16 @@ func (d *detector) onlyCites(s *source, tree int, accepted []*source) bool {
 
 // isOneOfAFileEach reports whether a file has one id, as its title, just as several beside
 // it have. None of those may have the same id with a word of the same title.
-func (s *source) isOneOfAFileEach(all []*source, tree int) bool {
-	own, peers := s.marks[tree][0], 0
-	if len(s.marks[tree]) > 1 || !strings.HasPrefix(own.pattern, "# ") {
+func (s *source) isOneOfAFileEach(all *tally) bool {
+	own := s.marks[all.tree][0]
+	if len(s.marks[all.tree]) > 1 || !strings.HasPrefix(own.pattern, "# ") {
 		return false
 	}
-	for _, other := range all {
-		if other == s {
-			continue
-		}
-		for _, m := range other.marks[tree] {
-			if m.number() == own.number() && slices.ContainsFunc(words(m.title), func(word string) bool { return slices.Contains(words(own.title), word) }) {
-				return false
-			}
-			if peers <= 2 && len(other.marks[tree]) == 1 && m.shape() == own.shape() && path.Dir(other.file) == path.Dir(s.file) {
-				peers++
-			}
-		}
+	isAlike := func(m sourceMark) bool {
+		return m.source != s && slices.ContainsFunc(words(m.title), func(word string) bool { return slices.Contains(words(own.title), word) })
 	}
-	return peers > 2
+	peers := all.singles[singlePlace{path.Dir(s.file), own.shape()}] - 1
+	return peers > 2 && !slices.ContainsFunc(all.byNumber[own.number()], isAlike)
 }
 
 // goesItsOwnWay reports whether a file that looks like a copy has, in some tree,

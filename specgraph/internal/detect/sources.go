@@ -29,17 +29,18 @@ func (d *detector) sources(prefix string, files []string) (accepted []*source) {
 	}
 	for _, tree := range d.order {
 		sortDefiningFirst(waiting, tree)
-		all := slices.Concat(accepted, waiting)
+		all, defining := d.newTally(tree, slices.Concat(accepted, waiting)), d.newTally(tree, accepted)
 		waiting = slices.DeleteFunc(waiting, func(s *source) bool {
 			if len(s.marks[tree]) == 0 {
 				return false
 			}
-			s.holder = holder{numbers: numbersOf(s.marks[tree]), isNew: tree != d.Target, isSingle: s.isOneOfAFileEach(all, tree)}
-			if !s.discusses(all, tree) && !d.onlyCites(s, tree, accepted) {
-				accepted = append(accepted, s)
+			s.holder = holder{numbers: numbersOf(s.marks[tree]), isNew: tree != d.Target, isSingle: s.isOneOfAFileEach(all)}
+			if !s.discusses(all) && !d.onlyCites(s, defining) {
+				defining.add(s)
 			}
 			return true
 		})
+		accepted = defining.sources
 	}
 	slices.SortFunc(accepted, func(a, b *source) int { return cmp.Compare(a.file, b.file) })
 	return accepted

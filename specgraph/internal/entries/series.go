@@ -38,6 +38,7 @@ type compiled struct {
 	spec          series.Series
 	paths         []pathPattern
 	files, except []format.Pattern
+	filesByBase   map[string][]format.Pattern // a detected series may list thousands
 	lines         []series.LinePattern
 	spellings     []spelling
 	words         []string // what stands before a number, such as "RFC"
@@ -60,9 +61,12 @@ func compile(spec series.Series) (*compiled, error) {
 		return nil, err
 	}
 	spec.Scope, spec.OnClash = cmp.Or(spec.Scope, series.Repository), cmp.Or(spec.OnClash, series.Renumber)
-	s := &compiled{spec: spec}
+	s := &compiled{spec: spec, filesByBase: map[string][]format.Pattern{}}
 	// Validate has checked each pattern.
 	s.files, _ = format.Compile("files", spec.Files)
+	for _, p := range s.files {
+		s.filesByBase[p.Base] = append(s.filesByBase[p.Base], p)
+	}
 	s.except, _ = format.Compile("except", spec.Except)
 	for _, text := range spec.Path {
 		p, _ := series.ParsePath(text)
@@ -119,7 +123,16 @@ func (s *compiled) excepts(file string) bool {
 
 // readsLines reports whether a file's lines may be entries.
 func (s *compiled) readsLines(file string) bool {
-	return slices.ContainsFunc(s.files, func(p format.Pattern) bool { return p.Finds(file) }) && !s.excepts(file)
+	if len(s.files) == 0 {
+		return false
+	}
+	finds := func(p format.Pattern) bool { return p.Finds(file) }
+	for base := file; !slices.ContainsFunc(s.filesByBase[base], finds); base = path.Dir(base) {
+		if base == "." || base == "/" {
+			return false
+		}
+	}
+	return !s.excepts(file)
 }
 
 // covers reports whether entries may lie directly in a folder.
