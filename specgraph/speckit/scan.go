@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ah/specgraph"
+	"ah/specgraph/internal/citation"
 	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
 )
@@ -29,6 +30,9 @@ func Cite(doc *specgraph.Document, md *markdown.Doc, feature string) {
 			foreign = foreign || vague || other != "" && other != path.Base(feature)
 		} else if f, ok = citedFeature(doc.Text, start, end); ok {
 			foreign = false
+		}
+		if !ok && !citation.IsProse(doc.Path) && doc.Nodes[0].Type == specgraph.FileType {
+			f, ok = respelledID(doc.Text, start, end)
 		}
 		if ok {
 			found, done = append(found, f), int(f.Span.End)
@@ -82,6 +86,25 @@ func citedID(text string, digits int, feature string) (prose.Found, bool) {
 		f.Type, f.Key = stray, idKey(name.String())
 	}
 	return f, true
+}
+
+// respelledID reads a requirement's or a criterion's id as code writes it: "test_fr_003".
+func respelledID(text string, start, end int) (prose.Found, bool) {
+	word, gap := prose.WordBefore(text, start)
+	if gap != "_" && gap != " " || !prose.IsOneOf(word, "fr", "nfr", "sc") || end-start != 3 {
+		return prose.Found{}, false
+	}
+	span := specgraph.At(start-len(gap)-len(word), end)
+	isID := !prose.IsAlnum(prose.At(text, end)) && prose.Extension(text[prose.SlugEnd(text, end):]) == ""
+	return prose.Found{Link: specgraph.Link{Type: stray, Span: span}, Key: idKey(usualID(span.In(text)))}, isID
+}
+
+// usualID returns an id as its definition writes it.
+func usualID(text string) string {
+	if i := strings.IndexAny(text, "_ "); i >= 0 {
+		return strings.ToUpper(text[:i]) + "-" + text[i+1:]
+	}
+	return text
 }
 
 // qualifier returns the feature that is named just before an id, as in

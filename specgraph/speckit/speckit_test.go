@@ -81,6 +81,7 @@ func TestCitations(t *testing.T) {
 		{plan, "FR-001 of 002-cart, FR-002 of 001-login", "FR-001 -> 001-login:FR-001 [doubtful]; 002-cart -> 002-cart; FR-002 -> 001-login:FR-002; 001-login -> 001-login"},
 		{plan, "[FR-001](../002-cart/spec.md) SC-001 in 200 ms", "FR-001 -> 001-login:FR-001 [doubtful]; ../002-cart/spec.md -> 002-cart; SC-001 -> 001-login:SC-001"},
 		{"a.go", "FR-002 FR-001", "FR-002 -> 001-login:FR-002 [doubtful]; FR-001 -> 002-cart:FR-001 [ambiguous, doubtful]"},
+		{"a.py", "test_fr_002_mfa FR 002 xfr_002 fr_002.md fr_0021", "fr_002 -> 001-login:FR-002 [doubtful]; FR 002 -> 001-login:FR-002 [doubtful]"},
 		{"a.go", "feature/002-cart. 002-carts 1002-cart 002", "002-cart -> 002-cart [doubtful]"},
 		{"README.md", "- 002-cart: adds a cart", "002-cart -> 002-cart [row]"},
 	} {

@@ -74,7 +74,7 @@ const (
 )
 
 func (s idSyntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
-	name := written(from.Doc(), l)
+	name := usualID(written(from.Doc(), l))
 	i, _ := parseID(name)
 	var files []*specgraph.File
 	switch s.where {
@@ -137,7 +137,7 @@ func qualifiesAnID(doc *specgraph.Document, name *specgraph.Link) bool {
 }
 
 func (s idSyntax) Candidate(doc *specgraph.Document, l *specgraph.Link) citation.Candidate {
-	i, _ := parseID(written(doc, l))
+	i, _ := parseID(usualID(written(doc, l)))
 	digits := int(l.Span.Start) + len(i.series)
 	return citation.Candidate{Start: int(l.Span.Start), Digits: specgraph.At(digits, digits+len(i.digits)), InFile: true}
 }

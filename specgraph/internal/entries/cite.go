@@ -42,7 +42,7 @@ func (s *compiled) compileSpellings() {
 		variant.Pattern, _ = series.ParsePattern(text) // it is valid, or made from one that is
 		var syntax specgraph.Syntax = NumberSyntax{PathSyntax{Keys: s.keys(), Checked: true}, variant.Before}
 		if len(s.lines) > 0 {
-			syntax = lineSyntax{s, variant.Before, variant.isLabel}
+			syntax = lineSyntax{series: s, prefix: variant.Before, byAnchor: variant.isLabel}
 		}
 		variant.sure, variant.doubtful = linkType(sure, syntax), linkType(specgraph.Doubtful, syntax)
 		if !slices.ContainsFunc(s.spellings, func(other spelling) bool { return other.Pattern == variant.Pattern && other.isLabel == variant.isLabel }) {

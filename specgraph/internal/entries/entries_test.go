@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"ah/internal/series"
+	"ah/specgraph"
 	"ah/specgraph/internal/formattest"
 	"ah/specgraph/layout"
 )
@@ -237,5 +238,67 @@ func TestATitleHasNoMarkup(t *testing.T) {
 	} {
 		g := read(t, lines(c.file, c.pattern), files{c.file: c.text})
 		formattest.Equal(t, g.File(c.file).Doc().Entries[0].Title, c.want)
+	}
+}
+
+// readings returns the entries that a file may cite, each after a "?" if that is doubtful.
+func readings(g formattest.Tree, file string) string {
+	var found []string
+	for i, target := range g.Targets(g.File(file)) {
+		if !target.Valid() || target.Entry() == nil {
+			continue
+		}
+		if found = append(found, target.ID()); g.File(file).Doc().Links[i].Type.Role == specgraph.Doubtful {
+			found[len(found)-1] = "?" + target.ID()
+		}
+	}
+	return strings.Join(found, " ")
+}
+
+func TestALineInAnotherSpellingIsDoubtful(t *testing.T) {
+	all := []layout.Series{
+		lines("a.md", "- REQ-{n}", "REQ-{n}"), lines("a.md", "- NFR-S{n}", "NFR-S{n}"), lines("a.md", "- Q{n}", "Q{n}"), paths("RFC", "rfcs/{n}-*.md"),
+	}
+	tree := files{"a.md": "- REQ-002\n- REQ-104\n- NFR-S002\n- Q2\n", "doc/adr/0002-van.md": "# 2. Van\n", "rfcs/0002-bus.md": ""}
+	for want, texts := range map[string][]string{
+		"?a.md:REQ-104":    {"test_req_104", "test_req_104_mfa", "TestREQ_104", "TestReq104Mfa", "REQ_104 = 1", "# REQ 104", "# REQ104", "# Req-104"},
+		"?a.md:REQ-002":    {"test_req_002", "test_req_002_mfa", "test_req_2", "# REQ 2"},
+		"?a.md:NFR-S002":   {"test_nfr_s002", "TestNFRS002"},
+		"?a.md:Q2":         {"test_q_2"},
+		"a.md:REQ-104":     {"# REQ-104"},
+		"doc/adr/0002-van": {"# REQ 0002-van.md"},
+		"":                 {"104", "freq_104", "PREREQ_104", "# SEC-REQ-104", "# SEC-REQ 104", "req_1040", "req104a", "req2 = 104", "q2 = q-2", "# Q 2", "req - 104"},
+	} {
+		for _, text := range texts {
+			g := formattest.ReadWith(t, layout.Options{Series: all}, tree.With("a.py", text))
+			if got := readings(g, "a.py"); got != want {
+				t.Errorf("%q: got %q, want %q", text, got, want)
+			}
+		}
+	}
+}
+
+func TestANumberBesideItsFileIsDoubtful(t *testing.T) {
+	all := []layout.Series{
+		lines("doc/LOG.md", "## {n}. "), lines("doc/LOG.md", "### 1.{n} "), lines("guide.md", "## {n}. "), lines("rules.md", "## Rule {n}", "Rule {n}"),
+	}
+	for i := range all {
+		all[i].Name, all[i].Scope = fmt.Sprint("S", i), series.File
+	}
+	tree := files{"doc/LOG.md": "## 2. Van\n\n### 1.3 Bus\n\n## 3. Tram\n", "guide.md": "## 3. Ferry\n", "rules.md": "## Rule 3\n", "doc/adr/0003-van.md": "# 3. Van\n"}
+	for _, c := range []struct{ file, want, texts string }{
+		{"a.py", "?doc/LOG.md:3", "LOG.md §3|LOG.md #3|doc/LOG.md, section 3|`LOG.md` (§ 3.1)|LOG #3|LOG.md decision 3|section 3 of doc/LOG.md."},
+		{"a.py", "?doc/LOG.md:1.3", "LOG.md §1.3"},
+		{"a.py", "?rules.md:Rule 3", "rules.md #3"},
+		{"a.py", "", "§3|#3|LOG.md:3|LOG.md 3|LOG.md has 3|other/LOG.md §3|BLOG.md §3|log #3|LOG.md, see #3|LOG.md §30|LOG.md\n# 3|https://example.com/LOG.md#3"},
+		{"guide.md", "?doc/LOG.md:3", "LOG.md §3"},
+		{"b.md", "rules.md:Rule 3", "[rules](rules.md) Rule 3|[rules](rules.md) Rule 3 in rules.md"},
+	} {
+		for text := range strings.SplitSeq(c.texts, "|") {
+			g := formattest.ReadWith(t, layout.Options{Series: all}, tree.With(c.file, tree[c.file]+"\n# "+text))
+			if got := readings(g, c.file); got != c.want {
+				t.Errorf("%q: got %q, want %q", text, got, c.want)
+			}
+		}
 	}
 }

@@ -22,6 +22,8 @@ type lineSyntax struct {
 	prefix string
 	// byAnchor is for a number that labels a link, and means the entry that the link leads to.
 	byAnchor bool
+	// byFile is for a number beside the name of its entry's file.
+	byFile bool
 }
 
 // number returns a link without its prefix. It has that if another series took the
@@ -53,7 +55,11 @@ func (s lineSyntax) sequence(g *specgraph.Graph, from *specgraph.File, l *specgr
 		return s.series.spec.Name
 	}
 	file := from.Path
-	if owner := s.owner(from, l); owner != nil {
+	if s.byFile {
+		digits, _ := Parts(from.Doc(), l)
+		name, _ := fileBeside(from.Doc().Text, digits)
+		file = s.series.fileNamed(from.Path, name)
+	} else if owner := s.owner(from, l); owner != nil {
 		target := owner.Type.Syntax.Resolve(g, from, owner)
 		if target.Status != specgraph.Resolved || owner.Type.Role == specgraph.Doubtful {
 			return ""
@@ -93,7 +99,11 @@ func (s lineSyntax) owner(from *specgraph.File, l *specgraph.Link) *specgraph.Li
 // linked returns the entry whose heading the link after l leads to.
 func (s lineSyntax) linked(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link, number int) specgraph.Target {
 	doc := from.Doc()
-	if next, _ := doc.LinksIn(specgraph.Span{Start: l.Span.End, End: l.Span.End}); next < len(doc.Links) {
+	next, _ := doc.LinksIn(specgraph.Span{Start: l.Span.End, End: l.Span.End})
+	for next < len(doc.Links) && citation.IsInText(doc.Links[next].Type) { // the label may cite something too
+		next++
+	}
+	if next < len(doc.Links) {
 		if anchor := doc.Links[next].Type.Syntax.Resolve(g, from, &doc.Links[next]); anchor.Valid() && anchor.Index != 0 {
 			file := anchor.File.Path
 			for _, n := range g.Holders(s.series.entry(path.Dir(file), file).Sequence, number) {

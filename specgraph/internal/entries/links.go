@@ -21,30 +21,37 @@ func (set *Set) Complete(doc *specgraph.Document, md *markdown.Doc, classify fun
 	if len(set.series) == 0 {
 		return
 	}
-	found := slices.DeleteFunc(set.candidates(doc), func(f prose.Found) bool {
-		// An id such as step1_done is a name of its own, whatever it looks like.
-		n := &doc.Nodes[prose.Holder(doc.Nodes, f.Span)]
-		return !n.Type.Policy().Prose && !n.Type.Minor && n.NameAt.Contains(f.Span)
-	})
-	links := make([]specgraph.Link, len(found))
-	for i, f := range found {
-		links[i] = f.Link
-		links[i].From = prose.Holder(doc.Nodes, f.Span)
-		doc.Cites = append(doc.Cites, f.Key)
+	doc.Links = join(doc, judged(doc, set.candidates(doc), classify), false)
+	if guesses := set.guesses(doc); len(guesses) > 0 {
+		doc.Links = join(doc, judged(doc, guesses, classify), true)
 	}
-	classify(links)
-	doc.Links = withoutOwnNumbers(doc, join(doc, links))
+	doc.Links = withoutOwnNumbers(doc, doc.Links)
 	attach(doc)
 	set.markRows(doc, md)
+}
+
+// judged returns the links of some candidates, classified, and adds their keys to doc.
+func judged(doc *specgraph.Document, found []prose.Found, classify func([]specgraph.Link)) []specgraph.Link {
+	links := make([]specgraph.Link, 0, len(found))
+	for _, f := range found {
+		f.From = prose.Holder(doc.Nodes, f.Span)
+		// An id such as step1_done is a name of its own, whatever it looks like.
+		if n := &doc.Nodes[f.From]; n.Type.Policy().Prose || n.Type.Minor || !n.NameAt.Contains(f.Span) {
+			links, doc.Cites = append(links, f.Link), append(doc.Cites, f.Key)
+		}
+	}
+	classify(links)
+	return links
 }
 
 func byPosition(a, b specgraph.Link) int { return cmp.Compare(a.Span.Start, b.Span.Start) }
 
 // join returns the links of doc and the new ones, which are sorted. Where two are
 // the same citation, they become one link. Any other overlap leaves out the new.
-func join(doc *specgraph.Document, links []specgraph.Link) []specgraph.Link {
+// areGuesses says that the new ones are of [Set.guesses].
+func join(doc *specgraph.Document, links []specgraph.Link, areGuesses bool) []specgraph.Link {
 	joined, old := make([]specgraph.Link, 0, len(doc.Links)+len(links)), doc.Links
-	for _, l := range links {
+	for i, l := range links {
 		for ; len(old) > 0 && old[0].Extent().Start <= l.Span.Start; old = old[1:] {
 			joined = append(joined, old[0])
 		}
@@ -57,6 +64,9 @@ func join(doc *specgraph.Document, links []specgraph.Link) []specgraph.Link {
 		case last == nil:
 			joined = append(joined, l)
 		case isSameCitation(doc, last, &l):
+			if areGuesses && (i == 0 || links[i-1].Span != l.Span) && outweighs(doc, &l, last) {
+				last.Type = citation.Ignored(last.Type)
+			}
 			*last = citation.Join(*last, l, l.Type != byName)
 		}
 	}

@@ -44,6 +44,8 @@ type compiled struct {
 	words         []string // what stands before a number, such as "RFC"
 	parts         parts
 	nodeType      *specgraph.NodeType
+	// respelled and inFile are the types of [Set.guesses], if the entries are lines.
+	respelled, inFile *specgraph.LinkType
 }
 
 type pathPattern struct {
@@ -81,6 +83,7 @@ func compile(spec series.Series) (*compiled, error) {
 	t := specgraph.NodeType{Kind: "entry", Unreviewed: !spec.Review, Namer: PathNamer{s}}
 	if len(s.lines) > 0 {
 		t.Separator, t.Minor, t.Namer = ":", !spec.Review, &LineNamer{Of: s.Series}
+		s.respelled, s.inFile = linkType(specgraph.Doubtful, lineSyntax{series: s}), linkType(specgraph.Doubtful, lineSyntax{series: s, byFile: true})
 	}
 	s.nodeType = Policy.NodeType(t)
 	s.compileSpellings()
