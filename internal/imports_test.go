@@ -24,6 +24,7 @@ var importOrder = strings.Fields(`
 	specgraph
 	specgraph/markdown
 	internal/series
+	internal/rst
 	specgraph/internal/prose
 	specgraph/internal/citation
 	internal/format

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"ah/internal/rst"
 	"ah/linter"
 	"ah/specgraph"
 )
@@ -76,6 +77,7 @@ func rewrite(g *specgraph.Graph, reader specgraph.Reader, moves []Move, meanings
 	if err := res.move(reader, slices.Concat(moves, res.place(links, meanings, moves))); err != nil {
 		return nil, err
 	}
+	var cramped []specgraph.LinkRef
 	for range maxPasses {
 		edits := map[*specgraph.File][]specgraph.Edit{}
 		for _, l := range links {
@@ -86,9 +88,22 @@ func rewrite(g *specgraph.Graph, reader specgraph.Reader, moves []Move, meanings
 		if len(edits) == 0 {
 			break
 		}
+		noRoom := fit(edits)
+		links = slices.DeleteFunc(links, func(l specgraph.LinkRef) bool {
+			if noRoom[res.afterLink(l)] {
+				cramped = append(cramped, l)
+			}
+			return noRoom[res.afterLink(l)]
+		})
 		if err := res.splice(reader, edits, nil); err != nil {
 			return nil, err
 		}
+	}
+	for _, l := range cramped {
+		meant := res.After(meanings[l].Ref).ID()
+		finding := DoubtfulCitation(res.afterLink(l), meant, fmt.Sprintf("%s cites what is now %s, but is left as it is: its table has no room for that", l.Text(), meant))
+		finding.Cure = "widen the column, and correct the citation by hand"
+		res.Findings = append(res.Findings, finding)
 	}
 	type place struct {
 		path         string
@@ -113,6 +128,24 @@ func rewrite(g *specgraph.Graph, reader specgraph.Reader, moves []Move, meanings
 	}
 	slices.SortStableFunc(res.Edits, func(a, b Edit) int { return a.Compare(b.Location) })
 	return res, nil
+}
+
+// fit makes the edits of links keep reStructuredText whole, and returns the links
+// whose edits it had to take out.
+func fit(edits map[*specgraph.File][]specgraph.Edit) map[specgraph.LinkRef]bool {
+	noRoom := map[specgraph.LinkRef]bool{}
+	for f := range edits {
+		if !rst.Is(f.Path) {
+			continue
+		}
+		var cramped []specgraph.Edit
+		edits[f], cramped = rst.Fit(f.Path, f.Doc().Text, edits[f])
+		for _, e := range cramped {
+			i := slices.IndexFunc(f.Doc().Links, func(l specgraph.Link) bool { return l.Extent().Contains(e.Span) })
+			noRoom[specgraph.LinkRef{File: f, Index: int32(i)}] = true
+		}
+	}
+	return noRoom
 }
 
 // A spellingError is a link that cannot be given its meaning.

@@ -57,7 +57,8 @@ func (n *LineNamer) Renumber(_ *specgraph.Graph, node specgraph.Ref, number int)
 	}
 	text, digits := node.File.Doc().Text, digitsOf(node)
 	spots := append(ownNumbersInLine(text, digits), subsections(text, digits, node.Node().Span)...)
-	return specgraph.Move{Edits: renumber(text, spots, func(old string) string { return n.Of(node).Pad(old, number) })}, nil
+	edits, err := renumber(node.File.Doc(), spots, func(old string) string { return n.Of(node).Pad(old, number) })
+	return specgraph.Move{Edits: edits}, err
 }
 
 // ownNumbersInLine returns, in order, where an entry that is a line writes its

@@ -1,10 +1,11 @@
 package entries
 
 import (
+	"fmt"
 	"iter"
 	"strings"
-	"unicode/utf8"
 
+	"ah/internal/rst"
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
 )
@@ -57,7 +58,7 @@ func markupTitles(text string) (places []specgraph.Span) {
 		}
 		if label, ok := labelIn(text, line); ok {
 			places = append(places, label)
-		} else if strings.TrimSpace(content) != "" && !isAdornment(content) && isAdornment(lineBelow(text, line).In(text)) {
+		} else if strings.TrimSpace(content) != "" && !rst.IsAdornment(content) && rst.IsAdornment(lineBelow(text, line).In(text)) {
 			return append(places, line)
 		}
 		if count++; count == headerLines {
@@ -78,12 +79,6 @@ func labelIn(text string, line specgraph.Span) (specgraph.Span, bool) {
 		}
 	}
 	return specgraph.Span{}, false
-}
-
-// isAdornment reports whether a line underlines or overlines a title.
-func isAdornment(line string) bool {
-	line = strings.TrimRight(line, " \t")
-	return len(line) > 2 && strings.IndexByte("=-~#*^\"'+`:._", line[0]) >= 0 && strings.Trim(line, line[:1]) == ""
 }
 
 // headerFields returns the values of the lines at the top of a file that give its
@@ -117,37 +112,15 @@ func (f File) namesNumber(field string) bool {
 	return len(words) > 0
 }
 
-// renumber returns the edits that write a number at each of the spots, which are in
-// order. Where a title's length changes, so does an underline or overline that fitted it.
-func renumber(text string, spots []specgraph.Span, digits func(old string) string) (edits []specgraph.Edit) {
-	growth := 0
-	for i, spot := range spots {
-		edit := specgraph.Edit{Span: spot, Text: digits(spot.In(text))}
-		edits, growth = append(edits, edit), growth+len(edit.Text)-len(spot.In(text))
-		title := lineAt(text, int(spot.Start))
-		if i+1 < len(spots) && title.Contains(spots[i+1]) {
-			continue
-		}
-		if below := lineBelow(text, title); growth != 0 && isAdornment(below.In(text)) {
-			edits = append(edits, refit(text, title, growth, below, lineAbove(text, title))...)
-		}
-		growth = 0
-	}
-	return edits
-}
-
-// refit changes the length of the rules that go with a title.
-func refit(text string, title specgraph.Span, growth int, below, above specgraph.Span) []specgraph.Edit {
-	rule := strings.TrimRight(below.In(text), " \t")
-	width := utf8.RuneCountInString(strings.TrimRight(title.In(text), " \t"))
-	if fitted, outgrown := len(rule) == width, len(rule) > width && len(rule) < width+growth; !fitted && !outgrown {
-		return nil
-	}
+// renumber returns the edits that write a number at each of the spots of a file.
+func renumber(doc *specgraph.Document, spots []specgraph.Span, digits func(old string) string) ([]specgraph.Edit, error) {
 	var edits []specgraph.Edit
-	for _, line := range []specgraph.Span{above, below} {
-		if strings.TrimRight(line.In(text), " \t") == rule {
-			edits = append(edits, specgraph.Edit{Span: specgraph.At(int(line.Start), int(line.Start)+len(rule)), Text: strings.Repeat(rule[:1], width+growth)})
-		}
+	for _, spot := range spots {
+		edits = append(edits, specgraph.Edit{Span: spot, Text: digits(spot.In(doc.Text))})
 	}
-	return edits
+	edits, cramped := rst.Fit(doc.Path, doc.Text, edits)
+	if len(cramped) > 0 {
+		return nil, fmt.Errorf("%s:%d: the table has no room for the number %s: widen that column", doc.Path, doc.Locate(cramped[0].Span).Line, cramped[0].Text)
+	}
+	return edits, nil
 }

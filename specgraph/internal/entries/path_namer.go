@@ -67,7 +67,9 @@ func (p PathNamer) move(g *specgraph.Graph, node specgraph.Ref, dir string, name
 		return m, fmt.Errorf("%s is UTF-16, so its title cannot change with its name: save it as UTF-8", node.File.Path)
 	}
 	pad := func(old string) string { return series.Pad(old, name.Number()) }
-	m.Edits = renumber(node.File.Doc().Text, prose.Gaps(node.Node()), pad)
+	if m.Edits, err = renumber(node.File.Doc(), prose.Gaps(node.Node()), pad); err != nil {
+		return m, err
+	}
 	m.Companions = companions(g, node, was, name.Number())
 	maps.Copy(m.Paths, namedAfter(g, node, m.Companions))
 
@@ -77,7 +79,9 @@ func (p PathNamer) move(g *specgraph.Graph, node specgraph.Ref, dir string, name
 		for file := range paths {
 			if f := g.File(file); f != nil && f != node.File {
 				if spots := entry.numbersInPart(f); len(spots) > 0 {
-					m.PartEdits[file] = renumber(f.Doc().Text, spots, pad)
+					if m.PartEdits[file], err = renumber(f.Doc(), spots, pad); err != nil {
+						return m, err
+					}
 				}
 			}
 		}
