@@ -128,7 +128,10 @@ func Citing(g *specgraph.Graph, files []*specgraph.File, entries []specgraph.Ref
 	for _, f := range files {
 		for i, target := range g.Targets(f) {
 			l := specgraph.LinkRef{File: f, Index: int32(i)}
-			if wanted[target.Ref] || target.Status == specgraph.Ambiguous && slices.ContainsFunc(series.Nearest(l.Link().Type.Syntax, g, f, l.Link()), hasWantedNumber) {
+			mayName := func(t specgraph.Target) bool {
+				return wanted[t.Ref] || target.Status == specgraph.Ambiguous && hasWantedNumber(t)
+			}
+			if wanted[target.Ref] || slices.ContainsFunc(series.Nearest(l.Link().Type.Syntax, g, f, l.Link()), mayName) {
 				links = append(links, l)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ah/internal/rst"
+	"ah/internal/series"
 	"ah/linter"
 	"ah/specgraph"
 )
@@ -199,7 +200,8 @@ const maxPasses = 4
 // whether the one has the other.
 func (r *Result) means(l specgraph.LinkRef, want specgraph.Target) (specgraph.LinkRef, specgraph.Target, bool) {
 	l.File, want.Ref = r.file(l.File), r.After(want.Ref)
-	return l, want, names(r.Graph.Target(l), want)
+	isWanted := func(t specgraph.Target) bool { return names(t, want) }
+	return l, want, isWanted(r.Graph.Target(l)) || slices.ContainsFunc(series.Nearest(l.Link().Type.Syntax, r.Graph, l.File, l.Link()), isWanted)
 }
 
 // names reports whether a link with this target stands for what is wanted as well as

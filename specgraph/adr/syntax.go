@@ -18,6 +18,16 @@ type syntax struct {
 var plain = syntax{PathSyntax: entries.PathSyntax{Keys: keys}}
 
 func (s syntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
+	target, _ := s.resolve(g, from, l)
+	return target
+}
+
+func (s syntax) Nearest(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) []specgraph.Target {
+	_, nearest := s.resolve(g, from, l)
+	return nearest
+}
+
+func (s syntax) resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) (specgraph.Target, []specgraph.Target) {
 	return s.ResolveAmong(g, from, l, func(_ specgraph.Ref, n prose.Name) bool {
 		return !s.linked || nameInURL(urlAfter(from.Doc().Text, int(l.Span.End)), n.Number()) == n.Digits+n.Rest
 	})

@@ -18,6 +18,7 @@ import (
 	"ah/merge/overlap"
 	"ah/rename"
 	"ah/specgraph"
+	"ah/specgraph/layout"
 )
 
 // ErrNoSpecChanged is the answer to a [Request] with SpecsOnly.
@@ -147,14 +148,18 @@ func (r *run) unsettled(prior []*merge.Report) []string {
 	return paths
 }
 
+func (r *run) options(m *selection.Merge) layout.Options {
+	opts := r.config.Layout()
+	opts.MoreSpecs, opts.Target = r.moreSpecs, 1+int(m.Target)
+	return opts
+}
+
 func (r *run) setOf(m *selection.Merge, prior []*merge.Report) (*load.Set, error) {
 	trees, err := r.trees(m)
 	if err != nil {
 		return nil, err
 	}
-	opts := r.config.Layout()
-	opts.MoreSpecs, opts.Target = r.moreSpecs, 1+int(m.Target)
-	set, err := r.Store.Set(opts, trees, r.unsettled(prior)...)
+	set, err := r.Store.Set(r.options(m), trees, r.unsettled(prior)...)
 	if err != nil {
 		return nil, err
 	}

@@ -88,19 +88,28 @@ func (h *history) Versions(s overlap.Side, keep func(string, bool) bool) (versio
 }
 
 func (h *history) Citations(q merge.CitationQuery) map[specgraph.LinkRef]rename.Citation {
+	found := h.trace(h.set, [2]*specgraph.Graph{h.in.Tips[0].Graph, h.in.Tips[1].Graph}, q)
+	if err := h.weighRivals(found); err != nil {
+		h.Store.Fail(err)
+	}
+	return found
+}
+
+// trace answers a query whose graph, like those of the tips, is read as set reads.
+func (h *history) trace(set *load.Set, tips [2]*specgraph.Graph, q merge.CitationQuery) map[specgraph.LinkRef]rename.Citation {
 	m := h.merge
 	req := trace.Request{Graph: q.Graph, Links: q.Links, Contested: q.Contested, Keep: h.keep}
 	for _, s := range []overlap.Side{m.Target, m.Target.Other()} {
-		parent := trace.Parent{
-			Commit: m.Tips[s].Commit, Changed: h.in.Tips[s].Graph.Changed(q.Graph),
-			Forward: func(n specgraph.Ref) specgraph.Ref { return q.Forward(s, n) },
+		parent := trace.Parent{Commit: m.Tips[s].Commit, Changed: tips[s].Changed(q.Graph)}
+		if q.Forward != nil {
+			parent.Forward = func(n specgraph.Ref) specgraph.Ref { return q.Forward(s, n) }
 		}
 		if s != m.Target || !m.TargetIsDefault {
 			parent.Own = h.ownCommits(s)
 		}
 		req.Parents = append(req.Parents, parent)
 	}
-	return must[map[specgraph.LinkRef]rename.Citation](h.Store)(trace.Citations(h.ctx, h.Repo, h.set, req))
+	return must[map[specgraph.LinkRef]rename.Citation](h.Store)(trace.Citations(h.ctx, h.Repo, set, req))
 }
 
 func (h *history) Renumberings() []merge.Renumbering { return h.renumberings() }

@@ -44,7 +44,7 @@ func (s *step) String() string {
 
 // doubt returns the answer that a link may mean any contested entry with its number.
 func (t *tracer) doubt(l specgraph.LinkRef, cause string) rename.Citation {
-	return rename.Citation{Targets: t.candidates(t.Graph, t.Graph.Target(l)), Doubt: cause}
+	return rename.Citation{Targets: t.candidatesIn(t.Graph, l), Doubt: cause}
 }
 
 // meaning returns what a link means if the commit that it is in wrote it.
@@ -86,8 +86,11 @@ func (t *tracer) followAll(s *step, targets []specgraph.Target) (now []specgraph
 	return now
 }
 
-func (t *tracer) candidatesAt(s *step, l specgraph.LinkRef) (all []specgraph.Target) {
-	g := t.graphOf(s)
+func (t *tracer) candidatesAt(s *step, l specgraph.LinkRef) []specgraph.Target {
+	return t.candidatesIn(t.graphOf(s), l)
+}
+
+func (t *tracer) candidatesIn(g *specgraph.Graph, l specgraph.LinkRef) (all []specgraph.Target) {
 	for _, target := range series.Nearest(l.Link().Type.Syntax, g, l.File, l.Link()) {
 		all = append(all, t.candidates(g, target)...)
 	}
@@ -103,10 +106,10 @@ func (t *tracer) candidates(g *specgraph.Graph, target specgraph.Target) []specg
 	if target.Status != specgraph.Ambiguous || e == nil {
 		return []specgraph.Target{target}
 	}
-	// The tie may be with another folder's sequence, of which target tells nothing.
 	holders := g.Holders(e.Sequence, e.Number)
+	// A line may tie with one in another sequence, of which target tells nothing.
 	for _, n := range t.Contested {
-		if other := n.Entry(); other.Number == e.Number && n.Node().Type == target.Node().Type {
+		if other := n.Entry(); target.Index != 0 && other.Number == e.Number && n.Node().Type == target.Node().Type {
 			holders = append(holders, g.Holders(other.Sequence, e.Number)...)
 		}
 	}
@@ -140,9 +143,9 @@ func (t *tracer) choose(p place, candidates []specgraph.Target) []specgraph.Targ
 	return candidates
 }
 
-// inOneSeries allows for a series with several types of entry, or with several sequences.
+// inOneSeries allows for a series with several types of entry, or with lines in several sequences.
 func inOneSeries(a, b specgraph.Ref) bool {
-	return a.Node().Type == b.Node().Type || a.Entry() != nil && b.Entry() != nil && a.Entry().Sequence == b.Entry().Sequence
+	return a.Index != 0 && a.Node().Type == b.Node().Type || a.Entry() != nil && b.Entry() != nil && a.Entry().Sequence == b.Entry().Sequence
 }
 
 // namedBeside reports whether another link on the citation's line names an entry

@@ -3,9 +3,11 @@ package citation
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
+	"ah/internal/series"
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
 )
@@ -227,6 +229,33 @@ func (s label) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Li
 		}
 	}
 	return specgraph.Target{Status: specgraph.Placeholder}
+}
+
+// Nearest implements [series.Shared]. Unlike Resolve, whose answer digests hold, it
+// looks in every sequence that is as near.
+func (s label) Nearest(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) (named []specgraph.Target) {
+	tied := series.Nearest(s.Syntax, g, from, l)
+	if len(tied) < 2 {
+		if target := s.Resolve(g, from, l); target.Valid() {
+			named = append(named, target)
+		}
+		return named
+	}
+	for _, target := range tied {
+		holders := []specgraph.Ref{target.Ref}
+		if e := target.Entry(); e != nil {
+			holders = g.Holders(e.Sequence, e.Number)
+		}
+		if i := slices.IndexFunc(holders, s.leadsTo); i >= 0 {
+			named = append(named, specgraph.Target{Ref: holders[i], Status: specgraph.Resolved, Rest: target.Rest})
+		}
+	}
+	// Entries in two folders may have one title.
+	file := path.Join(path.Dir(from.Path), s.dest)
+	if i := slices.IndexFunc(named, func(t specgraph.Target) bool { return strings.Contains("/"+file, "/"+t.ID()) }); i >= 0 {
+		return named[i : i+1]
+	}
+	return named
 }
 
 func (s label) leadsTo(n specgraph.Ref) bool {

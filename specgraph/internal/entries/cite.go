@@ -221,10 +221,26 @@ func (s NumberSyntax) Candidate(doc *specgraph.Document, l *specgraph.Link) cita
 	return prefixed(doc, l, s.prefix)
 }
 
+// Nearest implements [series.Shared].
+func (s NumberSyntax) Nearest(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) []specgraph.Target {
+	_, nearest := s.ResolveAmong(g, from, l, anyEntry)
+	return nearest
+}
+
 // nameSyntax is that of the name of a file or folder.
 type nameSyntax struct{ PathSyntax }
 
 func (s nameSyntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
+	target, _ := s.resolve(g, from, l)
+	return target
+}
+
+func (s nameSyntax) Nearest(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) []specgraph.Target {
+	_, nearest := s.resolve(g, from, l)
+	return nearest
+}
+
+func (s nameSyntax) resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) (specgraph.Target, []specgraph.Target) {
 	text := from.Doc().Text
 	before, ext := text[:l.Span.Start], prose.Extension(text[l.Span.End:])
 	return s.ResolveAmong(g, from, l, func(entry specgraph.Ref, n prose.Name) bool {

@@ -1,6 +1,7 @@
 package entries
 
 import (
+	"slices"
 	"strings"
 
 	"ah/internal/series"
@@ -35,11 +36,15 @@ func Parts(doc *specgraph.Document, l *specgraph.Link) (digits specgraph.Span, s
 
 // Resolve implements [specgraph.Syntax].
 func (s PathSyntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
-	return s.ResolveAmong(g, from, l, func(specgraph.Ref, prose.Name) bool { return true })
+	target, _ := s.ResolveAmong(g, from, l, anyEntry)
+	return target
 }
 
-// ResolveAmong returns the nearest entry that has the link's number, of those that pass a test.
-func (s PathSyntax) ResolveAmong(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link, passes func(specgraph.Ref, prose.Name) bool) specgraph.Target {
+func anyEntry(specgraph.Ref, prose.Name) bool { return true }
+
+// ResolveAmong returns the nearest entry that has the link's number, of those that pass
+// a test. It also returns what the link names in each sequence that is as near.
+func (s PathSyntax) ResolveAmong(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link, passes func(specgraph.Ref, prose.Name) bool) (target specgraph.Target, nearest []specgraph.Target) {
 	at, slug := Parts(from.Doc(), l)
 	digits, before := at.In(from.Doc().Text), from.Doc().Text[:at.Start]
 	var best []specgraph.Ref
@@ -58,11 +63,17 @@ func (s PathSyntax) ResolveAmong(g *specgraph.Graph, from *specgraph.File, l *sp
 			best = append(best, f.Root())
 		}
 	}
-	target := prose.OneOf(best)
-	if target.Valid() && !exact {
+	if target = prose.OneOf(best); target.Valid() && !exact {
 		target.Rest = int32(len(slug))
 	}
-	return target
+	for _, n := range best {
+		if i := slices.IndexFunc(nearest, func(t specgraph.Target) bool { return t.Entry().Sequence == n.Entry().Sequence }); i >= 0 {
+			nearest[i].Status = specgraph.Ambiguous
+		} else {
+			nearest = append(nearest, specgraph.Target{Ref: n, Status: specgraph.Resolved, Rest: target.Rest})
+		}
+	}
+	return target, nearest
 }
 
 // Wants implements [specgraph.Syntax].
