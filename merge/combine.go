@@ -100,6 +100,11 @@ func (c *comparison) settle(v versions, inFinalNames func(versions) (versions, b
 	if !ok || c.renamedAndRemoved(v.base) {
 		return open, "", false
 	}
+	if named.base != nil {
+		if text, ok := settledBase(named.base.Doc().Text, named.tips[0].Doc().Text, named.tips[1].Doc().Text); ok {
+			named.base = named.base.Rewritten(c.reader, named.base.Path, text)
+		}
+	}
 	res, err := c.combineRows(named, markerSize)
 	if err != nil || strings.Contains(res.Text, removed) {
 		return open, "", false
