@@ -42,14 +42,18 @@ func (f Folders) Read(doc *specgraph.Document, md *markdown.Doc) {
 		doc.Nodes = append(doc.Nodes, specgraph.FileNode(doc.Path, doc.Text))
 		return
 	}
-	doc.Scope = entries.Stem(doc.Path)
+	readRecord(doc, md)
+}
+
+func readRecord(doc *specgraph.Document, md *markdown.Doc) {
+	doc.Dialect, doc.Scope = Name, entries.Stem(doc.Path)
 	n, _ := parseName(doc.Path)
 	record(recordType, doc.Scope, n).Define(doc, md)
 	doc.Nodes[0].Retired = isRetired(md)
 }
 
 func record(t *specgraph.NodeType, id string, n name) entries.File {
-	entry := specgraph.Entry{Sequence: n.sequence(path.Dir(id))}
+	entry := specgraph.Entry{Sequence: n.sequence(path.Dir(entries.PathOf(id)))}
 	return entries.File{Type: t, ID: id, Name: n.Name, Words: []string{"ADR"}, Entry: entry, Keys: []entries.Keys{keys}}
 }
 
@@ -58,9 +62,10 @@ type records struct{}
 
 func (records) Locate(g *specgraph.Graph, node specgraph.Ref, id string) (prose.Name, string, error) {
 	stem, hasExtension := strings.CutSuffix(id, path.Ext(node.File.Path))
-	dir := path.Dir(id)
+	dir := path.Dir(entries.PathOf(id))
 	n, ok := parseName(stem + ".md")
-	isWritten := hasExtension == (node.Node().Type == markupType) && fs.ValidPath(id) && !specgraph.IsPage(id)
+	isWritten := hasExtension == (node.Node().Type == markupType) && fs.ValidPath(id) && !specgraph.IsPage(id) &&
+		(entries.PathOf(id) == id) == (entries.PathOf(node.ID()) == node.ID())
 	if !ok || !isWritten || IsTemplate(stem+".md") || entries.IsTranslation(n.Name) {
 		return n.Name, "", fmt.Errorf("%q is not an id for a record: give its folder, number and name, as in %q", id, node.ID())
 	}
@@ -69,7 +74,7 @@ func (records) Locate(g *specgraph.Graph, node specgraph.Ref, id string) (prose.
 			return n.Name, f.Root().Entry().Sequence, nil
 		}
 	}
-	if dir != path.Dir(node.ID()) {
+	if dir != path.Dir(entries.PathOf(node.ID())) {
 		return n.Name, "", fmt.Errorf("the folder %q has no records: give the whole id, as in %q", dir, node.ID())
 	}
 	return n.Name, n.sequence(dir), nil
@@ -77,8 +82,8 @@ func (records) Locate(g *specgraph.Graph, node specgraph.Ref, id string) (prose.
 
 func (records) Series(entry specgraph.Ref) series.Series {
 	stem, end := entries.Stem(entry.File.Path), path.Ext(entry.File.Path)
-	if entry.Node().Type == folderType {
-		stem, end = entry.ID(), "/"
+	if folder := path.Dir(stem); entries.PathOf(entry.ID()) == folder {
+		stem, end = folder, "/"
 	}
 	n, _ := parseName(stem + ".md")
 	word := cmp.Or(strings.ToUpper(strings.Trim(n.Prefix, "-_ ")), "ADR")

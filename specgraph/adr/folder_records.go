@@ -3,10 +3,13 @@ package adr
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"ah/specgraph/internal/entries"
+	"ah/specgraph/markdown"
 )
 
 // folderRecords name the page that stands for each record that is a folder. The
@@ -31,45 +34,70 @@ func (r folderRecords) holds(file string) (name, bool) {
 
 // find adds the folders beside Markdown records that have a page such as a README.
 // One that has a record's number in the first tree that has it holds only that
-// record's images and notes.
-func (r folderRecords) find(folders Folders, trees []fs.FS) error {
+// record's images and notes, unless its page is another record.
+func (r folderRecords) find(folders Folders, own ownFolders, trees []fs.FS) error {
 	seen, areAssets := map[string]bool{}, map[string]bool{}
 	for _, tree := range trees {
-		for root, reach := range folders {
-			if reach != Deep || isFlat(tree, root) {
+		for root := range folders {
+			if isFlat(tree, root) {
 				continue
 			}
-			files, records, err := numberedIn(tree, root, folders)
+			files, records, err := numberedIn(tree, root, folders, own)
 			if err != nil {
 				return err
 			}
 			for folder, names := range files {
 				n, key, _ := parseFolder(folder)
-				beside := records[n.sequence(path.Dir(folder))]
-				if !seen[folder] && slices.Contains(beside, n.Number()) {
-					areAssets[key] = true
+				beside, head := records[n.sequence(path.Dir(folder))], entries.Head(folder, names)
+				if !seen[folder] && slices.ContainsFunc(beside, func(other name) bool { return other.Number() == n.Number() }) {
+					isRecord, err := isAnotherRecord(tree, folder, names, beside)
+					if err != nil {
+						return err
+					}
+					areAssets[key] = areAssets[key] || !isRecord
 				}
-				if head := entries.Head(folder, names); r[key] == "" && head != "" && len(beside) > 0 {
+				if r[key] == "" && head != "" && len(beside) > 0 {
 					r[key] = head
 				}
 				seen[folder] = true
 			}
 		}
 	}
-	for key := range areAssets {
-		delete(r, key)
-	}
+	maps.DeleteFunc(r, func(key, _ string) bool { return areAssets[key] || own[key] })
 	return nil
 }
 
+// isAnotherRecord reports whether a folder, which has some files, is not named after
+// the record beside it that has its number, and has a page named or written as a record is.
+func isAnotherRecord(tree fs.FS, folder string, files []string, beside []name) (bool, error) {
+	n, _, _ := parseFolder(folder)
+	head := entries.Head(folder, files)
+	i := slices.IndexFunc(files, func(file string) bool { return entries.IsHead(path.Join(folder, file), head) })
+	if i < 0 || slices.ContainsFunc(beside, func(other name) bool {
+		return other.Number() == n.Number() && (n.Rest == "" || strings.HasPrefix(n.Rest+"-", other.Rest+"-"))
+	}) {
+		return false, nil
+	}
+	if entries.Stem(files[i]) == path.Base(folder) {
+		return true, nil
+	}
+	text, err := fs.ReadFile(tree, path.Join(folder, files[i]))
+	return isWrittenAsRecord(markdown.Parse(string(text))), err
+}
+
 // numberedIn returns, from below root, the names of the files in each numbered
-// folder, and the numbers of the records in each sequence.
-func numberedIn(tree fs.FS, root string, folders Folders) (files map[string][]string, records topics, err error) {
-	files, records = map[string][]string{}, topics{}
-	err = walkFiles(tree, root, func(file string) {
+// folder, and those of the records in each sequence.
+func numberedIn(tree fs.FS, root string, folders Folders, own ownFolders) (files map[string][]string, records map[string][]name, err error) {
+	files, records = map[string][]string{}, map[string][]name{}
+	enters := func(dir string) bool {
+		n, _, ok := parseFolder(dir)
+		return folders[root] == Deep || ok && path.Dir(dir) == root && (folders[root] != Prefixed || n.Prefix != "")
+	}
+	err = walkFiles(tree, root, enters, func(file string) {
 		dir := path.Dir(file)
-		if n, _ := parseName(file); folders.IsRecord(file) && entries.HoldsNumber(n.Name) {
-			records[n.sequence(dir)] = append(records[n.sequence(dir)], n.Number())
+		if n, _ := parseName(file); (folders.IsRecord(file) || own.holds(file)) && entries.HoldsNumber(n.Name) {
+			sequence := n.sequence(path.Dir(entries.PathOf(entries.Stem(file))))
+			records[sequence] = append(records[sequence], n)
 		} else if _, _, ok := parseFolder(dir); ok {
 			files[dir] = append(files[dir], path.Base(file))
 		}
@@ -84,14 +112,17 @@ func isFlat(tree fs.FS, root string) bool {
 	return errors.Is(err, fs.ErrNotExist) || err == nil && !slices.ContainsFunc(listed, fs.DirEntry.IsDir)
 }
 
-// walkFiles visits the regular files below root, which a tree need not have.
-func walkFiles(tree fs.FS, root string, visit func(file string)) error {
+// walkFiles visits the regular files in root, which a tree need not have, and in the
+// folders below it that enters accepts.
+func walkFiles(tree fs.FS, root string, enters func(dir string) bool, visit func(file string)) error {
 	if info, err := fs.Lstat(tree, root); err != nil || !info.IsDir() {
 		return nil //nolint:nilerr // only another tree has the folder
 	}
 	return fs.WalkDir(tree, root, func(file string, e fs.DirEntry, err error) error {
 		if err == nil && e.Type().IsRegular() {
 			visit(file)
+		} else if err == nil && e.IsDir() && file != root && !enters(file) {
+			return fs.SkipDir
 		}
 		return err
 	})

@@ -21,7 +21,7 @@ const dirFile = ".adr-dir"
 // Format returns the format's entry in this module's registry.
 func Format() format.Format {
 	return format.Format{
-		Name: Name, Policy: policy, Prefix: "ADR", Markers: []string{dirFile}, Reader: reader{folders: Folders{}, shared: shared{}, inFolders: folderRecords{}},
+		Name: Name, Policy: policy, Prefix: "ADR", Markers: []string{dirFile}, Reader: reader{folders: Folders{}, shared: shared{}, inFolders: folderRecords{}, own: ownFolders{}},
 		// A number in a file means the nearest record that has it.
 		UsualNearby: []string{
 			"adr", "adrs", "decisions", ".decisions", "doc/adr", "docs/adr", "docs/adrs", "doc/decisions", "docs/decisions",
@@ -35,11 +35,16 @@ type reader struct {
 	folders   Folders
 	shared    shared
 	inFolders folderRecords
+	own       ownFolders
 }
 
-func (r reader) State() any                { return []any{r.folders, r.shared, r.inFolders} }
-func (r reader) Folders() []format.Pattern { return format.Dirs(r.folders) }
-func (r reader) Enter(dir string) bool     { return r.folders.Covers(dir) }
+func (r reader) State() any                { return []any{r.folders, r.shared, r.inFolders, r.own} }
+func (r reader) Folders() []format.Pattern { return format.Dirs(r.own.parents(r.folders)) }
+
+func (r reader) Enter(dir string) bool {
+	_, key, _ := parseFolder(dir)
+	return r.folders.Covers(dir) || r.inFolders[key] != "" || r.own[key]
+}
 
 func (r reader) Probe(_ format.Layout, tree fs.FS, dir string, listed []fs.DirEntry) error {
 	if slices.ContainsFunc(listed, func(e fs.DirEntry) bool { return e.Name() == dirFile && e.Type().IsRegular() }) {
@@ -76,17 +81,17 @@ func (r reader) Is(trait format.Trait, file string) bool {
 }
 
 func (r reader) Finish(trees []fs.FS) error {
-	return cmp.Or(r.shared.find(r.folders, trees), r.inFolders.find(r.folders, trees))
+	return cmp.Or(r.shared.find(r.folders, trees), r.own.find(r.folders, trees), r.inFolders.find(r.folders, r.own, trees))
 }
 
 func (r reader) Claim(l format.Layout, file string) format.Claim {
 	switch _, isHead := r.inFolders.holds(file); {
 	case len(r.folders) == 0:
 		return format.None
+	case r.folders.IsRecord(file), r.isMarkupRecord(file), r.own.holds(file):
+		return format.ByName // even if its frontmatter looks like another format's
 	case isHead && !l.Is(format.InEntry, path.Dir(file)):
 		return format.ByFolder
-	case r.folders.IsRecord(file), r.isMarkupRecord(file):
-		return format.ByName // even if its frontmatter looks like another format's
 	case r.folders.Holds(file):
 		return format.ByFolder.If(!l.Is(format.InEntry, path.Dir(file)))
 	}
@@ -108,6 +113,8 @@ func (r reader) Define(doc *specgraph.Document, md *markdown.Doc) {
 	switch n, isHead := r.inFolders.holds(doc.Path); {
 	case doc.Dialect != "":
 		return
+	case r.own.holds(doc.Path) && !entries.IsRedirect(md):
+		readRecord(doc, md)
 	case isHead:
 		if md != nil {
 			doc.Dialect = Name
@@ -128,7 +135,7 @@ func (r reader) Define(doc *specgraph.Document, md *markdown.Doc) {
 }
 
 func (r reader) LinkTo(l format.Layout, target string, asOnSite bool) (*specgraph.LinkType, bool) {
-	if r.folders.IsRecord(target) {
+	if r.folders.IsRecord(target) || r.own.holds(target) {
 		return Link, true
 	}
 	// In a published site's path, only the record's name can be followed.

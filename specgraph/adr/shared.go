@@ -94,10 +94,10 @@ func topicsIn(trees []fs.FS, roots []string, folders Folders) (all []topics, err
 	for _, tree := range trees {
 		found := topics{}
 		for _, root := range roots {
-			err := walkFiles(tree, root, func(file string) {
+			err := walkFiles(tree, root, func(string) bool { return folders[root] == Deep }, func(file string) {
 				dir := path.Dir(file)
 				n, _ := parseName(file)
-				isCounted := (dir == root || folders[root] == Deep) && folders.IsRecord(file) && entries.HoldsNumber(n.Name) && n.sequence(dir) == dir
+				isCounted := folders.IsRecord(file) && entries.HoldsNumber(n.Name) && n.sequence(dir) == dir
 				if isCounted && !slices.Contains(found[dir], n.Number()) {
 					found[dir] = append(found[dir], n.Number())
 				}

@@ -64,8 +64,28 @@ func IsTranslation(n prose.Name) bool {
 // Stem returns a path without its extension.
 func Stem(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 
+// PathOf returns the file or folder that an id stands for. An id such as
+// "0002-quay/0002-quay", a page that is named after its folder, stands for the folder.
+func PathOf(id string) string {
+	if dir := path.Dir(id); path.Base(dir) == path.Base(id) {
+		return dir
+	}
+	return id
+}
+
 // isFolder reports whether a document's first node stands for a folder.
-func isFolder(root specgraph.Ref) bool { return root.ID() == path.Dir(root.File.Path) }
+func isFolder(root specgraph.Ref) bool {
+	dir := path.Dir(root.File.Path)
+	return root.ID() == dir || PathOf(root.ID()) == dir
+}
+
+// folderOf returns the folder that holds an entry's file or folder.
+func folderOf(root specgraph.Ref) string {
+	if isFolder(root) {
+		return path.Dir(path.Dir(root.File.Path))
+	}
+	return path.Dir(root.ID())
+}
 
 // nameOf returns the name of the file or folder that a first node stands for.
 func nameOf(root specgraph.Ref) prose.Name {

@@ -15,7 +15,7 @@ import (
 // those beside it and, unless it is a folder, those further down and those that it links to.
 func companions(g *specgraph.Graph, node specgraph.Ref, n prose.Name, number int) map[string]string {
 	paths := map[string]string{}
-	dir, rivals := path.Dir(node.ID()), rivalsOf(g, node)
+	dir, rivals := folderOf(node), rivalsOf(g, node)
 	add := func(f *specgraph.File, below int) {
 		if isFolder(node) && path.Dir(f.Path) != dir {
 			return
@@ -56,7 +56,7 @@ func namedAfter(g *specgraph.Graph, node specgraph.Ref, companions map[string]st
 		return own
 	}
 	for file, to := range companions {
-		rest, ok := strings.CutPrefix(Stem(file), path.Join(path.Dir(node.ID()), entry.Prefix+entry.Digits))
+		rest, ok := strings.CutPrefix(Stem(file), path.Join(folderOf(node), entry.Prefix+entry.Digits))
 		if ok && isNamedAfter(prose.Name{Rest: rest}, entry) {
 			own[file] = to
 		}

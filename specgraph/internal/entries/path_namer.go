@@ -40,7 +40,7 @@ func (p PathNamer) Rename(g *specgraph.Graph, node specgraph.Ref, id string) (sp
 	if holders := g.Holders(sequence, name.Number()); len(holders) > 0 && !keepsNumber {
 		return specgraph.Move{}, &series.TakenError{Holder: holders[0]}
 	}
-	return p.move(g, node, path.Dir(id), name)
+	return p.move(g, node, path.Dir(PathOf(id)), name)
 }
 
 // Renumber implements [specgraph.Numberer].
@@ -48,14 +48,14 @@ func (p PathNamer) Renumber(g *specgraph.Graph, node specgraph.Ref, number int) 
 	if err := checkNumber(node, number); err != nil {
 		return specgraph.Move{}, err
 	}
-	return p.move(g, node, path.Dir(node.ID()), nameOf(node).Renumbered(number))
+	return p.move(g, node, folderOf(node), nameOf(node).Renumbered(number))
 }
 
 // move gives an entry a name in a folder, and its number wherever it repeats that.
 func (p PathNamer) move(g *specgraph.Graph, node specgraph.Ref, dir string, name prose.Name) (m specgraph.Move, err error) {
 	to := path.Join(dir, name.String())
 	if isFolder(node) {
-		m.Paths, err = moveFolder(g, node.ID(), to)
+		m.Paths, err = moveFolder(g, path.Dir(node.File.Path), to)
 	} else {
 		m.Paths, err = moveFile(g, node.File, to+path.Ext(node.File.Path))
 	}
