@@ -77,6 +77,21 @@ func (r *reader) identifyIndex(b *block, line int) bool {
 	return b.numbered
 }
 
+// identifyContents gives an item the number of the entry whose heading it only links to.
+// Its place in a table of contents follows from that number.
+func (r *reader) identifyContents(b *block) {
+	_, anchor, _ := strings.Cut(b.label, "](#")
+	anchor, isLast := strings.CutSuffix(anchor, ")")
+	if !isLast || !strings.HasPrefix(b.label, "[") {
+		return
+	}
+	for i := range r.doc.Named(anchor) {
+		if line := r.lineAt(r.doc.Nodes[i].Span.Start); r.yields[line] && r.entries[r.nodes[line]] != nil {
+			b.number, b.numbered = r.entries[r.nodes[line]].Number, true
+		}
+	}
+}
+
 // itemLabel is the first line of a list item without its checkbox.
 func itemLabel(content string) string {
 	for _, box := range []string{"[ ] ", "[x] ", "[X] "} {

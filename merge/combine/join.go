@@ -110,10 +110,11 @@ func (p *pairer) joinText(o, t []*block, before, after *block) []piece {
 }
 
 // joinUnits keeps the units of both sides, unless they are steps, whose order
-// is their meaning.
+// is their meaning, and not all of them take their place from an entry's number.
 func (p *pairer) joinUnits(o, t []*block) []piece {
 	newStep := func(b *block) bool { return b.step && b.isNew() }
-	if slices.ContainsFunc(o, newStep) && slices.ContainsFunc(t, newStep) {
+	unplaced := func(b *block) bool { return newStep(b) && !b.numbered }
+	if slices.ContainsFunc(o, newStep) && slices.ContainsFunc(t, newStep) && slices.ContainsFunc(slices.Concat(o, t), unplaced) {
 		return p.clash([3][]*block{nil, o, t})
 	}
 	return p.union(slices.Collect(slices.Chunk(group(o), 1)), slices.Collect(slices.Chunk(group(t), 1)))

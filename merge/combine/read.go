@@ -247,7 +247,9 @@ func (r *reader) readItem(b *block, i, end int) int {
 	b.kind, b.label = item, itemLabel(line.Content.In(r.md.Text))
 	if !r.identify(b, i) {
 		b.step = strings.IndexAny(strings.TrimSpace(r.lines(i, i+1)), "0123456789") == 0
-		r.identifyIndex(b, i)
+		if !r.identifyIndex(b, i) && b.step {
+			r.identifyContents(b)
+		}
 	}
 	return r.trim(i, next, r.isBlank)
 }

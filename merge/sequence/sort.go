@@ -3,10 +3,14 @@ package sequence
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"ah/specgraph"
+	"ah/specgraph/page"
 )
 
 // A block is text that moves as one when a file is sorted. It leaves out the
@@ -15,6 +19,8 @@ type block struct {
 	span   specgraph.Span
 	number int
 	moved  bool
+	// text is what it is to read, if that differs.
+	text string
 }
 
 // Sorted returns g, which a rewrite made from before, with the renumbered entries and
@@ -46,11 +52,12 @@ func Sorted(before, g *specgraph.Graph, reader specgraph.Reader, moved map[specg
 // not in order without them is left as it is.
 func Sort(g *specgraph.Graph, f *specgraph.File, moved map[specgraph.Ref]bool) []specgraph.Edit {
 	edits := sortEntries(f, moved)
-	if len(edits) > 0 {
-		return edits // they may move index rows, too, so those cannot be edited at once
-	}
 	for _, run := range indexRuns(g, f, moved) {
-		edits = append(edits, arrange(f.Doc().Text, run, specgraph.Ascending)...)
+		// Rows within an entry that moves cannot be edited at the same time.
+		start, end := run[0].span.Start, run[len(run)-1].span.End
+		if !slices.ContainsFunc(edits, func(e specgraph.Edit) bool { return e.Start < end && start < e.End }) {
+			edits = append(edits, arrange(f.Doc().Text, recounted(f.Doc().Text, run), specgraph.Ascending)...)
+		}
 	}
 	return edits
 }
@@ -70,7 +77,7 @@ func sortEntries(f *specgraph.File, moved map[specgraph.Ref]bool) (edits []specg
 		if e.Order == specgraph.Unsorted {
 			continue
 		}
-		b := block{trimmed(doc.Text, doc.Nodes[e.Node].Span), e.Number, moved[specgraph.Ref{File: f, Index: e.Node}]}
+		b := block{span: trimmed(doc.Text, doc.Nodes[e.Node].Span), number: e.Number, moved: moved[specgraph.Ref{File: f, Index: e.Node}]}
 		if least, ok := lowest[e.Sequence]; ok && e.Number > least {
 			b.moved = true
 		}
@@ -118,8 +125,8 @@ func arrange(text string, blocks []block, usual specgraph.Order) []specgraph.Edi
 	}
 	var edits []specgraph.Edit
 	for place, b := range slices.SortedStableFunc(slices.Values(blocks), orders[i]) {
-		if b.span != blocks[place].span {
-			edits = append(edits, specgraph.Edit{Span: blocks[place].span, Text: b.span.In(text)})
+		if b.span != blocks[place].span || b.text != "" {
+			edits = append(edits, specgraph.Edit{Span: blocks[place].span, Text: cmp.Or(b.text, b.span.In(text))})
 		}
 	}
 	return edits
@@ -134,20 +141,63 @@ func indexRuns(g *specgraph.Graph, f *specgraph.File, moved map[specgraph.Ref]bo
 	sequence := ""
 	for i, target := range g.Targets(f) {
 		link := &doc.Links[i]
-		if !link.Type.Index || !target.Major().Valid() || link.Span.Start < last.span.End {
+		if link.Span.Start < last.span.End {
 			continue
 		}
-		e := target.Major().Entry()
-		if e == nil {
+		listed := listedBy(f, link, target)
+		if !listed.Valid() || listed.Entry() == nil {
 			continue
 		}
-		row := block{rowAround(doc.Text, int(link.Span.Start)), e.Number, moved[target.Major()]}
+		e := listed.Entry()
+		row := block{span: rowAround(doc.Text, int(link.Span.Start)), number: e.Number, moved: moved[listed]}
 		if len(runs) == 0 || e.Sequence != sequence || !adjoins(doc.Text, last, row) {
 			runs = append(runs, nil)
 		}
 		runs[len(runs)-1], last, sequence = append(runs[len(runs)-1], row), row, e.Sequence
 	}
 	return runs
+}
+
+var (
+	contentsLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(?:[-*+]|\d+[.)]) +\[[^\]]*\]\(#[^)]+\)\s*$`) })
+	// itemNumber's group is the number of an item of an ordered list.
+	itemNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(\d+)[.)] `) })
+)
+
+// listedBy returns the node that a link lists as a row of an index, or as a line of its
+// own file's table of contents. Otherwise it returns the zero Ref.
+func listedBy(f *specgraph.File, link *specgraph.Link, target specgraph.Target) specgraph.Ref {
+	doc := f.Doc()
+	if link.Type.Index && target.Major().Valid() && target.Major().Entry() != nil {
+		return target.Major()
+	}
+	if target.File != f || !page.IsAnchor(target.Ref) || !contentsLine().MatchString(doc.Locate(link.Span).Source) {
+		return specgraph.Ref{}
+	}
+	for _, e := range doc.Entries {
+		// The first format of digest has the contents of other entries in the order of the merge.
+		if n := (specgraph.Ref{File: f, Index: e.Node}); target.Node().Span.Contains(n.Node().NameAt) && n.Policy().SeparateReview {
+			return n
+		}
+	}
+	return specgraph.Ref{}
+}
+
+// recounted returns the rows of an ordered list with the numbers of their entries, if
+// all those that did not move have that.
+func recounted(text string, rows []block) []block {
+	out := slices.Clone(rows)
+	for i, b := range rows {
+		row, number := b.span.In(text), strconv.Itoa(b.number)
+		switch at := itemNumber().FindStringSubmatchIndex(row); {
+		case at == nil || !b.moved && row[at[2]:at[3]] != number:
+			return rows
+		case row[at[2]:at[3]] == number:
+		case len(number) <= at[3]-at[2] || !strings.Contains(row, "\n"): // a wider one would put the lines below it outside the item
+			out[i].text = row[:at[2]] + number + row[at[3]:]
+		}
+	}
+	return out
 }
 
 // rowAround returns the line that holds a position, with the lines indented below it.
