@@ -95,7 +95,7 @@ func repairLinks(r *result) repaired {
 			return l.File.Guest && slices.ContainsFunc(shifts, func(shift sequence.Shift) bool { return shift.Node == meant.Ref || shift.Node == meant.File.Root() })
 		})
 	}
-	out.findings, out.orphans = append(links.findings, r.lookalikes(shifts)...), links.orphans
+	out.findings, out.orphans = slices.Concat(links.findings, r.lookalikes(shifts)), links.orphans
 	cited := r.traceCitations(shifts)
 	repeats := r.setAsideStaleRows(cited)
 	maps.Copy(links.citations, cited)
