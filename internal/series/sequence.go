@@ -124,7 +124,20 @@ func Renumbered(entry specgraph.Ref, number int) string {
 		start = len(strings.TrimRight(id, "0123456789"))
 		old = id[start:]
 	}
-	return id[:start] + member.Series(entry).Pad(old, number) + id[start+len(old):]
+	to := id[:start] + member.Series(entry).Pad(old, number) + id[start+len(old):]
+	if entry.Index == 0 && PathOf(id) != id {
+		return path.Join(path.Dir(PathOf(id)), path.Base(to), path.Base(to))
+	}
+	return to
+}
+
+// PathOf returns the file or folder that an id stands for. An id such as
+// "0002-quay/0002-quay", a page that is named after its folder, stands for the folder.
+func PathOf(id string) string {
+	if dir := path.Dir(id); path.Base(dir) == path.Base(id) {
+		return dir
+	}
+	return id
 }
 
 // Spellings returns the ways in which the series writes an id: as it is cited, and

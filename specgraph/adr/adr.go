@@ -53,7 +53,7 @@ func readRecord(doc *specgraph.Document, md *markdown.Doc) {
 }
 
 func record(t *specgraph.NodeType, id string, n name) entries.File {
-	entry := specgraph.Entry{Sequence: n.sequence(path.Dir(entries.PathOf(id)))}
+	entry := specgraph.Entry{Sequence: n.sequence(path.Dir(series.PathOf(id)))}
 	return entries.File{Type: t, ID: id, Name: n.Name, Words: []string{"ADR"}, Entry: entry, Keys: []entries.Keys{keys}}
 }
 
@@ -62,10 +62,9 @@ type records struct{}
 
 func (records) Locate(g *specgraph.Graph, node specgraph.Ref, id string) (prose.Name, string, error) {
 	stem, hasExtension := strings.CutSuffix(id, path.Ext(node.File.Path))
-	dir := path.Dir(entries.PathOf(id))
+	dir, _ := entries.NewFolder(node, id)
 	n, ok := parseName(stem + ".md")
-	isWritten := hasExtension == (node.Node().Type == markupType) && fs.ValidPath(id) && !specgraph.IsPage(id) &&
-		(entries.PathOf(id) == id) == (entries.PathOf(node.ID()) == node.ID())
+	isWritten := hasExtension == (node.Node().Type == markupType) && fs.ValidPath(id) && !specgraph.IsPage(id)
 	if !ok || !isWritten || IsTemplate(stem+".md") || entries.IsTranslation(n.Name) {
 		return n.Name, "", fmt.Errorf("%q is not an id for a record: give its folder, number and name, as in %q", id, node.ID())
 	}
@@ -74,7 +73,7 @@ func (records) Locate(g *specgraph.Graph, node specgraph.Ref, id string) (prose.
 			return n.Name, f.Root().Entry().Sequence, nil
 		}
 	}
-	if dir != path.Dir(entries.PathOf(node.ID())) {
+	if dir != path.Dir(node.ID()) && dir != path.Dir(series.PathOf(node.ID())) {
 		return n.Name, "", fmt.Errorf("the folder %q has no records: give the whole id, as in %q", dir, node.ID())
 	}
 	return n.Name, n.sequence(dir), nil
@@ -82,7 +81,7 @@ func (records) Locate(g *specgraph.Graph, node specgraph.Ref, id string) (prose.
 
 func (records) Series(entry specgraph.Ref) series.Series {
 	stem, end := entries.Stem(entry.File.Path), path.Ext(entry.File.Path)
-	if folder := path.Dir(stem); entries.PathOf(entry.ID()) == folder {
+	if folder := path.Dir(stem); series.PathOf(entry.ID()) == folder {
 		stem, end = folder, "/"
 	}
 	n, _ := parseName(stem + ".md")

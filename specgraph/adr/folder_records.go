@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"ah/internal/series"
 	"ah/specgraph/internal/entries"
 	"ah/specgraph/markdown"
 )
@@ -63,7 +64,7 @@ func (r folderRecords) find(folders Folders, own ownFolders, trees []fs.FS) erro
 			}
 		}
 	}
-	maps.DeleteFunc(r, func(key, _ string) bool { return areAssets[key] || own[key] })
+	maps.DeleteFunc(r, func(key, _ string) bool { return areAssets[key] || own.has(key) })
 	return nil
 }
 
@@ -96,7 +97,7 @@ func numberedIn(tree fs.FS, root string, folders Folders, own ownFolders) (files
 	err = walkFiles(tree, root, enters, func(file string) {
 		dir := path.Dir(file)
 		if n, _ := parseName(file); (folders.IsRecord(file) || own.holds(file)) && entries.HoldsNumber(n.Name) {
-			sequence := n.sequence(path.Dir(entries.PathOf(entries.Stem(file))))
+			sequence := n.sequence(path.Dir(series.PathOf(entries.Stem(file))))
 			records[sequence] = append(records[sequence], n)
 		} else if _, _, ok := parseFolder(dir); ok {
 			files[dir] = append(files[dir], path.Base(file))

@@ -43,7 +43,7 @@ func (r reader) Folders() []format.Pattern { return format.Dirs(r.own.parents(r.
 
 func (r reader) Enter(dir string) bool {
 	_, key, _ := parseFolder(dir)
-	return r.folders.Covers(dir) || r.inFolders[key] != "" || r.own[key]
+	return r.folders.Covers(dir) || r.inFolders[key] != "" || r.own.has(key)
 }
 
 func (r reader) Probe(_ format.Layout, tree fs.FS, dir string, listed []fs.DirEntry) error {
@@ -105,7 +105,7 @@ func (r reader) isMarkupRecord(file string) bool {
 
 // neighbour returns the sequence and the number that a file beside the records reserves.
 func (r reader) neighbour(file string) (sequence string, number int, ok bool) {
-	dir, n, ok := entries.Neighbour(file, r.folders.Covers)
+	dir, n, ok := entries.Neighbour(file, func(dir string) bool { return r.folders.Covers(dir) || r.own[dir] != nil })
 	return r.shared.of(name{n}.sequence(dir)), n.Number(), ok && (n.Prefix == "" || prose.IsRecordPrefix(n.Prefix))
 }
 
@@ -113,7 +113,7 @@ func (r reader) Define(doc *specgraph.Document, md *markdown.Doc) {
 	switch n, isHead := r.inFolders.holds(doc.Path); {
 	case doc.Dialect != "":
 		return
-	case r.own.holds(doc.Path) && !entries.IsRedirect(md):
+	case (r.own.holds(doc.Path) || r.own.holds(doc.MovedFrom) && isOwnPage(doc.Path)) && !entries.IsRedirect(md):
 		readRecord(doc, md)
 	case isHead:
 		if md != nil {

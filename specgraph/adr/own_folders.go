@@ -6,14 +6,17 @@ import (
 	"path"
 	"slices"
 
+	"ah/internal/series"
 	"ah/specgraph/internal/entries"
 )
 
 // ownFolders are the folders that each hold one record, as "0002-quay/0002-quay.md" does,
 // outside a folder that is named for records. Such a record is in the sequence of the folder
 // above. Unlike one of the [folderRecords], it has its page's id, which approval digests hold.
-// The keys are those of [parseFolder].
-type ownFolders map[string]bool
+// They are listed by the folder above, and then by the key that [parseFolder] gives.
+type ownFolders map[string]map[string]bool
+
+func (o ownFolders) has(key string) bool { return o[path.Dir(key)][key] }
 
 // holds reports whether a file is the record of such a folder.
 func (o ownFolders) holds(file string) bool {
@@ -21,12 +24,12 @@ func (o ownFolders) holds(file string) bool {
 		return false
 	}
 	_, key, ok := parseFolder(path.Dir(file))
-	return ok && o[key]
+	return ok && o.has(key)
 }
 
 func isOwnPage(file string) bool {
 	_, ok := parseName(file)
-	return ok && entries.PathOf(entries.Stem(file)) == path.Dir(file)
+	return ok && series.PathOf(entries.Stem(file)) == path.Dir(file)
 }
 
 // find looks in and beside the folders that were found, as a check finds only those that changed.
@@ -61,7 +64,7 @@ func (o ownFolders) findIn(tree fs.FS, parent string) error {
 	for _, e := range listed {
 		folder := path.Join(parent, e.Name())
 		_, key, ok := parseFolder(folder)
-		if !e.IsDir() || !ok || o[key] || ByName(folder) == Deep {
+		if !e.IsDir() || !ok || o.has(key) || ByName(folder) == Deep {
 			continue
 		}
 		files, err := fs.ReadDir(tree, folder)
@@ -69,11 +72,17 @@ func (o ownFolders) findIn(tree fs.FS, parent string) error {
 			return err
 		}
 		files = slices.DeleteFunc(slices.Clone(files), func(f fs.DirEntry) bool { return !isOwnPage(path.Join(folder, f.Name())) })
-		if reach, err := Probe(tree, folder, files); err != nil {
+		reach, err := Probe(tree, folder, files)
+		if err != nil {
 			return err
-		} else if reach != None {
-			o[key] = true
 		}
+		if reach == None {
+			continue
+		}
+		if o[parent] == nil {
+			o[parent] = map[string]bool{}
+		}
+		o[parent][key] = true
 	}
 	return nil
 }
@@ -82,12 +91,12 @@ func (o ownFolders) findIn(tree fs.FS, parent string) error {
 func (o ownFolders) parents(folders Folders) map[string]bool {
 	dirs := map[string]bool{}
 	for dir := range folders {
-		if _, key, _ := parseFolder(dir); !o[key] {
+		if _, key, _ := parseFolder(dir); !o.has(key) {
 			dirs[dir] = true
 		}
 	}
-	for key := range o {
-		dirs[path.Dir(key)] = true
+	for parent := range o {
+		dirs[parent] = true
 	}
 	return dirs
 }

@@ -9,6 +9,7 @@ import (
 
 	"ah/specgraph/internal/citation"
 
+	"ah/internal/series"
 	"ah/specgraph"
 	"ah/specgraph/internal/prose"
 	"ah/specgraph/markdown"
@@ -64,27 +65,25 @@ func IsTranslation(n prose.Name) bool {
 // Stem returns a path without its extension.
 func Stem(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
 
-// PathOf returns the file or folder that an id stands for. An id such as
-// "0002-quay/0002-quay", a page that is named after its folder, stands for the folder.
-func PathOf(id string) string {
-	if dir := path.Dir(id); path.Base(dir) == path.Base(id) {
-		return dir
+// NewFolder returns the folder that holds an entry's file or folder once it has another id,
+// and whether the entry's own folder moves for that.
+func NewFolder(entry specgraph.Ref, id string) (dir string, movesFolder bool) {
+	if entry.ID() != series.PathOf(entry.ID()) && id != series.PathOf(id) {
+		return path.Dir(series.PathOf(id)), true
 	}
-	return id
+	return path.Dir(id), entry.ID() == path.Dir(entry.File.Path)
 }
 
 // isFolder reports whether a document's first node stands for a folder.
 func isFolder(root specgraph.Ref) bool {
 	dir := path.Dir(root.File.Path)
-	return root.ID() == dir || PathOf(root.ID()) == dir
+	return root.ID() == dir || series.PathOf(root.ID()) == dir
 }
 
 // folderOf returns the folder that holds an entry's file or folder.
 func folderOf(root specgraph.Ref) string {
-	if isFolder(root) {
-		return path.Dir(path.Dir(root.File.Path))
-	}
-	return path.Dir(root.ID())
+	dir, _ := NewFolder(root, root.ID())
+	return dir
 }
 
 // nameOf returns the name of the file or folder that a first node stands for.

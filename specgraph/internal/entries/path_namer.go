@@ -40,7 +40,8 @@ func (p PathNamer) Rename(g *specgraph.Graph, node specgraph.Ref, id string) (sp
 	if holders := g.Holders(sequence, name.Number()); len(holders) > 0 && !keepsNumber {
 		return specgraph.Move{}, &series.TakenError{Holder: holders[0]}
 	}
-	return p.move(g, node, path.Dir(PathOf(id)), name)
+	dir, movesFolder := NewFolder(node, id)
+	return p.move(g, node, dir, name, movesFolder)
 }
 
 // Renumber implements [specgraph.Numberer].
@@ -48,13 +49,13 @@ func (p PathNamer) Renumber(g *specgraph.Graph, node specgraph.Ref, number int) 
 	if err := checkNumber(node, number); err != nil {
 		return specgraph.Move{}, err
 	}
-	return p.move(g, node, folderOf(node), nameOf(node).Renumbered(number))
+	return p.move(g, node, folderOf(node), nameOf(node).Renumbered(number), isFolder(node))
 }
 
 // move gives an entry a name in a folder, and its number wherever it repeats that.
-func (p PathNamer) move(g *specgraph.Graph, node specgraph.Ref, dir string, name prose.Name) (m specgraph.Move, err error) {
+func (p PathNamer) move(g *specgraph.Graph, node specgraph.Ref, dir string, name prose.Name, movesFolder bool) (m specgraph.Move, err error) {
 	to := path.Join(dir, name.String())
-	if isFolder(node) {
+	if movesFolder {
 		m.Paths, err = moveFolder(g, path.Dir(node.File.Path), to)
 	} else {
 		m.Paths, err = moveFile(g, node.File, to+path.Ext(node.File.Path))
