@@ -10,6 +10,7 @@ import (
 	"ah/linter"
 	"ah/merge/internal/lines"
 	"ah/merge/overlap"
+	"ah/merge/sequence"
 	"ah/specgraph"
 )
 
@@ -100,7 +101,7 @@ func (c *comparison) sinceLanding(v versions) (_ versions, renumbered bool) {
 	targets := append(c.versionsAt(c.target, target.Path), target)
 	repaired := repairedLines(targets, c.numbersGivenUp())
 	inTargetNumbers := func(f *specgraph.File) string {
-		text := repaired(c.withOriginalNumbers(f))
+		text := repaired(c.withOriginalNumbers(f, target))
 		renumbered = renumbered || text != f.Doc().Text
 		return text
 	}
@@ -158,8 +159,9 @@ func hasEdit(text, before, after string) bool {
 }
 
 // withOriginalNumbers returns the text of a version of an incoming file, in which
-// each copied entry gives its own number as its original does.
-func (c *comparison) withOriginalNumbers(f *specgraph.File) string {
+// each copied entry gives its own number as its original does. If the repair put the
+// originals in order in the target's file, the copies are put in order too.
+func (c *comparison) withOriginalNumbers(f, target *specgraph.File) string {
 	var edits []specgraph.Edit
 	for _, cp := range c.copies {
 		for _, n := range formerSelves(cp.entry, []*specgraph.File{f}) {
@@ -169,6 +171,24 @@ func (c *comparison) withOriginalNumbers(f *specgraph.File) string {
 	text, err := specgraph.Splice(f.Doc().Text, edits)
 	if err != nil {
 		return f.Doc().Text // the conflict then stays
+	}
+	if len(edits) == 0 || len(f.Doc().Entries) < 2 || c.withOriginalsSorted(target) != target.Doc().Text {
+		return text
+	}
+	return c.withOriginalsSorted(f.Rewritten(c.reader, f.Path, text))
+}
+
+// withOriginalsSorted returns the text of f, with the items that have an original's number in their places.
+func (c *comparison) withOriginalsSorted(f *specgraph.File) string {
+	moved := map[specgraph.Ref]bool{}
+	for _, cp := range c.copies {
+		for _, n := range formerSelves(cp.original, []*specgraph.File{f}) {
+			moved[n] = true
+		}
+	}
+	text, err := specgraph.Splice(f.Doc().Text, sequence.Sort(specgraph.New([]*specgraph.File{f}), f, moved))
+	if err != nil {
+		return f.Doc().Text
 	}
 	return text
 }
