@@ -14,9 +14,9 @@ import (
 // settle records what a citation means, now that s is known to have written it.
 func (t *tracer) settle(s *step, c cursor) {
 	t.written[c.link] = place{s, c.at}
-	meant := t.meaning(place{s, c.at})
+	meant := t.meaning(place{s, c.at}, c.deep)
 	for _, p := range c.rewrites {
-		other := t.meaning(p.place)
+		other := t.meaning(p.place, c.deep)
 		if !slices.Equal(other.Targets, meant.Targets) && len(other.Targets) > 0 && other.Targets[0].Status != specgraph.Dangling {
 			meant = rename.Citation{
 				Targets: slices.Concat(meant.Targets, other.Targets),
@@ -48,12 +48,12 @@ func (t *tracer) doubt(l specgraph.LinkRef, cause string) rename.Citation {
 }
 
 // meaning returns what a link means if the commit that it is in wrote it.
-func (t *tracer) meaning(p place) rename.Citation {
+func (t *tracer) meaning(p place, deep bool) rename.Citation {
 	s := p.step
 	candidates := t.candidatesAt(s, p.link)
 	doubt := ""
 	switch {
-	case !t.Whole && !s.isOwn():
+	case !deep && !s.isOwn():
 		if len(candidates) > 1 { // the default branch's own duplicate, which is not this merge's to settle
 			return rename.Citation{}
 		}

@@ -29,7 +29,7 @@ type Request struct {
 	// the first is taken.
 	Parents []Parent
 	// Whole follows citations into the default branch's history. Otherwise one that
-	// is older than a parent's own commits means what it does at the fork point.
+	// is older than a parent's own commits means what it does at the fork point, if that is clear.
 	Whole bool
 	// Keep holds the lines that a person chose to leave as they are. It may be nil.
 	Keep *Keep
@@ -68,6 +68,8 @@ type cursor struct {
 	at       specgraph.LinkRef // in the commit that it has got to
 	rewrites []rewrite
 	declined bool
+	// deep is set once it must go on into the default branch's history, as all do with Whole.
+	deep bool
 }
 
 // A rewrite is a commit that a cursor has passed, but that may as well have written
@@ -98,7 +100,7 @@ func (t *tracer) trace(links []specgraph.LinkRef) {
 	t.shapes, t.cuts = map[string]bool{}, map[git.OID]cuts{}
 	for i, l := range links {
 		t.shapes[shapeOf(l.Text())] = true
-		cursors[i] = cursor{link: l, at: l}
+		cursors[i] = cursor{link: l, at: l, deep: t.Whole}
 	}
 	type work struct {
 		step    *step
@@ -129,14 +131,35 @@ func (t *tracer) fail(err error) {
 	}
 }
 
+// settleAtFork settles the citations that are older than the branch, and returns those that
+// must go on: their number was a duplicate there, which has been repaired since.
+func (t *tracer) settleAtFork(s *step, cursors []cursor) (open []cursor) {
+	for _, c := range cursors {
+		if c.deep = c.deep || t.isRepairedDuplicate(s, c.at); c.deep {
+			open = append(open, c)
+		} else {
+			t.settle(s, c)
+		}
+	}
+	return open
+}
+
+func (t *tracer) isRepairedDuplicate(s *step, l specgraph.LinkRef) bool {
+	then := t.candidatesAt(s, l)
+	if len(then) < 2 || !inOneSeries(then[0].Ref, then[1].Ref) {
+		return false
+	}
+	now := t.followAll(s, then)
+	return slices.ContainsFunc(now, func(n specgraph.Target) bool { return !hasSameNumber(n.Ref, now[0].Ref) })
+}
+
 // pass hands each cursor to the parent of s that has its citation, and settles
 // those that no parent has.
 func (t *tracer) pass(s *step, cursors []cursor) map[*step][]cursor {
-	if !t.Whole && !s.isOwn() {
-		for _, c := range cursors {
-			t.settle(s, c)
+	if !s.isOwn() {
+		if cursors = t.settleAtFork(s, cursors); len(cursors) == 0 {
+			return nil
 		}
-		return nil
 	}
 	parents, complete := t.parents(s)
 	passed, byFile := map[*step][]cursor{}, map[*specgraph.File][]cursor{}
