@@ -41,16 +41,7 @@ func (r *result) traceCitations(shifts []sequence.Shift) citations {
 	}
 	links = append(links, slices.DeleteFunc(r.citingOldNames(files), func(l specgraph.LinkRef) bool { return slices.Contains(links, l) })...)
 	found := r.history.Citations(CitationQuery{Graph: r.graph, Links: links, Contested: contested, Forward: r.forward})
-	for l, was := range before {
-		c := found[l]
-		isOwn := slices.ContainsFunc(c.Targets, func(t specgraph.Target) bool { return !r.from[r.target].Back(t.Ref).Valid() })
-		// A stack can be older than any of its own commits, so a slug counts whatever the dates.
-		entry := was.Targets[0].File.Root().Entry()
-		named := was.Doubt == "" && entry != nil && entry.Title != "" && strings.Contains(l.Text(), entry.Title)
-		if c.Rebased && !isOwn && (named || c.Written.Before(was.Written)) {
-			was.Declined, found[l] = c.Declined, was
-		}
-	}
+	r.restoreRebased(found, before, renumberings)
 	r.doubtCarriedCitations(found)
 	return found
 }
