@@ -10,7 +10,6 @@ import (
 	"ah/linter"
 	"ah/merge/internal/lines"
 	"ah/merge/overlap"
-	"ah/merge/sequence"
 	"ah/specgraph"
 )
 
@@ -159,8 +158,7 @@ func hasEdit(text, before, after string) bool {
 }
 
 // withOriginalNumbers returns the text of a version of an incoming file, in which
-// each copied entry gives its own number as its original does. If the repair put the
-// originals in order in the target's file, the copies are put in order too.
+// each copied entry gives its own number as its original does, and stands where that does.
 func (c *comparison) withOriginalNumbers(f, target *specgraph.File) string {
 	var edits []specgraph.Edit
 	for _, cp := range c.copies {
@@ -172,25 +170,41 @@ func (c *comparison) withOriginalNumbers(f, target *specgraph.File) string {
 	if err != nil {
 		return f.Doc().Text // the conflict then stays
 	}
-	if len(edits) == 0 || len(f.Doc().Entries) < 2 || c.withOriginalsSorted(target) != target.Doc().Text {
+	if len(edits) == 0 || len(f.Doc().Entries) < 2 {
 		return text
 	}
-	return c.withOriginalsSorted(f.Rewritten(c.reader, f.Path, text))
+	return c.inOrderOf(target, f.Rewritten(c.reader, f.Path, text))
 }
 
-// withOriginalsSorted returns the text of f, with the items that have an original's number in their places.
-func (c *comparison) withOriginalsSorted(f *specgraph.File) string {
-	moved := map[specgraph.Ref]bool{}
-	for _, cp := range c.copies {
-		for _, n := range formerSelves(cp.original, []*specgraph.File{f}) {
-			moved[n] = true
+// inOrderOf returns the text of f, in which the items that the target has added too are
+// in the target's order. A repair sorts them, also around one that keeps its number.
+func (c *comparison) inOrderOf(target, f *specgraph.File) string {
+	text := f.Doc().Text
+	lists := map[string][]specgraph.Span{} // by the heading above
+	for _, n := range c.addedEntries(c.target) {
+		if n.File.Path != target.Path || n.Index == 0 {
+			continue
+		}
+		if same := formerSelves(n, []*specgraph.File{f}); len(same) == 1 {
+			at, heading := same[0].Node().Span, headingAbove(same[0])
+			at.End = at.Start + int32(len(strings.TrimRight(at.In(text), "\r\n")))
+			if !slices.Contains(lists[heading], at) {
+				lists[heading] = append(lists[heading], at)
+			}
 		}
 	}
-	text, err := specgraph.Splice(f.Doc().Text, sequence.Sort(specgraph.New([]*specgraph.File{f}), f, moved))
-	if err != nil {
-		return f.Doc().Text
+	var edits []specgraph.Edit
+	for _, items := range lists {
+		for i, place := range slices.SortedFunc(slices.Values(items), func(a, b specgraph.Span) int { return cmp.Compare(a.Start, b.Start) }) {
+			if place != items[i] {
+				edits = append(edits, specgraph.Edit{Span: place, Text: items[i].In(text)})
+			}
+		}
 	}
-	return text
+	if ordered, err := specgraph.Splice(text, edits); err == nil {
+		return ordered
+	}
+	return text // one item holds another
 }
 
 // renumbering returns the move that gives an entry a number, among some files.

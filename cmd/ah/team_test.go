@@ -24,10 +24,11 @@ var (
 func TestTeam(t *testing.T) {
 	// These teams reach cases that few others do: two entries give up one number, a
 	// resolution drops a copy, an entry is renumbered to a number that a stack holds,
-	// a branch merges in the renumbering of an entry that it only cites, a repair sorts a
-	// stack's items around one that keeps its number, a stack goes on after the renumbering
-	// and is then rebased, and a branch wraps a citation of a duplicate that main repairs.
-	rare := []int{1798, 1540, 1594, 162, 1370, 839, 402, 364}
+	// a branch merges in the renumbering of an entry that it only cites, a repair does or
+	// does not sort a stack's items around one that keeps its number, a stack goes on
+	// after the renumbering and is then rebased, and a branch wraps a citation of a
+	// duplicate that main repairs.
+	rare := []int{1798, 1540, 1594, 162, 1370, 839, 178, 402, 364}
 	simulateTeams(t, slices.Compact(slices.Sorted(slices.Values(append(firstSeeds(*teamSeeds), rare...)))), false)
 }
 
