@@ -145,7 +145,7 @@ func indexRuns(g *specgraph.Graph, f *specgraph.File, moved map[specgraph.Ref]bo
 			continue
 		}
 		listed := listedBy(f, link, target)
-		if !listed.Valid() || listed.Entry() == nil {
+		if !listed.Valid() {
 			continue
 		}
 		e := listed.Entry()
@@ -164,7 +164,7 @@ var (
 	itemNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(\d+)[.)] `) })
 )
 
-// listedBy returns the node that a link lists as a row of an index, or as a line of its
+// listedBy returns the entry that a link lists as a row of an index, or as a line of its
 // own file's table of contents. Otherwise it returns the zero Ref.
 func listedBy(f *specgraph.File, link *specgraph.Link, target specgraph.Target) specgraph.Ref {
 	doc := f.Doc()

@@ -18,17 +18,15 @@ type syntax struct {
 var plain = syntax{PathSyntax: entries.PathSyntax{Keys: keys}}
 
 func (s syntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
-	target, _ := s.resolve(g, from, l)
-	return target
+	return s.match(g, from, l).Target()
 }
 
 func (s syntax) Nearest(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) []specgraph.Target {
-	_, nearest := s.resolve(g, from, l)
-	return nearest
+	return s.match(g, from, l).PerSequence()
 }
 
-func (s syntax) resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) (specgraph.Target, []specgraph.Target) {
-	return s.ResolveAmong(g, from, l, func(_ specgraph.Ref, n prose.Name) bool {
+func (s syntax) match(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) entries.Match {
+	return s.Among(g, from, l, func(_ specgraph.Ref, n prose.Name) bool {
 		return !s.linked || nameInURL(urlAfter(from.Doc().Text, int(l.Span.End)), n.Number()) == n.Digits+n.Rest
 	})
 }

@@ -223,27 +223,24 @@ func (s NumberSyntax) Candidate(doc *specgraph.Document, l *specgraph.Link) cita
 
 // Nearest implements [series.Shared].
 func (s NumberSyntax) Nearest(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) []specgraph.Target {
-	_, nearest := s.ResolveAmong(g, from, l, anyEntry)
-	return nearest
+	return s.Among(g, from, l, anyEntry).PerSequence()
 }
 
 // nameSyntax is that of the name of a file or folder.
 type nameSyntax struct{ PathSyntax }
 
 func (s nameSyntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
-	target, _ := s.resolve(g, from, l)
-	return target
+	return s.match(g, from, l).Target()
 }
 
 func (s nameSyntax) Nearest(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) []specgraph.Target {
-	_, nearest := s.resolve(g, from, l)
-	return nearest
+	return s.match(g, from, l).PerSequence()
 }
 
-func (s nameSyntax) resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) (specgraph.Target, []specgraph.Target) {
+func (s nameSyntax) match(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) Match {
 	text := from.Doc().Text
 	before, ext := text[:l.Span.Start], prose.Extension(text[l.Span.End:])
-	return s.ResolveAmong(g, from, l, func(entry specgraph.Ref, n prose.Name) bool {
+	return s.Among(g, from, l, func(entry specgraph.Ref, n prose.Name) bool {
 		lead, hasPrefix := strings.CutSuffix(before, n.Prefix)
 		isWholeName := hasPrefix && !prose.IsAlnum(prose.At(lead, len(lead)-1))
 		isSameKind := ext == "" || ext == ".html" || ext == path.Ext(entry.File.Path)

@@ -36,15 +36,40 @@ func Parts(doc *specgraph.Document, l *specgraph.Link) (digits specgraph.Span, s
 
 // Resolve implements [specgraph.Syntax].
 func (s PathSyntax) Resolve(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link) specgraph.Target {
-	target, _ := s.ResolveAmong(g, from, l, anyEntry)
-	return target
+	return s.Among(g, from, l, anyEntry).Target()
 }
 
 func anyEntry(specgraph.Ref, prose.Name) bool { return true }
 
-// ResolveAmong returns the nearest entry that has the link's number, of those that pass
-// a test. It also returns what the link names in each sequence that is as near.
-func (s PathSyntax) ResolveAmong(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link, passes func(specgraph.Ref, prose.Name) bool) (target specgraph.Target, nearest []specgraph.Target) {
+// A Match is the nearest entries that a link fits.
+type Match struct {
+	entries []specgraph.Ref
+	rest    int32 // the length of the text after the number, if that is not their slug
+}
+
+// Target returns what the link resolves to.
+func (m Match) Target() specgraph.Target {
+	target := prose.OneOf(m.entries)
+	if target.Valid() {
+		target.Rest = m.rest
+	}
+	return target
+}
+
+// PerSequence returns what the link names in each sequence.
+func (m Match) PerSequence() (targets []specgraph.Target) {
+	for _, n := range m.entries {
+		if i := slices.IndexFunc(targets, func(t specgraph.Target) bool { return t.Entry().Sequence == n.Entry().Sequence }); i >= 0 {
+			targets[i].Status = specgraph.Ambiguous
+		} else {
+			targets = append(targets, specgraph.Target{Ref: n, Status: specgraph.Resolved, Rest: m.rest})
+		}
+	}
+	return targets
+}
+
+// Among returns the nearest entries that have the link's number, of those that pass a test.
+func (s PathSyntax) Among(g *specgraph.Graph, from *specgraph.File, l *specgraph.Link, passes func(specgraph.Ref, prose.Name) bool) Match {
 	at, slug := Parts(from.Doc(), l)
 	digits, before := at.In(from.Doc().Text), from.Doc().Text[:at.Start]
 	var best []specgraph.Ref
@@ -63,17 +88,10 @@ func (s PathSyntax) ResolveAmong(g *specgraph.Graph, from *specgraph.File, l *sp
 			best = append(best, f.Root())
 		}
 	}
-	if target = prose.OneOf(best); target.Valid() && !exact {
-		target.Rest = int32(len(slug))
+	if exact {
+		return Match{entries: best}
 	}
-	for _, n := range best {
-		if i := slices.IndexFunc(nearest, func(t specgraph.Target) bool { return t.Entry().Sequence == n.Entry().Sequence }); i >= 0 {
-			nearest[i].Status = specgraph.Ambiguous
-		} else {
-			nearest = append(nearest, specgraph.Target{Ref: n, Status: specgraph.Resolved, Rest: target.Rest})
-		}
-	}
-	return target, nearest
+	return Match{best, int32(len(slug))}
 }
 
 // Wants implements [specgraph.Syntax].
